@@ -1,0 +1,388 @@
+// Writing a module: functions, classes and lifecycle hooks in C.
+//
+// Everything is declared once, as const data, by the macros here. A declaration gives the argument
+// checks, the keyword handling and the error messages. Entries are named by C string literals, so a
+// module is an ordinary C file that needs no generator.
+//
+//     static KilnValue scale(KilnVm *vm, void *object, const KilnArg *args) {
+//         return kiln_float(vm, args[0].as_float * args[1].as_float);
+//     }
+//     KILN_MODULE(units, .members = KILN_MEMBERS(
+//         KILN_FUNCTION("scale", scale, KILN_FLOAT("x"), KILN_FLOAT_OR("by", 2.0))));
+//
+// Whatever a native function receives, creates or reads through the API lives until it returns.
+// Errors unwind with longjmp: see kiln_defer() for tidying up, and kiln_fail() for C++.
+//
+// Names that start with kn_, Kn or KN_ serve the macros, and are not part of the API.
+#ifndef KILN_MODULE_H
+#define KILN_MODULE_H
+
+#include <kiln/kiln.h>
+#include <kiln/private/macros.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct KilnMember KilnMember;
+typedef struct KilnWriter KilnWriter;
+
+// An object, a type or a static instance as a value.
+static inline KilnValue kiln_value(const void *object) {
+    return (KilnValue)object;
+}
+
+// ---- Functions ----------------------------------------------------------------------------------
+
+typedef struct KilnBuffer {
+    void *data;
+    size_t size;
+    bool writable;
+} KilnBuffer;
+
+typedef struct KilnText {
+    const char *data;
+    size_t size;
+} KilnText;
+
+typedef struct KilnValues {
+    const KilnValue *items;
+    size_t count;
+} KilnValues;
+
+// One argument, converted as its parameter asks.
+typedef struct KilnArg {
+    KilnValue value; // as it was given, or NULL when it was left out
+    union {
+        int64_t as_int;
+        double as_float;
+        bool as_bool;
+        const char *as_string;
+        KilnText as_text;
+        KilnBuffer as_buffer;
+        void *as_object;
+        KilnValues as_rest;
+    };
+} KilnArg;
+
+// `object` is the instance for a method, the class for a class method, and the module's state for a
+// module's function. `args` has an entry for each parameter, in order.
+typedef KilnValue (*KilnFunction)(KilnVm *vm, void *object, const KilnArg *args);
+
+#define KILN_MAX_PARAMETERS 12
+
+// Parameters. Each may be given by position or by name. The comment names its member of KilnArg.
+// clang-format off
+#define KILN_ANY(name)                KN_PARAM("v", name, .number = 0)        // value
+#define KILN_OPTIONAL(name)           KN_PARAM("V", name, .number = 0)        // value, or NULL
+#define KILN_INT(name)                KN_PARAM("i", name, .number = 0)        // as_int
+#define KILN_INT_OR(name, fallback)   KN_PARAM("I", name, .number = (fallback))
+#define KILN_FLOAT(name)              KN_PARAM("f", name, .number = 0)        // as_float
+#define KILN_FLOAT_OR(name, fallback) KN_PARAM("F", name, .pointer = &(const double){fallback})
+#define KILN_BOOL(name)               KN_PARAM("b", name, .number = 0)        // as_bool
+#define KILN_BOOL_OR(name, fallback)  KN_PARAM("B", name, .number = (fallback))
+#define KILN_STRING(name)             KN_PARAM("s", name, .number = 0)        // as_string
+#define KILN_STRING_OR(name, fallback)KN_PARAM("S", name, .pointer = (fallback))    // if NULL, takes None
+#define KILN_TEXT(name)               KN_PARAM("t", name, .number = 0)        // as_text
+#define KILN_BYTES(name)              KN_PARAM("y", name, .number = 0)        // as_buffer, to read
+#define KILN_BUFFER(name)             KN_PARAM("w", name, .number = 0)        // as_buffer, to write
+#define KILN_CALLABLE(name)           KN_PARAM("c", name, .number = 0)        // value
+#define KILN_INSTANCE(name, type)     KN_PARAM("o", name, .pointer = &(type)) // as_object
+#define KILN_INSTANCE_OR_NONE(name, type) KN_PARAM("O", name, .pointer = &(type)) // or NULL
+#define KILN_REST(name)               KN_PARAM("r", name, .number = 0)        // *name: as_rest
+#define KILN_REST_KEYWORDS(name)      KN_PARAM("k", name, .number = 0)        // **name: dict or NULL
+// Python's `/` and `*`. They take no entry of `args`.
+#define KILN_POSITIONAL               KN_PARAM("/", "", .number = 0)
+#define KILN_KEYWORDS                 KN_PARAM("*", "", .number = 0)
+// clang-format on
+
+// KILN_NATIVE(function, parameters...): a type's constructor or `call`.
+#define KILN_NATIVE(...) (&(const KilnMember)KN_NATIVE(kn_method_type, NULL, __VA_ARGS__, {0}))
+
+// ---- Members of a type, a module or a namespace -------------------------------------------------
+
+typedef KilnValue (*KilnGetter)(KilnVm *vm, void *object);
+typedef void (*KilnSetter)(KilnVm *vm, void *object, KilnValue value);
+
+// Private: the macros below fill it in.
+struct KilnMember {
+    KilnObject base;
+    const char *name;
+    union {
+        struct {
+            KilnFunction function;
+            const KnParameter *parameters;
+        } native;
+        struct {
+            KilnGetter get;
+            KilnSetter set;
+        } property;
+        struct {
+            uint32_t offset;
+            uint8_t kind;
+            bool writable;
+        } field;
+        struct {
+            uint32_t low;
+            int32_t high;
+        } integer;
+        struct {
+            const void *pointer;
+            uint8_t kind;
+        } constant;
+    } as;
+};
+
+#define KILN_MEMBERS(...) ((const KilnMember[]){__VA_ARGS__, {.name = NULL}})
+
+// (name, function, parameters...). In a type, a KILN_FUNCTION is a static method.
+#define KILN_FUNCTION(name, ...) KN_NATIVE(kn_native_type, name, __VA_ARGS__, {0})
+#define KILN_METHOD(name, ...) KN_NATIVE(kn_method_type, name, __VA_ARGS__, {0})
+#define KILN_CLASS_METHOD(name, ...) KN_NATIVE(kn_class_method_type, name, __VA_ARGS__, {0})
+
+// `set` may be NULL.
+#define KILN_PROPERTY(name, get, set) KN_MEMBER(kn_accessor_type, name, .property = {get, set})
+
+// A member of the instance's struct, or of the module's state: any integer type, bool, float,
+// double or KilnValue. The collector traces a KilnValue field, and a NULL one reads as None.
+#define KILN_FIELD(name, Struct, member) KN_FIELD(name, Struct, member, true)
+#define KILN_READONLY_FIELD(name, Struct, member) KN_FIELD(name, Struct, member, false)
+// A KilnValue that the collector traces and Python does not see.
+#define KILN_HIDDEN_FIELD(Struct, member) KN_FIELD("", Struct, member, false)
+
+#define KILN_CONSTANT(name, number) \
+    KN_MEMBER(kn_integer_member_type, name, .integer = {(uint32_t)(number), KN_HIGH_HALF(number)})
+#define KILN_FLOAT_CONSTANT(name, number) KN_CONSTANT(name, &(const double){number}, KN_IS_FLOAT)
+#define KILN_STRING_CONSTANT(name, string) KN_CONSTANT(name, string, KN_IS_STRING)
+// A static instance by its address, or KILN_NONE, KILN_TRUE or KILN_FALSE.
+#define KILN_OBJECT(name, address) KN_CONSTANT(name, address, KN_IS_OBJECT)
+// A type, under its own name.
+#define KILN_CLASS(type) KN_CONSTANT(NULL, &(type), KN_IS_OBJECT)
+// `members` is a KILN_MEMBERS table of constants, objects, classes, functions and namespaces.
+#define KILN_NAMESPACE(name, members) KN_MEMBER(kn_namespace_type, name, .constant = {members, 0})
+
+// ---- Types --------------------------------------------------------------------------------------
+
+// clang-format off
+typedef enum KilnOperator {
+    KILN_ADD, KILN_SUBTRACT, KILN_MULTIPLY, KILN_DIVIDE, KILN_FLOOR_DIVIDE, KILN_MODULO,
+    KILN_AND, KILN_OR, KILN_XOR, KILN_SHIFT_LEFT, KILN_SHIFT_RIGHT, KILN_POWER,
+    KILN_MATRIX_MULTIPLY, KILN_DIVMOD,
+    KILN_NEGATE, KILN_PLUS, KILN_INVERT, KILN_ABSOLUTE,
+    KILN_LESS, KILN_LESS_EQUAL, KILN_EQUAL, KILN_NOT_EQUAL, KILN_GREATER, KILN_GREATER_EQUAL
+} KilnOperator;
+// clang-format on
+
+#define KILN_HAS(op) (1U << (op))
+#define KILN_NOT_IMPLEMENTED ((KilnValue)&kn_not_implemented)
+
+typedef enum KilnPrint { KILN_PRINT_STR, KILN_PRINT_REPR } KilnPrint;
+
+// Every entry is optional. A special method that has no entry here, such as `__enter__` or
+// `__index__`, is an ordinary KILN_METHOD.
+struct KilnType {
+    KilnObject base;
+    const char *name; // "Sensor", or "sensor.Sensor" to show its module
+    const KilnType *parent;
+    const KilnMember *members;
+
+    // Sets up `object`, which is zeroed, and returns it. It is also `__init__` to a Python subclass,
+    // and nothing else sees the object until it has returned. When the type itself is called it may
+    // return another value instead, such as a static instance.
+    const KilnMember *make_new;
+    const KilnMember *call;
+    void (*print)(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind);
+
+    // These return KILN_NOT_IMPLEMENTED for what they do not handle. In `binary` the instance may be
+    // either operand. A type that has `compare` and no `hash` is unhashable.
+    KilnValue (*unary)(KilnVm *vm, void *object, KilnOperator op);
+    KilnValue (*binary)(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right);
+    KilnValue (*in_place)(KilnVm *vm, void *object, KilnOperator op, KilnValue other);
+    KilnValue (*compare)(KilnVm *vm, void *object, KilnOperator op, KilnValue other);
+    intptr_t (*hash)(KilnVm *vm, void *object);
+
+    size_t (*length)(KilnVm *vm, void *object);
+    bool (*contains)(KilnVm *vm, void *object, KilnValue item);
+    KilnValue (*get_item)(KilnVm *vm, void *object, KilnValue key);
+    // `value` is NULL for `del`, which only a type with `deletes_items` is asked for.
+    void (*set_item)(KilnVm *vm, void *object, KilnValue key, KilnValue value);
+    KilnValue (*iterate)(KilnVm *vm, void *object);
+    // Returns NULL at the end. A type that has `next` is its own iterator.
+    KilnValue (*next)(KilnVm *vm, void *object);
+    KilnBuffer (*buffer)(KilnVm *vm, void *object);
+
+    // Calls kiln_mark() on each value that the object holds outside its declared fields.
+    void (*trace)(KilnVm *vm, void *object);
+    // Runs once, when the object is collected or the VM closes, even if `make_new` failed halfway.
+    // It must not call the API or look at other objects.
+    void (*finalize)(void *object);
+
+    uint32_t operators; // the KILN_HAS() of what `unary`, `binary` and `in_place` serve; 0 for all
+    uint32_t size;
+    bool deletes_items : 1;
+    bool sealed : 1; // Python cannot subclass it
+    // Promises a kiln_barrier() for each value stored in an instance, which spares the collector
+    // from scanning the instances a second time.
+    bool barriers : 1;
+    unsigned kn_flags : 8;
+    unsigned kn_traced : 8;
+};
+
+// KILN_TYPE(variable, "Name", Struct, entries...). The struct starts with a KilnObject.
+#define KILN_TYPE(variable, type_name, Struct, ...)                                          \
+    const KilnType variable = {.base = KILN_STATIC(kiln_type_type), .name = (type_name),     \
+                               .size = sizeof(Struct), __VA_ARGS__}
+
+#define KILN_EXCEPTION(variable, type_name, parent_type) \
+    const KilnType variable = {                          \
+        .base = KILN_STATIC(kiln_type_type), .name = (type_name), .parent = &(parent_type)}
+
+// The KilnObject of a const instance: `static const Led red = {KILN_STATIC(led_type), 4};`
+#define KILN_STATIC(type) \
+    { &(type), KN_STATIC_BITS }
+
+// A zeroed instance, made without its constructor. `type` may be the class that a class method got.
+void *kiln_new(KilnVm *vm, const KilnType *type);
+// The struct of an instance of `type` or of a subclass. Anything else is a TypeError.
+void *kiln_to_object(KilnVm *vm, KilnValue value, const KilnType *type);
+
+void kiln_mark(KilnVm *vm, KilnValue value);
+void kiln_barrier(KilnVm *vm, KilnValue value);
+
+// ---- Modules ------------------------------------------------------------------------------------
+
+// A hook fails by raising.
+typedef void (*KilnHook)(KilnVm *vm, void *state);
+
+typedef struct KilnModule {
+    const char *name;
+    const KilnMember *members;
+    const KilnMember *builtins; // what it adds to `builtins`, such as `open`
+    // For a module that is built without a manifest: KILN_NAMES("machine", "time").
+    const char *const *depends;
+    size_t state_size; // zeroed memory of its own, in each VM
+    // Every `init` runs, in dependency order, before any `start`. `stop` and `final` undo them.
+    KilnHook init, start, stop, final;
+} KilnModule;
+
+#define KILN_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// KILN_MODULE(name, entries...) defines `kiln_module_name` and registers it.
+#define KILN_MODULE(id, ...)                                             \
+    extern const KilnModule kiln_module_##id;                            \
+    KN_REGISTER(kiln_modules, KilnModule, kn_entry_##id, kiln_module_##id); \
+    const KilnModule kiln_module_##id = {.name = #id, __VA_ARGS__}
+
+// This VM's state of a module, for code that is not handed it, such as a method.
+void *kiln_state(KilnVm *vm, const KilnModule *module);
+
+// ---- Errors -------------------------------------------------------------------------------------
+
+// A format takes printf's %s, %.*s, %c, %d, %u, %x, %p and %%, with l, ll or z and a zero-padded
+// width, and three that take a KilnValue: %S for its str(), %R for its repr(), %T for its type.
+KN_NORETURN void kiln_raise(KilnVm *vm, const KilnType *type, const char *format, ...);
+// Raises an exception, or an instance of an exception class.
+KN_NORETURN void kiln_raise_value(KilnVm *vm, KilnValue exception);
+// Raises the OSError that belongs to an errno. `file_name` may be NULL.
+KN_NORETURN void kiln_raise_errno(KilnVm *vm, int number, KilnValue file_name);
+
+// Sets the error without unwinding, for C++ and Rust: `return kiln_fail(...)`. A KilnFunction that
+// returns NULL raises kiln_error().
+KilnValue kiln_fail(KilnVm *vm, const KilnType *type, const char *format, ...);
+
+// A clean-up on the C stack. It runs once: at kiln_finish(), or when an error unwinds past it. The
+// latest is finished first, and `run` must not raise.
+typedef struct KilnCleanup {
+    struct KilnCleanup *kn_outer;
+    void (*kn_run)(void *data);
+    void *kn_data;
+} KilnCleanup;
+
+void kiln_defer(KilnVm *vm, KilnCleanup *cleanup, void (*run)(void *data), void *data);
+void kiln_finish(KilnVm *vm, KilnCleanup *cleanup);
+
+// Lets a long native loop be interrupted. It may raise, and may run Python code.
+void kiln_safe_point(KilnVm *vm);
+
+// ---- Values -------------------------------------------------------------------------------------
+
+// KILN_SYMBOLS(read, write), at file scope, interns up to eight names in ROM. KILN_SYM(read) is
+// then a str that costs nothing to make or to look up.
+#define KILN_SYMBOLS(...) KN_SYMBOLS(__LINE__, __VA_ARGS__)
+#define KILN_SYM(name) ((KilnValue)&kn_symbol_##name)
+
+// getattr(object, name), or NULL when there is no such attribute.
+KilnValue kiln_find_attr(KilnVm *vm, KilnValue object, KilnValue name);
+
+// Any operator of two operands, comparisons included.
+KilnValue kiln_operate(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right);
+// The result of a comparison, given a negative, zero or positive `order`.
+KilnValue kiln_ordered(KilnOperator op, int order);
+
+// An index into `length` items, counted from the end when it is negative, or else an IndexError.
+size_t kiln_to_index(KilnVm *vm, KilnValue key, size_t length);
+
+// Borrows an object's bytes until the native function returns. It cannot be resized meanwhile: a
+// type that has `buffer` calls kiln_check_resize() first, which raises BufferError.
+KilnBuffer kiln_to_buffer(KilnVm *vm, KilnValue value, bool writable);
+void kiln_check_resize(KilnVm *vm, void *object);
+
+// Zeroed memory that is collected as a value is. kiln_memory_value() is the value that holds it,
+// to store in a field.
+void *kiln_memory(KilnVm *vm, size_t size);
+KilnValue kiln_memory_value(void *memory);
+
+// ---- Building text ------------------------------------------------------------------------------
+
+// A growing run of bytes, on the C stack. It needs no freeing, and must not be copied.
+struct KilnWriter {
+    KilnVm *vm;
+    char *data;
+    size_t size;
+    size_t kn_capacity, kn_slot;
+    char kn_first[48];
+};
+
+void kiln_writer_open(KilnVm *vm, KilnWriter *out);
+void kiln_write(KilnWriter *out, const void *data, size_t size);
+// Formats as kiln_raise() does.
+void kiln_write_format(KilnWriter *out, const char *format, ...);
+// Room for `size` more bytes. The caller adds what it used to `out->size`.
+char *kiln_write_reserve(KilnWriter *out, size_t size);
+KilnValue kiln_writer_str(KilnWriter *out);
+KilnValue kiln_writer_bytes(KilnWriter *out);
+
+// ---- The VM's own affairs, for modules such as `sys` --------------------------------------------
+
+typedef enum KilnSetting {
+    KILN_SETTING_MODULES,         // the dict of imported modules; read-only
+    KILN_SETTING_ARGV,            // a list
+    KILN_SETTING_PATH,            // a list of folders, for the importer
+    KILN_SETTING_STDOUT,          // a file that takes print()'s text, or NULL for kiln_output()
+    KILN_SETTING_STDERR,          // likewise, for tracebacks
+    KILN_SETTING_RECURSION_LIMIT, // an int
+    KILN_SETTING_COLLECTING,      // False leaves garbage until the heap is full
+    KILN_SETTING_HANDLED,         // the exception being handled, or None; read-only
+} KilnSetting;
+
+KilnValue kiln_get_setting(KilnVm *vm, KilnSetting setting);
+void kiln_set_setting(KilnVm *vm, KilnSetting setting, KilnValue value);
+
+// Writes to the host's `write`, or else to the port's console. A size of 0 flushes.
+void kiln_output(KilnVm *vm, KilnStream stream, const char *text, size_t size);
+
+// What an importer found: source text as str or bytes, or NULL for a package that has none.
+typedef struct KilnSource {
+    KilnValue text;
+    KilnValue file_name;
+    KilnValue package_path; // a package's `__path__`, or NULL
+} KilnSource;
+
+// Looks in `folders` for the module `name`, which is not dotted. Linked modules are found first.
+typedef bool (*KilnImporter)(KilnVm *vm, const char *name, KilnValue folders, KilnSource *found);
+void kiln_set_importer(KilnVm *vm, KilnImporter importer);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,85 @@
+// Code objects: what the compiler makes, the freezer writes to ROM and the interpreter runs.
+// private/layout.h has the struct, and opcodes.h the instructions.
+//
+// `instructions` is followed by `handler_count` Handlers. `notes` holds two bytes for each upvalue,
+// and then the line table. An upvalue's bytes are CAPTURE_REGISTER or CAPTURE_UPVALUE and a number:
+// where the enclosing code has the cell. The line table is pairs of bytes: how many words the run
+// has, and the signed step from the previous run's line, or from `first_line`, to its own. Longer
+// runs and steps take several pairs, and the runs add up to `instruction_count`.
+//
+// A class body binds `__module__`, `__qualname__` and its docstring itself, with SET_NAME, and
+// returns its `__class__` cell or None. A module's code returns None, or for eval() the value.
+#ifndef KILN_CODE_H
+#define KILN_CODE_H
+
+#include "bytecode/opcodes.h"
+#include "object/object.h"
+
+// The instructions from `start` up to `end` are protected: an exception goes to R[reg], and control
+// to `target`. With a target of HANDLER_ACTIVE they are instead an `except` or `finally` block that
+// is handling R[reg]; that is all there is to the state behind a bare `raise` and `__context__`.
+// Of the entries that cover an instruction, the innermost comes first.
+typedef struct Handler {
+    uint32_t start, end;
+    uint32_t target_and_reg; // target << 8 | reg
+} Handler;
+
+#define HANDLER_ACTIVE 0xFFFFFFU
+
+enum { CAPTURE_REGISTER, CAPTURE_UPVALUE };
+
+// Every unit's globals start with these, in this order, so that importing it adds no key.
+enum { GLOBAL_NAME, GLOBAL_DOC, GLOBAL_PACKAGE, GLOBAL_FILE, GLOBAL_PATH, GLOBAL_RESERVED };
+
+static inline const Handler *kn_code_handlers(const Code *code) {
+    return (const Handler *)(code->instructions + code->instruction_count);
+}
+
+// A code object with room for its instructions, handlers and notes, to which it points.
+Code *kn_code_new(KilnVm *vm, size_t instruction_count, size_t handler_count, size_t notes_size);
+size_t kn_code_notes_size(const Code *code);
+
+// The line of the instruction at `position`.
+uint32_t kn_code_line(const Code *code, size_t position);
+
+// The number of words in an instruction: 1 or 2.
+size_t kn_instruction_size(Opcode opcode);
+
+// Writes a listing of the code and of all that is nested in it.
+void kn_disassemble(KilnWriter *out, const Code *code);
+
+// ---- The compiler, as the rest of the runtime sees it -------------------------------------------
+
+typedef enum CompileMode {
+    COMPILE_MODULE, // the top level's variables are globals
+    COMPILE_EXEC,   // they are in the namespace R[0], which may or may not be the globals
+    COMPILE_EVAL,   // likewise, for one expression
+    COMPILE_SINGLE, // likewise, and expression statements are displayed
+} CompileMode;
+
+// An `import` statement, as a build wants to know it.
+typedef struct ImportNote {
+    const Str *module; // "" in `from . import x`
+    const Tuple *names; // of a `from` import, or NULL
+    uint32_t level, line;
+    // Inside an `if`, a loop, an `except` block or a `try` that has one; being in a function or a
+    // class is not enough.
+    bool conditional;
+} ImportNote;
+
+typedef struct Source {
+    const char *text; // as it was saved: it may have a byte-order mark, CRLF, or bad UTF-8
+    size_t size;
+    const Str *file_name;
+    CompileMode mode;
+    int optimize; // 1 drops asserts, 2 docstrings too, and 3 the annotations of functions too
+    void (*on_import)(KilnVm *vm, const ImportNote *note, void *data); // may be NULL
+    void *data;
+} Source;
+
+// `compile` raises SyntaxError. Refer to `kn_compiler` weakly, or the compiler is always linked.
+struct KnCompiler {
+    const Code *(*compile)(KilnVm *vm, const Source *source);
+};
+
+#endif

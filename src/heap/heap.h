@@ -1,0 +1,154 @@
+// The heap: a precise, non-moving mark-and-sweep collector over chunks of memory.
+//
+// Everything that the runtime allocates is a block that starts with a KilnObject, the storage of
+// lists and tables included. So nothing is freed by hand, and an error cannot leak.
+//
+// Roots. A new block is put in the arena, a stack of values that the interpreter cuts back after
+// each instruction. Every function that returns a value returns it held in this way, unless its
+// comment says "borrowed". A borrowed value, such as an item read straight from a list, is safe
+// until Python code runs or its container changes: kn_hold() it before either. A loop of unbounded
+// length cuts the arena back on each turn, with kn_arena_mark() and kn_arena_reset().
+//
+// Barriers. An object whose type has `barriers` is traced once in a collection, so a value that is
+// stored in it afterwards must be announced with kn_barrier(). An object that only the arena can
+// reach needs none: it is still being built.
+#ifndef KILN_HEAP_H
+#define KILN_HEAP_H
+
+#include "heap/state.h"
+
+#define HEAP_SIZE_SHIFT 8
+// The largest block. Sizes that are checked against this cannot overflow when two are added.
+#define HEAP_MAX_SIZE (KN_64_BIT ? (size_t)1 << (sizeof(size_t) * 5) : (size_t)1 << 26)
+
+// KilnType.kn_flags.
+enum {
+    TYPE_CORE = 1,       // declared by KN_TYPE: its members hold no field to trace
+    TYPE_ALLOCATES = 2,  // `make_new` is `__new__`: it is handed the class, and allocates
+    TYPE_ATTRIBUTES = 4, // instances take attributes, as those of a Python class do
+    TYPE_ITEMS = 8,      // laid out as a Tuple
+    TYPE_VARIABLE = 16,  // instances vary in size, so a subclass cannot put attributes after them
+};
+
+// A type of the core, with KILN_TYPE's arguments after `flags`. `.kn_traced = n` has the collector
+// trace the n values or object pointers that follow the header. A core constructor that is not
+// TYPE_ALLOCATES is `__init__`: it may run twice or never, so a zeroed instance must be valid.
+#define KN_TYPE(variable, name, Struct, flags, ...) \
+    KILN_TYPE(variable, name, Struct, .kn_flags = TYPE_CORE | (flags), __VA_ARGS__)
+
+// Bytes that hold no values.
+typedef struct Blob {
+    KilnObject base;
+    char data[];
+} Blob;
+
+extern const KilnType kn_blob_type;
+
+static inline bool kn_is_object(KilnValue value) {
+    return ((uintptr_t)value & 3) == 0;
+}
+
+// The header of an object, for its flags.
+static inline KilnObject *kn_header(const void *object) {
+    return (KilnObject *)object;
+}
+
+static inline bool kn_has_flag(const void *object, uintptr_t flag) {
+    return (kn_header(object)->kn_bits & flag) != 0;
+}
+
+static inline void kn_set_flag(const void *object, uintptr_t flag, bool on) {
+    KilnObject *header = kn_header(object);
+    header->kn_bits = on ? header->kn_bits | flag : header->kn_bits & ~flag;
+}
+
+static inline bool kn_is_static(const void *object) {
+    return kn_has_flag(object, KN_STATIC);
+}
+
+// The size of a heap block, which may be more than was asked for.
+static inline size_t kn_block_size(const void *object) {
+    return (kn_header(object)->kn_bits >> HEAP_SIZE_SHIFT) * HEAP_GRANULE;
+}
+
+// ---- Allocating ---------------------------------------------------------------------------------
+
+// A zeroed block of `size` bytes, header included. These may collect, and raise MemoryError.
+void *kn_allocate(KilnVm *vm, const void *type, size_t size);
+// A block of `head` bytes and then `count` items, with the arithmetic checked.
+void *kn_allocate_items(KilnVm *vm, const void *type, size_t head, size_t count, size_t item_size);
+Blob *kn_blob_new(KilnVm *vm, size_t size);
+Array *kn_array_new(KilnVm *vm, size_t count);
+
+// Returns NULL in place of raising, and does not put the block in the arena.
+void *kn_try_allocate(KilnVm *vm, const void *type, size_t size);
+
+// Gives back the end of a block.
+void kn_shrink(KilnVm *vm, void *object, size_t size);
+
+// Has the type's finalizer run when this object dies.
+void kn_watch_finalizer(KilnVm *vm, void *object);
+
+// ---- The arena ----------------------------------------------------------------------------------
+
+void kn_arena_grow(KilnVm *vm);
+
+// Holds a value and returns it. This may collect, though never the value.
+static inline KilnValue kn_hold(KilnVm *vm, KilnValue value) {
+    if (kn_is_object(value)) {
+        vm->arena->items[vm->arena_count++] = value;
+        if (KN_UNLIKELY(vm->arena_count == vm->arena->count))
+            kn_arena_grow(vm);
+    }
+    return value;
+}
+
+static inline size_t kn_arena_mark(const KilnVm *vm) {
+    return vm->arena_count;
+}
+
+static inline void kn_arena_reset(KilnVm *vm, size_t mark) {
+    vm->arena_count = mark;
+}
+
+// Lets go of everything since `mark` but `value`.
+static inline KilnValue kn_arena_return(KilnVm *vm, size_t mark, KilnValue value) {
+    kn_arena_reset(vm, mark);
+    return kn_hold(vm, value);
+}
+
+// ---- Barriers -----------------------------------------------------------------------------------
+
+// Announces a value, or a pointer to a block, that has been stored in an object.
+static inline void kn_barrier(KilnVm *vm, const void *stored) {
+    if (KN_UNLIKELY(vm->heap.marking))
+        kiln_mark(vm, (KilnValue)stored);
+}
+
+void kn_mark_again(KilnVm *vm, const void *object);
+
+// Announces that many values have been stored in an object, or moved about within it.
+static inline void kn_barrier_all(KilnVm *vm, const void *object) {
+    if (KN_UNLIKELY(vm->heap.marking))
+        kn_mark_again(vm, object);
+}
+
+// ---- Collecting ---------------------------------------------------------------------------------
+
+// A VM that has a heap and an arena and nothing else, or NULL.
+KilnVm *kn_heap_open(const KilnConfig *config);
+void kn_heap_close(KilnVm *vm);
+
+// A thorough collection also has the VM drop what it keeps for speed.
+void kn_collect(KilnVm *vm, bool thorough);
+void kn_finalize_all(KilnVm *vm);
+
+// What the heap needs of the layers above it.
+KN_NORETURN void kn_raise_memory_error(KilnVm *vm);
+void kn_mark_stack(KilnVm *vm);                     // the frames and their registers
+void kn_drop_spares(KilnVm *vm);                    // before a thorough collection
+void kn_forget_unmarked(KilnVm *vm);                // clears weak references, before the sweep
+const KilnType *kn_native_of(const void *object);   // the C type that lays an object out
+void kn_trace_extras(KilnVm *vm, KilnObject *object); // its class, attributes and declared fields
+
+#endif

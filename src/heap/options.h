@@ -1,0 +1,25 @@
+// Every build option. Features are chosen by linking modules, not here.
+#ifndef KILN_OPTIONS_H
+#define KILN_OPTIONS_H
+
+// 1 spends flash on fast paths; 0 leaves them out. It follows -Os unless it is set.
+#ifndef KILN_OPTION_SPEED
+#ifdef __OPTIMIZE_SIZE__
+#define KILN_OPTION_SPEED 0
+#else
+#define KILN_OPTION_SPEED 1
+#endif
+#endif
+
+// 1 collects at every allocation, verifies the write barriers each time, and takes each object from
+// the allocator by itself, so that a sanitizer sees any use after it is freed.
+#ifndef KILN_OPTION_STRESS
+#define KILN_OPTION_STRESS 0
+#endif
+
+// The depth of Python calls that a new VM allows.
+#ifndef KILN_OPTION_RECURSION_LIMIT
+#define KILN_OPTION_RECURSION_LIMIT 1000
+#endif
+
+#endif

@@ -1,0 +1,96 @@
+// The VM: everything that is mutable hangs off this struct, and nothing in src/ is a global.
+#ifndef KILN_STATE_H
+#define KILN_STATE_H
+
+#include "heap/options.h"
+
+#include <kiln/private/layout.h>
+
+#include <stdatomic.h>
+
+#define KN_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define KN_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define KN_NOINLINE __attribute__((noinline))
+#define KN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef struct CacheEntry CacheEntry;
+typedef struct Catcher Catcher;
+typedef struct Chunk Chunk;
+typedef struct Frame Frame;
+typedef struct FreeBlock FreeBlock;
+typedef struct List List;
+
+enum {
+    HEAP_GRANULE = sizeof(KilnObject), // every block's size is a multiple of this
+    HEAP_EXACT_CLASSES = 16,           // free lists that hold one size each
+    HEAP_CLASSES = 28,                 // and the rest, each twice as wide as the one before
+    HEAP_GRAY_RING = KN_64_BIT ? 256 : 32,
+};
+
+typedef struct Heap {
+    char *next, *end; // the free run that is being handed out
+    size_t used;      // bytes in blocks, garbage included
+    size_t threshold; // collect when `used` would pass this
+    FreeBlock *free[HEAP_CLASSES];
+    Chunk *chunks;
+    size_t capacity; // bytes in all chunks
+    bool fixed;      // the one chunk is the host's buffer
+    bool paused;     // collect only when memory runs out
+    bool marking;    // the write barrier is on
+    bool verifying;  // kiln_mark() checks in place of marking
+    bool overflowed; // some gray object is not in the ring
+    uint32_t gray_top, gray_count;
+    KilnObject *gray[HEAP_GRAY_RING];
+    const Array *sliced; // a long array that is being marked a slice at a time
+    size_t sliced_done;
+    Array *finalizable; // weak: the objects whose type has a finalizer
+    size_t finalizable_count;
+} Heap;
+
+// The values that the VM itself holds. The collector reads this as an array.
+typedef struct Roots {
+    KilnValue error; // being raised, or last reported to the host
+    Dict *modules;
+    Module *loaded;   // the linked modules that are in use, latest first
+    Module *builtins; // NULL until it is imported
+    Dict *side_table; // by address: what cannot be written to an object in ROM
+    Dict *kept;       // by address: kiln_keep()'s values and their counts
+    KilnValue argv, path, streams[2];
+    List *started;    // the modules that have hooks, in the order that they were set up
+    KilnValue at_exit;
+} Roots;
+
+// Why the interpreter should stop at its next safe point.
+enum { ALERT_INTERRUPT = 1 };
+
+struct KilnVm {
+    Frame *frame; // the running one, or `base_frame`
+    atomic_uint alerts;
+    CacheEntry *cache;
+    uintptr_t cache_mask; // of byte offsets into `cache`
+    Array *arena;         // always has room for one more
+    size_t arena_count;
+    Heap heap;
+    Roots roots;
+
+    Frame *base_frame;
+    uint32_t recursion_limit;
+    uint32_t cache_misses;
+    Catcher *catcher;
+    KilnCleanup *cleanups;
+    uintptr_t stack_limit; // the C stack must stay above this address
+
+    Array *symbols; // weak: see object/symbol.c
+    size_t symbol_count;
+    // Weak: where the last index into a non-ASCII str fell.
+    const Str *cursor_str;
+    uint32_t cursor_index, cursor_offset;
+    struct Printing *printing; // the containers whose repr() is under way
+
+    KilnImporter importer;
+    bool opening;
+    bool rom_defaults_set; // some function in ROM has defaults in the side table
+    KilnConfig config;
+};
+
+#endif

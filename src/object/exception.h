@@ -1,0 +1,89 @@
+// Exceptions: their objects, and how C raises and catches them.
+//
+// Raising unwinds by longjmp to the nearest Catcher. Each entry into the interpreter has one, and
+// so has each call from the host. kiln_raise() and its kin are declared in module.h.
+#ifndef KILN_EXCEPTION_H
+#define KILN_EXCEPTION_H
+
+#include "object/object.h"
+
+#include <setjmp.h>
+
+typedef struct Traceback {
+    KilnObject base;
+    struct Traceback *next; // one call deeper
+    const Code *code;
+    uint32_t position; // of the instruction
+} Traceback;
+
+typedef struct Exception {
+    KilnObject base;
+    const Tuple *args;
+    Traceback *traceback;
+    KilnValue cause, context; // NULL for None
+} Exception;
+
+enum { EXCEPTION_SUPPRESS_CONTEXT = KN_FLAG_A };
+
+// Those that kiln.h does not declare.
+extern const KilnType kn_arithmetic_error, kn_assertion_error, kn_generator_exit,
+    kn_indentation_error, kn_lookup_error, kn_module_not_found_error, kn_name_error,
+    kn_recursion_error, kn_stop_async_iteration, kn_system_error, kn_tab_error,
+    kn_unbound_local_error, kn_unicode_error, kn_unicode_decode_error, kn_unicode_encode_error,
+    kn_traceback_type;
+
+// Every built-in exception, as members of `builtins`.
+extern const KilnMember *const kn_exception_members;
+
+// type(*args).
+KilnValue kn_exception_new(KilnVm *vm, const KilnType *type, size_t count, const KilnValue *args);
+// Raises type(argument), as a KeyError needs.
+KN_NORETURN void kn_raise_with(KilnVm *vm, const KilnType *type, KilnValue argument);
+
+// Makes `raised`, an exception or its class, the VM's error, and gives it its context.
+void kn_set_error(KilnVm *vm, KilnValue raised);
+// Unwinds with the VM's error as it is.
+KN_NORETURN void kn_throw(KilnVm *vm);
+
+// Runs `body`. Returns false if it raised an instance of `type`, which is then taken from the VM
+// and, unless `caught` is NULL, left there held. Other errors go on unwinding.
+bool kn_try(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *data, const KilnType *type,
+            KilnValue *caught);
+
+// What unwinding restores. Use: kn_catcher_push(), setjmp(catcher.jump), kn_catcher_pop(). The
+// catcher is still in place after a jump.
+struct Catcher {
+    Catcher *outer;
+    Frame *frame; // NULL leaves the frames to the interpreter
+    KilnCleanup *cleanups;
+    Printing *printing;
+    size_t arena_count;
+    jmp_buf jump;
+};
+
+static inline void kn_catcher_push(KilnVm *vm, Catcher *catcher) {
+    if (!vm->catcher) {
+        uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+        vm->stack_limit = here > vm->config.stack_size ? here - vm->config.stack_size : 0;
+    }
+    catcher->outer = vm->catcher;
+    catcher->frame = vm->frame;
+    catcher->cleanups = vm->cleanups;
+    catcher->printing = vm->printing;
+    catcher->arena_count = vm->arena_count;
+    vm->catcher = catcher;
+}
+
+static inline void kn_catcher_pop(KilnVm *vm, const Catcher *catcher) {
+    vm->catcher = catcher->outer;
+}
+
+KN_NORETURN void kn_raise_recursion_error(KilnVm *vm);
+
+// Every function that can recurse in C calls this. The operations of object.h do.
+static inline void kn_check_stack(KilnVm *vm) {
+    if (KN_UNLIKELY((uintptr_t)__builtin_frame_address(0) < vm->stack_limit))
+        kn_raise_recursion_error(vm);
+}
+
+#endif

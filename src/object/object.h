@@ -1,0 +1,174 @@
+// Values, types, and the operations that work on any value.
+//
+// private/layout.h draws the value word. An object's header points to its type, or for an instance
+// of a Python class to a Shape that knows the type. A `const KilnType *` is a C type when it is
+// static, and else a Class (object/class.h), of which only the header may be read as a KilnType.
+//
+// A type's slots and methods get `void *object`: the value itself, so for an int or a float it may
+// not be a pointer. They also serve instances of Python subclasses, whose struct starts the same
+// way. So kn_is_list(), say, is true of a subclass; kn_is(value, &kiln_list_type) is not.
+//
+// The core calls the kn_ functions, which always raise. Those of kiln.h wrap them for hosts; the
+// core uses only kiln_bool, kiln_type_of, kiln_is_instance, and from module.h kiln_value,
+// kiln_mark, kiln_ordered, kiln_check_resize, and the raising, clean-up and writer functions.
+#ifndef KILN_OBJECT_H
+#define KILN_OBJECT_H
+
+#include "heap/heap.h"
+#include "object/symbol.h"
+#include "object/upcalls.h"
+
+// ---- Small ints and floats ----------------------------------------------------------------------
+
+#define SMALL_MAX (INTPTR_MAX >> 1)
+#define SMALL_MIN (INTPTR_MIN >> 1)
+
+static inline bool kn_is_small(KilnValue value) {
+    return ((uintptr_t)value & 1) != 0;
+}
+
+// `number` must lie between SMALL_MIN and SMALL_MAX, as any size or count does.
+static inline KilnValue kn_small(intptr_t number) {
+    return KN_SMALL(number);
+}
+
+static inline intptr_t kn_small_value(KilnValue value) {
+    return (intptr_t)value >> 1;
+}
+
+static inline bool kn_is_tagged_float(KilnValue value) {
+    return KN_64_BIT && ((uintptr_t)value & 3) == 2;
+}
+
+typedef union FloatBits {
+    double number;
+    uint64_t bits;
+} FloatBits;
+
+static inline double kn_tagged_float_value(KilnValue value) {
+    uint64_t word = (uintptr_t)value;
+    return (FloatBits){.bits = (word >> 4 | word << 60) - KN_FLOAT_BIAS}.number;
+}
+
+// The word for `number`, which is a value only if kn_is_tagged_float() says so.
+static inline KilnValue kn_tag_float(double number) {
+    uint64_t bits = (FloatBits){.number = number}.bits + KN_FLOAT_BIAS;
+    return (KilnValue)(uintptr_t)(bits << 4 | bits >> 60);
+}
+
+// ---- Types --------------------------------------------------------------------------------------
+
+// Whether a value is an object of exactly this C type. Not for ints and floats.
+static inline bool kn_is(KilnValue value, const KilnType *type) {
+    return kn_is_object(value) && kn_header(value)->kn_type == type;
+}
+
+// Likewise, or of a subclass.
+static inline bool kn_is_a(KilnValue value, const KilnType *type) {
+    return kn_is(value, type) || kiln_is_instance(value, type);
+}
+
+static inline bool kn_is_type(KilnValue value) {
+    return kn_is_a(value, &kiln_type_type);
+}
+
+static inline bool kn_is_class(const KilnType *type) {
+    return !kn_is_static(type);
+}
+
+bool kn_is_subtype(const KilnType *type, const KilnType *base);
+// A type's `__name__`, as a C string that lives as long as the type.
+const char *kn_type_name(const KilnType *type);
+
+// A zeroed instance of a C type or of a class. `size` is that of the C part, for a type that is
+// TYPE_VARIABLE; 0 stands for the type's own.
+void *kn_instance_new(KilnVm *vm, const KilnType *type, size_t size);
+
+extern const KilnType kn_none_type;
+
+// ---- Operations, as Python spells them ----------------------------------------------------------
+//
+// Any of them may raise, collect, and run Python code that changes whatever it can reach. The
+// caller keeps the operands alive.
+
+bool kn_truth(KilnVm *vm, KilnValue value);
+intptr_t kn_hash(KilnVm *vm, KilnValue value);
+KilnValue kn_unary(KilnVm *vm, KilnOperator op, KilnValue operand);
+KilnValue kn_binary(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right);
+KilnValue kn_in_place(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right);
+KilnValue kn_compare(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right);
+// These two hold their operands while they run, so they take borrowed ones, and leave the arena as
+// it was. kn_equal() is `left is right or left == right`, as containers compare.
+bool kn_compare_truth(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right);
+bool kn_equal(KilnVm *vm, KilnValue left, KilnValue right);
+
+size_t kn_length(KilnVm *vm, KilnValue value);
+bool kn_contains(KilnVm *vm, KilnValue container, KilnValue item);
+KilnValue kn_get_item(KilnVm *vm, KilnValue container, KilnValue key);
+// A NULL `value` deletes.
+void kn_set_item(KilnVm *vm, KilnValue container, KilnValue key, KilnValue value);
+
+bool kn_is_iterable(KilnVm *vm, KilnValue value);
+KilnValue kn_iterate(KilnVm *vm, KilnValue iterable);
+// NULL at the end. It is also a safe point, so that any loop over an iterator can be interrupted.
+KilnValue kn_next(KilnVm *vm, KilnValue iterator);
+
+bool kn_is_callable(KilnVm *vm, KilnValue value);
+// isinstance() and issubclass(), with tuples, unions and metaclass hooks.
+bool kn_isinstance(KilnVm *vm, KilnValue value, KilnValue classes);
+bool kn_issubclass(KilnVm *vm, KilnValue type, KilnValue classes);
+
+// Borrows a value's bytes, as kiln_to_buffer() does. The first returns false if it has none.
+bool kn_try_buffer(KilnVm *vm, KilnValue value, KilnBuffer *buffer);
+KilnBuffer kn_buffer(KilnVm *vm, KilnValue value, bool writable);
+
+// `name` is a symbol. kn_find_attr() returns NULL in place of raising AttributeError.
+KilnValue kn_get_attr(KilnVm *vm, KilnValue object, const Str *name);
+KilnValue kn_find_attr(KilnVm *vm, KilnValue object, const Str *name);
+// A NULL `value` deletes.
+void kn_set_attr(KilnVm *vm, KilnValue object, const Str *name, KilnValue value);
+
+KilnValue kn_call_method(KilnVm *vm, KilnValue object, const Str *name, size_t count,
+                         const KilnValue *args);
+// Calls a special method, which is looked up on the type alone. Returns NULL if there is none.
+KilnValue kn_call_special(KilnVm *vm, KilnValue object, const Str *name, size_t count,
+                          const KilnValue *args);
+bool kn_has_special(KilnVm *vm, KilnValue object, const Str *name);
+
+// `__class_getitem__` for a container: KILN_CLASS_METHOD(name, kn_generic_alias, KILN_ANY("item")).
+KilnValue kn_generic_alias(KilnVm *vm, void *object, const KilnArg *args);
+
+// ---- Text ---------------------------------------------------------------------------------------
+
+// Writes str(value) or repr(value). It holds `value` meanwhile, and leaves the arena as it was.
+void kn_print(KilnWriter *out, KilnValue value, KilnPrint kind);
+const Str *kn_to_str(KilnVm *vm, KilnValue value, KilnPrint kind);
+
+// Guards the repr() of a container against itself. When kn_print_enter() returns true, the caller
+// prints the contents and calls kn_print_leave(); otherwise the container is already being printed.
+typedef struct Printing {
+    struct Printing *outer;
+    const void *object;
+} Printing;
+
+bool kn_print_enter(KilnVm *vm, Printing *printing, const void *object);
+void kn_print_leave(KilnVm *vm, const Printing *printing);
+
+void kn_write_string(KilnWriter *out, const char *string);
+void kn_write_repeated(KilnWriter *out, char byte, size_t count);
+
+static inline void kn_write_byte(KilnWriter *out, char byte) {
+    *(out->size < out->kn_capacity ? out->data + out->size : kiln_write_reserve(out, 1)) = byte;
+    out->size++;
+}
+
+static inline void kn_write_str(KilnWriter *out, const Str *str) {
+    kiln_write(out, str->text, str->size);
+}
+
+// What has been written, which the caller knows to be valid text.
+const Str *kn_writer_str(KilnWriter *out);
+// Formats as kiln_raise() does.
+const Str *kn_str_printf(KilnVm *vm, const char *format, ...);
+
+#endif

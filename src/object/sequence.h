@@ -1,0 +1,74 @@
+// tuple, list, slice and range, and what sequences of any kind share.
+#ifndef KILN_SEQUENCE_H
+#define KILN_SEQUENCE_H
+
+#include "object/object.h"
+
+// ---- tuple --------------------------------------------------------------------------------------
+
+static inline bool kn_is_tuple(KilnValue value) {
+    return kn_is_a(value, &kiln_tuple_type);
+}
+
+// Its items are NULL, for the caller to fill in before Python can see it.
+Tuple *kn_tuple_new(KilnVm *vm, size_t count);
+const Tuple *kn_tuple_of(KilnVm *vm, size_t count, const KilnValue *items);
+// tuple(iterable).
+const Tuple *kn_tuple_from(KilnVm *vm, KilnValue iterable);
+
+// ---- list ---------------------------------------------------------------------------------------
+
+struct List {
+    KilnObject base;
+    Array *array; // may be NULL when the list is empty
+    size_t count;
+};
+
+static inline bool kn_is_list(KilnValue value) {
+    return kn_is_a(value, &kiln_list_type);
+}
+
+List *kn_list_of(KilnVm *vm, size_t count, const KilnValue *items);
+// list(iterable).
+List *kn_list_from(KilnVm *vm, KilnValue iterable);
+// Leaves the arena as it was.
+void kn_list_append(KilnVm *vm, List *list, KilnValue item);
+void kn_list_extend(KilnVm *vm, List *list, KilnValue iterable);
+// `key` may be NULL.
+void kn_list_sort(KilnVm *vm, List *list, KilnValue key, bool reverse);
+
+// ---- slice and range ----------------------------------------------------------------------------
+
+typedef struct Slice {
+    KilnObject base;
+    KilnValue start, stop, step;
+} Slice;
+
+KilnValue kn_slice_new(KilnVm *vm, KilnValue start, KilnValue stop, KilnValue step);
+
+// The items that a slice selects: `count` of them, from `start`, `step` apart.
+typedef struct Span {
+    intptr_t start, stop, step;
+    size_t count;
+} Span;
+
+// Reading a slice may run `__index__`, which may resize the sequence. So a mutable one reads its
+// length between these two steps.
+Span kn_slice_read(KilnVm *vm, const Slice *slice);
+Span kn_span_clip(Span span, size_t length);
+
+// Counts a negative `index` from the end, or raises IndexError: "`what` index out of range".
+size_t kn_check_index(KilnVm *vm, intptr_t index, size_t length, const char *what);
+
+// Its fields are exact ints, of any size.
+typedef struct Range {
+    KilnObject base;
+    KilnValue start, stop, step, length;
+} Range;
+
+extern const KilnType kn_range_type;
+
+// An iterator that asks for `sequence[0]`, `sequence[1]` and so on, until an IndexError.
+KilnValue kn_sequence_iterator_new(KilnVm *vm, KilnValue sequence);
+
+#endif

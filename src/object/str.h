@@ -1,0 +1,64 @@
+// str, bytes and bytearray.
+//
+// A str is UTF-8, in which lone surrogates are allowed, and is ASCII when its length equals its
+// size. A bytes has the same struct. The text follows the struct and ends in a NUL, unless it is in
+// ROM or is STR_APPENDED: then it is the start of a buffer that longer strs may share, which is
+// what keeps `s += x` in a loop linear.
+#ifndef KILN_STR_H
+#define KILN_STR_H
+
+#include "object/object.h"
+
+#include <string.h>
+
+enum { STR_APPENDED = KN_FLAG_B };
+
+extern const Str kn_empty_str;
+
+static inline bool kn_is_str(KilnValue value) {
+    return kn_is_a(value, &kiln_str_type);
+}
+
+static inline bool kn_is_bytes(KilnValue value) {
+    return kn_is_a(value, &kiln_bytes_type);
+}
+
+static inline bool kn_str_equal(const Str *a, const Str *b) {
+    return a == b || (a->size == b->size && memcmp(a->text, b->text, a->size) == 0);
+}
+
+// A new str of text that is known to be valid. It is never one that already exists.
+Str *kn_str_copy(KilnVm *vm, const char *text, size_t size);
+// Likewise, but it may be a str in ROM.
+const Str *kn_str_new(KilnVm *vm, const char *text, size_t size);
+const Str *kn_str_from(KilnVm *vm, const char *string);
+// Checks the text, and raises UnicodeDecodeError.
+const Str *kn_str_decode(KilnVm *vm, const char *text, size_t size);
+
+const Str *kn_str_concat(KilnVm *vm, const Str *left, const Str *right);
+// The text with a NUL after it, copied if need be. A NUL inside it is a ValueError.
+const char *kn_str_string(KilnVm *vm, const Str *str);
+
+const Str *kn_bytes_new(KilnVm *vm, const void *data, size_t size);
+
+typedef struct ByteArray {
+    KilnObject base;
+    Blob *blob; // may be NULL when it is empty
+    size_t size;
+} ByteArray;
+
+// ---- Code points --------------------------------------------------------------------------------
+
+// The size of the longest start of `text` that is strict UTF-8.
+size_t kn_utf8_valid_size(const char *text, size_t size);
+// Reads a code point of valid text, and steps past it.
+uint32_t kn_utf8_next(const char **text);
+void kn_write_code_point(KilnWriter *out, uint32_t code_point);
+
+bool kn_is_identifier_start(uint32_t code_point);
+bool kn_is_identifier_part(uint32_t code_point);
+
+// ascii, chr, format and ord, as members of `builtins`.
+extern const KilnMember *const kn_text_builtins;
+
+#endif

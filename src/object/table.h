@@ -1,0 +1,73 @@
+// The hash table behind dicts, module globals and class bodies. private/layout.h has its structs.
+//
+// A key's `__eq__` may change the table in the middle of a lookup, which then starts again. What is
+// read from a table is borrowed.
+#ifndef KILN_TABLE_H
+#define KILN_TABLE_H
+
+#include "object/object.h"
+
+enum {
+    TABLE_SHARED = KN_FLAG_A, // on Keys or an Array: copy it before writing
+    // On Keys: entries never move, as code addresses them by position. A deleted one keeps its key.
+    TABLE_PINNED = KN_FLAG_B,
+};
+
+// NULL when the key is absent.
+KilnValue kn_table_get(KilnVm *vm, const Table *table, KilnValue key);
+// Likewise for a str. It matches strs alone, and so never raises or runs Python code.
+KilnValue kn_table_get_str(const Table *table, const Str *key);
+// Where that value is, until the table next changes.
+const KilnValue *kn_table_locate_str(const Table *table, const Str *key);
+
+void kn_table_set(KilnVm *vm, Table *table, KilnValue key, KilnValue value);
+// Returns the value, held, or NULL when the key is absent.
+KilnValue kn_table_remove(KilnVm *vm, Table *table, KilnValue key);
+// Removes the last entry of a table that is not empty. Its key and value are held.
+void kn_table_pop(KilnVm *vm, Table *table, KilnValue *key, KilnValue *value);
+void kn_table_clear(KilnVm *vm, Table *table);
+
+// Makes room for `count` entries in all.
+void kn_table_reserve(KilnVm *vm, Table *table, size_t count);
+// Fills an empty table from another, sharing its parts where it can.
+void kn_table_copy(KilnVm *vm, Table *table, const Table *from);
+// Gives an empty table these keys, shared, with no entry present yet.
+void kn_table_adopt_keys(KilnVm *vm, Table *table, const Keys *keys, size_t used);
+
+// Steps to the next entry, starting from a `position` of 0. It is safe however the table changes.
+static inline bool kn_table_next(const Table *table, size_t *position, KilnValue *key,
+                                 KilnValue *value) {
+    while (*position < table->used) {
+        size_t i = (*position)++;
+        if (table->values->items[i]) {
+            *key = table->keys->keys[i];
+            *value = table->values->items[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+// The parts of a Keys. A str's hash, and that of an int from 0 to 2**30 - 1, is the same on every
+// target: only tables of such keys can be frozen.
+static inline uint32_t *kn_keys_hashes(const Keys *keys) {
+    return (uint32_t *)(keys->keys + keys->capacity);
+}
+
+static inline size_t kn_keys_index_width(size_t capacity) {
+    return capacity <= UINT8_MAX ? 1 : capacity <= UINT16_MAX ? 2 : 4;
+}
+
+static inline uint32_t kn_keys_index(const Keys *keys, size_t slot) {
+    const void *index = kn_keys_hashes(keys) + keys->capacity;
+    switch (kn_keys_index_width(keys->capacity)) {
+    case 1: return ((const uint8_t *)index)[slot];
+    case 2: return ((const uint16_t *)index)[slot];
+    default: return ((const uint32_t *)index)[slot];
+    }
+}
+
+// Rebuilds a table that is not pinned with no room to spare, as a constant should be.
+void kn_table_trim(KilnVm *vm, Table *table);
+
+#endif

@@ -1,0 +1,39 @@
+// What objects need of the VM above them. This is the only way back into Python code.
+#ifndef KILN_UPCALLS_H
+#define KILN_UPCALLS_H
+
+#include "heap/state.h"
+
+// The arguments of a call. The last `names->count` of them are keywords, named by those symbols.
+typedef struct Arguments {
+    const KilnValue *items;
+    size_t count;
+    const Tuple *names; // NULL when there are no keywords
+} Arguments;
+
+// Calls anything. `self`, unless it is NULL, goes before the arguments. The caller keeps them all
+// alive and in place until it returns.
+KilnValue kn_invoke(KilnVm *vm, KilnValue callee, KilnValue self, Arguments args);
+
+static inline KilnValue kn_call(KilnVm *vm, KilnValue callee, size_t count, const KilnValue *args) {
+    return kn_invoke(vm, callee, NULL, (Arguments){args, count, NULL});
+}
+
+// Adds the entries of a dict, which may be NULL, to positional arguments.
+Arguments kn_arguments(KilnVm *vm, const KilnValue *items, size_t count, KilnValue keywords);
+
+// The exception that an `except` or `finally` block is handling, or NULL. Borrowed.
+KilnValue kn_handled_exception(KilnVm *vm);
+
+// The module of the running Python code, or NULL. Borrowed.
+Module *kn_running_module(KilnVm *vm);
+
+// Attends to whatever set `vm->alerts`. It may raise.
+void kn_attend(KilnVm *vm);
+
+static inline void kn_safe_point(KilnVm *vm) {
+    if (KN_UNLIKELY(atomic_load_explicit(&vm->alerts, memory_order_relaxed)))
+        kn_attend(vm);
+}
+
+#endif
