@@ -1,0 +1,19 @@
+// The world outside the simulated chip: a test drives its inputs and watches its outputs here.
+// There is one chip in a process, as on a board. Any thread may call these, with or without a VM.
+#ifndef SIMULATED_H
+#define SIMULATED_H
+
+#include "pin_driver.h"
+
+typedef enum SimulatedLevel { SIMULATED_FLOATING, SIMULATED_LOW, SIMULATED_HIGH } SimulatedLevel;
+
+// Drives a line from outside, or lets go of it. This beats a pull, and loses to the chip's output.
+void simulated_drive(const MachinePin *pin, SimulatedLevel level);
+
+// What a probe on the line would show.
+SimulatedLevel simulated_level(const MachinePin *pin);
+
+// As at power-on: every pin is an undriven input with no pull, DRIVE_0 and a latch of 0.
+void simulated_reset(void);
+
+#endif

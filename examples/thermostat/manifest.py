@@ -1,0 +1,3 @@
+metadata(version="1.0.0", description="Keeps a room at a set temperature.")
+require("sensor")
+require("controller")

@@ -1,0 +1,5 @@
+metadata(version="1.0.0", description="A thermometer in a model of a heated room.")
+require("machine")
+native("sensor.c")
+module("sensor.py")
+hooks(start="announce", stop="report")

@@ -1,0 +1,98 @@
+// What lies under machine.Pin: the pins in ROM, and the six functions that a chip supplies.
+//
+// pin.c does all that Python sees. It checks each setting against the pin's abilities first, so a
+// driver never fails and never meets a VM. The hardware holds all the state, which every VM shares.
+// A C module that requires `machine` may call the driver too.
+#ifndef MACHINE_PIN_DRIVER_H
+#define MACHINE_PIN_DRIVER_H
+
+#include <kiln/module.h>
+
+// ---- Pins ---------------------------------------------------------------------------------------
+
+typedef struct MachineAlternate {
+    KilnObject base;
+    const char *name;       // "UART0_TX"
+    const char *peripheral; // "UART0"
+    uint8_t mux;
+} MachineAlternate;
+
+typedef struct MachinePin {
+    KilnObject base;
+    // The pin itself. An instance of a Python subclass has only this, and leads to its pin by it.
+    const struct MachinePin *rom;
+    const char *name; // the CPU's name for it
+    const MachineAlternate *alternates;
+    uint16_t number; // from the chip's table; what it means is up to the driver
+    uint8_t alternate_count;
+} MachinePin;
+
+extern const KilnType machine_pin_type, machine_alternate_type;
+
+// The pin that a number, a name or a Pin stands for. Anything else is a ValueError.
+const MachinePin *machine_to_pin(KilnVm *vm, KilnValue id);
+
+// The build writes these from the board's pins.csv. For C it also defines every name there, hidden
+// or not: `const MachinePin machine_cpu_P0` and `const MachinePin *const machine_board_LED`.
+extern const KilnMember machine_names_on_board[], machine_names_on_cpu[];
+extern const MachinePin *const machine_numbered_pins[]; // ends in NULL
+
+// ---- Settings -----------------------------------------------------------------------------------
+
+typedef enum MachineMode {
+    MACHINE_IN,
+    MACHINE_OUT,
+    MACHINE_OPEN_DRAIN,
+    MACHINE_ALT,
+    MACHINE_ALT_OPEN_DRAIN,
+    MACHINE_MODE_COUNT
+} MachineMode;
+
+typedef enum MachinePull {
+    MACHINE_PULL_NONE,
+    MACHINE_PULL_UP,
+    MACHINE_PULL_UP_47K,
+    MACHINE_PULL_UP_22K,
+    MACHINE_PULL_DOWN,
+    MACHINE_PULL_HOLD,
+    MACHINE_PULL_COUNT
+} MachinePull;
+
+// From the weakest to the strongest.
+typedef enum MachineDrive {
+    MACHINE_DRIVE_0,
+    MACHINE_DRIVE_1,
+    MACHINE_DRIVE_2,
+    MACHINE_DRIVE_3,
+    MACHINE_DRIVE_4,
+    MACHINE_DRIVE_5,
+    MACHINE_DRIVE_6,
+    MACHINE_DRIVE_OFF,
+    MACHINE_DRIVE_COUNT
+} MachineDrive;
+
+typedef struct MachinePinConfig {
+    uint8_t mode, pull, drive;
+    uint8_t mux; // counts only in the two ALT modes
+} MachinePinConfig;
+
+// Each holds the bit `1 << setting` for every setting that a pin has.
+typedef struct MachinePinAbilities {
+    uint8_t modes, pulls, drives;
+} MachinePinAbilities;
+
+// ---- The driver ---------------------------------------------------------------------------------
+
+MachinePinAbilities machine_pin_abilities(const MachinePin *pin);
+
+MachinePinConfig machine_pin_config(const MachinePin *pin);
+void machine_pin_configure(const MachinePin *pin, MachinePinConfig config);
+
+// The level of the line.
+bool machine_pin_read(const MachinePin *pin);
+
+// The output latch. It keeps its value in every mode, and reaches the line in the output modes.
+bool machine_pin_latch(const MachinePin *pin);
+void machine_pin_write(const MachinePin *pin, bool level);
+
+#endif

@@ -1,0 +1,177 @@
+"""Turns a board's pins.csv and its chip's table into the C behind `Pin.board` and `Pin.cpu`.
+
+A board's rows are `board_name,cpu_name`. A chip's are `cpu_name,number,function,function...`, where
+a function's column gives its mux number. modules/machine/pin_driver.h declares what is written.
+"""
+
+from __future__ import annotations
+
+from kiln_tool.errors import BuildError
+
+MAX_NUMBER = 0xFFFF
+MAX_FUNCTIONS = 0xFF
+NAME_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+
+
+class Row:
+    """A line of a table, as cells without their padding or quotes."""
+
+    def __init__(self, path: str, line: int, text: str) -> None:
+        self.path = path
+        self.line = line
+        cells = text.replace(";", ",").replace("\t", ",").split(",")
+        self.cells = [cell.strip().strip('"').strip() for cell in cells]
+        while self.cells and not self.cells[-1]:
+            self.cells.pop()
+
+    def error(self, message: str) -> BuildError:
+        return BuildError(message, self.path, self.line)
+
+    def check_name(self, name: str) -> str:
+        """A name goes into C identifiers and strings, so it holds nothing that needs quoting."""
+        if not name or name.strip(NAME_CHARACTERS):
+            raise self.error(f"{name!r} is not a name: use ASCII letters, digits and '_'")
+        return name
+
+
+class CpuPin:
+    def __init__(self, row: Row) -> None:
+        if len(row.cells) < 2:
+            raise row.error("expected 'cpu_name,number,functions...'; a comment starts with '#'")
+        name, number, *functions = row.cells
+        if not number or number.strip("0123456789") or len(number) > 9 or int(number) > MAX_NUMBER:
+            raise row.error(f"{number!r} is not a pin number from 0 to {MAX_NUMBER}")
+        if len(functions) > MAX_FUNCTIONS:
+            raise row.error(f"a pin has at most {MAX_FUNCTIONS} alternate functions")
+        self.name = row.check_name(name)
+        self.number = int(number)
+        self.functions = [(mux, row.check_name(each)) for mux, each in enumerate(functions) if each]
+        self.on_board = False
+        self.hidden = False
+
+
+class BoardName:
+    def __init__(self, name: str, pin: CpuPin, hidden: bool) -> None:
+        self.name = name
+        self.pin = pin
+        self.hidden = hidden
+
+
+def read_rows(path: str) -> list[Row]:
+    try:
+        with open(path, "rb") as file:
+            lines = file.read().splitlines()
+    except OSError as error:
+        raise BuildError(f"cannot read the table of pins: {error.strerror}", path, 0) from None
+    rows = []
+    for line, data in enumerate(lines, 1):
+        try:
+            text = data.split(b"#")[0].decode()
+        except UnicodeDecodeError:
+            raise BuildError("this is not UTF-8 text: save it as UTF-8", path, line) from None
+        row = Row(path, line, text.lstrip("\ufeff"))
+        if row.cells:
+            rows.append(row)
+    if not rows:
+        raise BuildError("this table lists no pins", path, 0)
+    return rows
+
+
+def claim(taken: dict[str, int], what: str, row: Row) -> None:
+    if what in taken:
+        raise row.error(f"{what} is used twice: it is also on line {taken[what]}")
+    taken[what] = row.line
+
+
+def read_chip(path: str) -> dict[str, CpuPin]:
+    pins = {}
+    taken: dict[str, int] = {}
+    for row in read_rows(path):
+        pin = CpuPin(row)
+        claim(taken, f"the name {pin.name!r}", row)
+        claim(taken, f"the number {pin.number}", row)
+        pins[pin.name] = pin
+    return pins
+
+
+def split_hidden(cell: str) -> tuple[str, bool]:
+    return (cell[1:], True) if cell.startswith("-") else (cell, False)
+
+
+def unknown_pin_hint(name: str, chip: dict[str, CpuPin], is_first_row: bool) -> str:
+    for known in chip:
+        if known.lower() == name.lower():
+            return f"did you mean {known!r}?"
+    hint = f"the chip has {', '.join(list(chip)[:3])} and so on"
+    return hint + ("; if this row is a header, start it with '#'" if is_first_row else "")
+
+
+def read_board(path: str, chip: dict[str, CpuPin]) -> list[BoardName]:
+    """Returns the board's names, and marks the chip's pins that the board has."""
+    names = []
+    taken: dict[str, int] = {}
+    for index, row in enumerate(read_rows(path)):
+        if len(row.cells) != 2:
+            found = ",".join(row.cells)
+            raise row.error(
+                f"expected 'board_name,cpu_name', not {found!r}; a comment starts with '#'"
+            )
+        name, hides_name = split_hidden(row.cells[0])
+        cpu_name, hides_pin = split_hidden(row.cells[1])
+        if cpu_name not in chip:
+            hint = unknown_pin_hint(cpu_name, chip, index == 0)
+            raise row.error(f"unknown CPU pin {cpu_name!r}: {hint}")
+        pin = chip[cpu_name]
+        pin.on_board = True
+        pin.hidden = pin.hidden or hides_pin
+        if name:
+            claim(taken, f"the name {row.check_name(name)!r}", row)
+            names.append(BoardName(name, pin, hides_name))
+    return names
+
+
+def define_pin(pin: CpuPin) -> list[str]:
+    lines = []
+    alternates = "NULL"
+    if pin.functions:
+        alternates = f"alternates_{pin.name}"
+        lines.append(f"static const MachineAlternate {alternates}[] = {{")
+        for mux, name in pin.functions:
+            peripheral = name.split("_")[0]
+            lines.append(
+                f'    {{KILN_STATIC(machine_alternate_type), "{name}", "{peripheral}", {mux}}},'
+            )
+        lines.append("};")
+    return lines + [
+        f"const MachinePin machine_cpu_{pin.name} = {{",
+        f'    KILN_STATIC(machine_pin_type), &machine_cpu_{pin.name}, "{pin.name}",',
+        f"    {alternates}, {pin.number}, {len(pin.functions)}}};",
+        "",
+    ]
+
+
+def define_namespace(variable: str, entries: list[tuple[str, CpuPin]]) -> list[str]:
+    members = [f'    KILN_OBJECT("{name}", &machine_cpu_{pin.name}),' for name, pin in entries]
+    return ["", f"const KilnMember {variable}[] = {{"] + members + ["    {.name = NULL}};"]
+
+
+def generate(board_csv_path: str, cpu_csv_path: str) -> str:
+    """Returns the C for the pins that the board lists. A bad row raises BuildError."""
+    chip = read_chip(cpu_csv_path)
+    names = read_board(board_csv_path, chip)
+    pins = [pin for pin in chip.values() if pin.on_board]
+    on_board = [(each.name, each.pin) for each in names if not each.hidden]
+    on_cpu = [(pin.name, pin) for pin in pins if not pin.hidden]
+    visible = {pin.name for _, pin in on_board + on_cpu}
+
+    lines = ["// Written by kiln from the board's pins.csv.", '#include "pin_driver.h"', ""]
+    for pin in pins:
+        lines += define_pin(pin)
+    for each in names:
+        target = f"&machine_cpu_{each.pin.name}"
+        lines.append(f"const MachinePin *const machine_board_{each.name} = {target};")
+    lines += define_namespace("machine_names_on_board", on_board)
+    lines += define_namespace("machine_names_on_cpu", on_cpu)
+    lines += ["", "const MachinePin *const machine_numbered_pins[] = {"]
+    lines += [f"    &machine_cpu_{pin.name}," for pin in pins if pin.name in visible]
+    return "\n".join(lines + ["    NULL};", ""])
