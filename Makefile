@@ -1,0 +1,38 @@
+# A thin layer over CMake. Each target first installs the Debian packages that it lacks.
+
+PYTHON = /usr/bin/python3 -B
+INSTALL = tools/install_missing.sh
+
+.PHONY: all run test test-long lint size bench clean
+.NOTPARALLEL:
+
+all:
+	@$(INSTALL) build
+	@test -f build/build.ninja || cmake -S . -B build -G Ninja
+	@cmake --build build
+
+run: all
+	build/kiln run examples/thermostat
+
+test:
+	@$(INSTALL) build lint firmware test
+	@$(PYTHON) tests/run.py
+
+test-long:
+	@$(INSTALL) build lint firmware test
+	@$(PYTHON) tests/run.py --long
+
+lint:
+	@$(INSTALL) build lint
+	@$(PYTHON) tests/run.py lint
+
+size:
+	@$(INSTALL) build firmware
+	@$(PYTHON) tests/run.py firmware
+
+bench: all
+	@$(INSTALL) bench
+	@PATH="$$PATH:$(CURDIR)/build/micropython/bin" $(PYTHON) bench/run.py build/kiln
+
+clean:
+	rm -rf build

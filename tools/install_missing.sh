@@ -1,0 +1,107 @@
+#!/bin/sh
+# Usage: install_missing.sh GROUP...
+# Installs what the Makefile's targets need and this machine lacks, and says so.
+set -eu
+cd "$(dirname "$0")/.."
+groups=" $* "
+
+# Each row is a group, a Debian package, and a command or a file that shows that it is there.
+packages='
+build     gcc                     gcc
+build     libc6-dev               /usr/include/stdio.h
+build     cmake                   cmake
+build     ninja-build             ninja
+build     zlib1g-dev              /usr/include/zlib.h
+lint      python3                 /usr/bin/python3
+lint      clang-format            clang-format
+lint      clang-tidy              clang-tidy
+lint      flake8                  /usr/bin/flake8
+lint      mypy                    /usr/bin/mypy
+lint      libcmocka-dev           /usr/include/cmocka.h
+firmware  python3                 /usr/bin/python3
+firmware  gcc-arm-none-eabi       arm-none-eabi-gcc
+firmware  picolibc-arm-none-eabi  /usr/lib/picolibc/arm-none-eabi
+firmware  qemu-system-arm         qemu-system-arm
+test      libcmocka-dev           /usr/include/cmocka.h
+test      clang                   clang
+test      lld                     ld.lld
+test      binutils                ld.gold
+test      llvm                    llvm-ar
+test      gcc-multilib            /usr/lib/gcc/x86_64-linux-gnu/*/32/libgcc.a
+test      lib32z1-dev             /usr/lib32/libz.a
+bench     python3                 /usr/bin/python3
+bench     lua5.4                  lua5.4
+'
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+wanted() {
+    case $groups in *" $1 "*) return 0 ;; *) return 1 ;; esac
+}
+
+present() {
+    case $1 in
+    /*) for path in $1; do test -e "$path" && return; done ;;
+    *) command -v "$1" >/dev/null ;;
+    esac
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+missing_packages() {
+    echo "$packages" | while read -r group package sign; do
+        if wanted "$group" && ! present "$sign"; then echo "$package"; fi
+    done | sort -u | xargs
+}
+
+install_packages() {
+    missing=$(missing_packages)
+    [ -n "$missing" ] || return 0
+    present apt-get || fail "Install your system's equivalents of these Debian packages: $missing"
+    [ "$(id -u)" = 0 ] || present sudo || fail "As root, run: apt-get install $missing"
+    # The plain gcc-multilib conflicts with Debian's cross compilers; the numbered one does not.
+    case $missing in *gcc-multilib*)
+        present gcc || "$0" build
+        missing=$(echo "$missing" | sed "s/gcc-multilib/gcc-$(gcc -dumpversion)-multilib/")
+    esac
+    echo "Installing with apt-get: $missing"
+    as_root apt-get update -qq || echo "Some package lists were not updated; trying anyway." >&2
+    # shellcheck disable=SC2086
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends $missing >/dev/null
+}
+
+# Unpacked under build/, which spares the system a second architecture.
+install_cmocka_for_32_bits() {
+    [ ! -d build/cmocka-i386 ] || return 0
+    echo "Fetching Debian's 32-bit cmocka with apt-get into build/cmocka-i386"
+    work=$PWD/build/cmocka-i386.part
+    rm -rf "$work"
+    mkdir -p "$work/lists/partial" "$work/cache" "$work/files"
+    : >"$work/status"
+    set -- -qq -o APT::Architecture=i386 -o APT::Architectures=i386 -o Acquire::Languages=none \
+        -o APT::Sandbox::User="$(id -un)" -o Dir::State::Lists="$work/lists" \
+        -o Dir::State::Status="$work/status" -o Dir::Cache="$work/cache"
+    apt-get "$@" update
+    (cd "$work" && apt-get "$@" download libcmocka0 libcmocka-dev)
+    for file in "$work"/*.deb; do dpkg-deb -x "$file" "$work/files"; done
+    mv "$work/files" build/cmocka-i386
+    rm -rf "$work"
+}
+
+install_micropython() {
+    if present micropython || [ -x build/micropython/bin/micropython ]; then return 0; fi
+    present micromamba ||
+        fail "The benchmarks need micropython on PATH, or micromamba to fetch it from conda-forge."
+    echo "Installing MicroPython from conda-forge with micromamba into build/micropython"
+    micromamba create -q -y -p "$PWD/build/micropython" -c conda-forge micropython
+}
+
+install_packages
+if wanted test; then install_cmocka_for_32_bits; fi
+if wanted bench; then install_micropython; fi
