@@ -1,0 +1,5 @@
+metadata(version="0.1.0", description="Files and in-memory streams.", license="MIT")
+require("sys")
+native("io.c", "file.c", "text.c", "memory.c")
+builtin("open")
+builtin("input")

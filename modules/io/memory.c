@@ -1,0 +1,331 @@
+// io.BytesIO and io.StringIO: streams in memory.
+//
+// Both are a run of bytes, which for a StringIO is UTF-8. Python counts in items, bytes or
+// characters, so a stream remembers the byte offset of its position, and walks from there to seek.
+#include "streams.h"
+
+#include <string.h>
+
+typedef struct {
+    KilnObject base;
+    KilnValue storage; // holds `data`
+    char *data;
+    size_t size, capacity; // in bytes
+    size_t length;         // in items
+    size_t position;       // in items; it may be past the end
+    size_t offset;         // of `position`, or `size` when that is past the end
+    Newline newline;
+    bool is_text, closed;
+} Memory;
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static Memory *open_memory(KilnVm *vm, void *object) {
+    Memory *self = object;
+    if (self->closed)
+        kiln_io_raise_closed(vm);
+    return self;
+}
+
+// ---- Storage ------------------------------------------------------------------------------------
+
+static void reserve(KilnVm *vm, Memory *self, uint64_t size) {
+    if (self->data && size <= self->capacity)
+        return;
+    if (size > PTRDIFF_MAX / 2)
+        kiln_raise(vm, &kiln_memory_error, "the stream is too large");
+    size_t capacity = size > self->capacity * 2 ? (size_t)size : self->capacity * 2;
+    char *data = kiln_memory(vm, capacity);
+    if (self->data)
+        memcpy(data, self->data, self->size);
+    self->storage = kiln_memory_value(data);
+    self->data = data;
+    self->capacity = capacity;
+}
+
+// The byte offset of an item, or of the end if there is no such item.
+static size_t offset_of(const Memory *self, size_t item) {
+    if (item >= self->length)
+        return self->size;
+    if (self->length == self->size || item == 0)
+        return item;
+    size_t at = smaller(self->position, self->length), offset = self->offset;
+    for (; at < item; at++)
+        while (is_continuation(self->data[++offset])) {
+        }
+    for (; at > item; at--)
+        while (is_continuation(self->data[--offset])) {
+        }
+    return offset;
+}
+
+static void move_to(Memory *self, size_t position) {
+    self->offset = offset_of(self, position);
+    self->position = position;
+}
+
+// Writes `count` items over those at the position. A gap before them is filled with zeros.
+static void overwrite(KilnVm *vm, Memory *self, const void *data, size_t size, size_t count) {
+    if (count == 0)
+        return;
+    size_t gap = self->position > self->length ? self->position - self->length : 0;
+    size_t end = offset_of(self, self->position + count), tail = self->size - end;
+    reserve(vm, self, (uint64_t)self->offset + gap + size + tail);
+    size_t new_end = self->offset + gap + size;
+    if (new_end != end)
+        memmove(self->data + new_end, self->data + end, tail);
+    memset(self->data + self->offset, 0, gap);
+    memcpy(self->data + self->offset + gap, data, size);
+    self->size = new_end + tail;
+    self->offset = new_end;
+    self->position += count;
+    if (self->length < self->position)
+        self->length = self->position;
+}
+
+static size_t count_characters(const char *text, size_t size) {
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++)
+        count += !is_continuation(text[i]);
+    return count;
+}
+
+static KilnValue contents(KilnVm *vm, const Memory *self, size_t start, size_t end) {
+    if (!self->is_text)
+        return kiln_bytes(vm, self->data + start, end - start);
+    KilnWriter out; // unlike kiln_text(), it lets lone surrogates through
+    kiln_writer_open(vm, &out);
+    kiln_write(&out, self->data + start, end - start);
+    return kiln_writer_str(&out);
+}
+
+// ---- Reading ------------------------------------------------------------------------------------
+
+// Moves past at most `limit` items, and returns the offset that they started at.
+static size_t advance(Memory *self, size_t limit) {
+    size_t start = self->offset;
+    if (self->position < self->length)
+        move_to(self, self->position + smaller(limit, self->length - self->position));
+    return start;
+}
+
+static KilnValue read_items(KilnVm *vm, Memory *self, size_t limit) {
+    size_t start = advance(self, limit);
+    return contents(vm, self, start, self->offset);
+}
+
+static bool ends_line(const Memory *self, size_t offset) {
+    const char *byte = self->data + offset;
+    switch (self->newline) {
+    case NEWLINE_CR: return *byte == '\r';
+    case NEWLINE_CRLF: return *byte == '\n' && offset > self->offset && byte[-1] == '\r';
+    case NEWLINE_ANY:
+        return *byte == '\n' || (*byte == '\r' && (offset + 1 == self->size || byte[1] != '\n'));
+    default: return *byte == '\n';
+    }
+}
+
+static KilnValue read_line(KilnVm *vm, Memory *self, size_t limit) {
+    size_t count = 0;
+    for (size_t offset = self->offset; offset < self->size && count < limit; offset++) {
+        count += !self->is_text || !is_continuation(self->data[offset]);
+        if (ends_line(self, offset))
+            break;
+    }
+    return read_items(vm, self, count);
+}
+
+static KilnValue memory_read(KilnVm *vm, void *object, const KilnArg *args) {
+    size_t limit = kiln_io_limit(vm, args[0].value);
+    return read_items(vm, open_memory(vm, object), limit);
+}
+
+static KilnValue memory_readline(KilnVm *vm, void *object, const KilnArg *args) {
+    size_t limit = kiln_io_limit(vm, args[0].value);
+    return read_line(vm, open_memory(vm, object), limit);
+}
+
+static KilnValue memory_next(KilnVm *vm, void *object) {
+    Memory *self = open_memory(vm, object);
+    return self->offset < self->size ? read_line(vm, self, NO_LIMIT) : NULL;
+}
+
+static KilnValue memory_getvalue(KilnVm *vm, void *object, const KilnArg *args) {
+    const Memory *self = open_memory(vm, object);
+    return contents(vm, self, 0, self->size);
+}
+
+// ---- The other methods of both ------------------------------------------------------------------
+
+static KilnValue memory_seek(KilnVm *vm, void *object, const KilnArg *args) {
+    Memory *self = open_memory(vm, object);
+    int64_t offset = args[0].as_int, whence = args[1].as_int;
+    if (whence < SEEK_SET || whence > SEEK_END)
+        kiln_raise(vm, &kiln_value_error, "invalid whence (%R, should be 0, 1 or 2)",
+                   args[1].value);
+    if (whence == SEEK_SET && offset < 0)
+        kiln_raise(vm, &kiln_value_error, "negative seek value %R", args[0].value);
+    if (whence != SEEK_SET && offset != 0 && self->is_text)
+        kiln_raise(vm, &kiln_os_error, "Can't do nonzero cur-relative seeks");
+    int64_t origin = (int64_t)(whence == SEEK_SET   ? 0
+                               : whence == SEEK_CUR ? self->position
+                                                    : self->length);
+    if (offset > PTRDIFF_MAX - origin)
+        kiln_raise(vm, &kiln_overflow_error, "new position too large");
+    move_to(self, origin + offset > 0 ? (size_t)(origin + offset) : 0);
+    return kiln_unsigned(vm, self->position);
+}
+
+static KilnValue memory_tell(KilnVm *vm, void *object, const KilnArg *args) {
+    return kiln_unsigned(vm, open_memory(vm, object)->position);
+}
+
+static KilnValue memory_truncate(KilnVm *vm, void *object, const KilnArg *args) {
+    Memory *self = object;
+    KilnValue given = args[0].value;
+    int64_t length = given && given != KILN_NONE ? kiln_to_int(vm, given) : (int64_t)self->position;
+    open_memory(vm, self);
+    if (length < 0)
+        kiln_raise(vm, &kiln_value_error, "negative size value %R", given);
+    if (length < (int64_t)self->length) {
+        self->size = offset_of(self, (size_t)length);
+        self->length = (size_t)length;
+        self->offset = smaller(self->offset, self->size);
+    }
+    return kiln_int(vm, length);
+}
+
+static KilnValue memory_close(KilnVm *vm, void *object, const KilnArg *args) {
+    Memory *self = object;
+    self->closed = true;
+    self->storage = NULL;
+    self->data = NULL;
+    return KILN_NONE;
+}
+
+static KilnValue memory_flush(KilnVm *vm, void *object, const KilnArg *args) {
+    open_memory(vm, object);
+    return KILN_NONE;
+}
+
+static KilnValue memory_yes(KilnVm *vm, void *object, const KilnArg *args) {
+    open_memory(vm, object);
+    return KILN_TRUE;
+}
+
+static KilnValue memory_no(KilnVm *vm, void *object, const KilnArg *args) {
+    open_memory(vm, object);
+    return KILN_FALSE;
+}
+
+static KilnValue memory_fileno(KilnVm *vm, void *object, const KilnArg *args) {
+    kiln_raise(vm, &kiln_io_unsupported, "fileno");
+}
+
+// `__init__` may be called again, on a stream that is in use.
+static Memory *reset(KilnVm *vm, Memory *self, bool is_text, Newline newline) {
+    *self = (Memory){.base = self->base, .is_text = is_text, .newline = newline, .closed = true};
+    reserve(vm, self, 0);
+    self->closed = false;
+    return self;
+}
+
+// clang-format off
+#define MEMORY_MEMBERS                                                                     \
+    KILN_METHOD("read", memory_read, KILN_OPTIONAL("size")),                               \
+    KILN_METHOD("readline", memory_readline, KILN_OPTIONAL("size")),                       \
+    KILN_METHOD("getvalue", memory_getvalue),                                              \
+    KILN_METHOD("seek", memory_seek, KILN_INT("offset"), KILN_INT_OR("whence", SEEK_SET)), \
+    KILN_METHOD("tell", memory_tell),                                                      \
+    KILN_METHOD("truncate", memory_truncate, KILN_OPTIONAL("size")),                       \
+    KILN_METHOD("flush", memory_flush),                                                    \
+    KILN_METHOD("close", memory_close),                                                    \
+    KILN_METHOD("readable", memory_yes),                                                   \
+    KILN_METHOD("writable", memory_yes),                                                   \
+    KILN_METHOD("seekable", memory_yes),                                                   \
+    KILN_METHOD("isatty", memory_no),                                                      \
+    KILN_METHOD("fileno", memory_fileno),                                                  \
+    KILN_READONLY_FIELD("closed", Memory, closed),                                         \
+    KILN_HIDDEN_FIELD(Memory, storage)
+// clang-format on
+
+// ---- BytesIO ------------------------------------------------------------------------------------
+
+static KilnValue bytes_new(KilnVm *vm, void *object, const KilnArg *args) {
+    KilnValue initial = args[0].value;
+    KilnBuffer bytes = {0};
+    if (initial && initial != KILN_NONE)
+        bytes = kiln_to_buffer(vm, initial, false);
+    Memory *self = reset(vm, object, false, NEWLINE_LF);
+    overwrite(vm, self, bytes.data, bytes.size, bytes.size);
+    move_to(self, 0);
+    return kiln_value(self);
+}
+
+static KilnValue bytes_write(KilnVm *vm, void *object, const KilnArg *args) {
+    KilnBuffer bytes = args[0].as_buffer;
+    overwrite(vm, open_memory(vm, object), bytes.data, bytes.size, bytes.size);
+    return kiln_unsigned(vm, bytes.size);
+}
+
+static KilnValue bytes_readinto(KilnVm *vm, void *object, const KilnArg *args) {
+    Memory *self = open_memory(vm, object);
+    size_t start = advance(self, args[0].as_buffer.size), size = self->offset - start;
+    if (size > 0)
+        memcpy(args[0].as_buffer.data, self->data + start, size);
+    return kiln_unsigned(vm, size);
+}
+
+// clang-format off
+KILN_TYPE(kiln_io_bytes_type, "io.BytesIO", Memory,
+    .parent = &kiln_io_base_type,
+    .make_new = KILN_NATIVE(bytes_new, KILN_OPTIONAL("initial_bytes")),
+    .next = memory_next,
+    .members = KILN_MEMBERS(
+        KILN_METHOD("write", bytes_write, KILN_BYTES("data")),
+        KILN_METHOD("readinto", bytes_readinto, KILN_BUFFER("buffer")),
+        MEMORY_MEMBERS));
+// clang-format on
+
+// ---- StringIO -----------------------------------------------------------------------------------
+
+static void write_string(KilnVm *vm, Memory *self, KilnValue string) {
+    size_t size;
+    const char *text = kiln_to_text(vm, string, &size);
+    if (self->newline == NEWLINE_TRANSLATE) {
+        char *copy = memcpy(kiln_memory(vm, size), text, size);
+        size = kiln_io_translate_newlines(copy, size);
+        text = copy;
+    } else {
+        text = kiln_to_text(vm, kiln_io_expand_newlines(vm, string, self->newline), &size);
+    }
+    overwrite(vm, open_memory(vm, self), text, size, count_characters(text, size));
+}
+
+static KilnValue string_new(KilnVm *vm, void *object, const KilnArg *args) {
+    KilnValue initial = args[0].value;
+    Newline newline = args[1].value ? kiln_io_newline(vm, args[1].as_string) : NEWLINE_LF;
+    Memory *self = reset(vm, object, true, newline);
+    if (initial && initial != KILN_NONE)
+        write_string(vm, self, initial);
+    move_to(self, 0);
+    return kiln_value(self);
+}
+
+static KilnValue string_write(KilnVm *vm, void *object, const KilnArg *args) {
+    write_string(vm, object, args[0].value);
+    return kiln_unsigned(vm, kiln_length(vm, args[0].value));
+}
+
+// clang-format off
+KILN_TYPE(kiln_io_string_type, "io.StringIO", Memory,
+    .parent = &kiln_io_base_type,
+    .make_new = KILN_NATIVE(string_new, KILN_OPTIONAL("initial_value"),
+                            KILN_STRING_OR("newline", NULL)),
+    .next = memory_next,
+    .members = KILN_MEMBERS(
+        KILN_METHOD("write", string_write, KILN_TEXT("text")),
+        MEMORY_MEMBERS));
+// clang-format on

@@ -1,0 +1,51 @@
+// What the files of `os` share: the passage of names between Python and the system.
+//
+// The system's names are bytes. They are read as UTF-8 with "surrogateescape", so that any name
+// comes back as it went. A function that is given bytes answers in bytes.
+#ifndef KILN_OS_NAMES_H
+#define KILN_OS_NAMES_H
+
+#ifndef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700
+#endif
+#ifndef _FILE_OFFSET_BITS
+#define _FILE_OFFSET_BITS 64
+#endif
+
+#include <kiln/module.h>
+
+#include <sys/stat.h>
+
+typedef struct {
+    char *data; // a copy, with a NUL after it, that lives as the native function's values do
+    size_t size;
+    bool is_bytes;
+} Name;
+
+// os.fspath(): the str or bytes that a path-like object stands for.
+KilnValue kiln_os_fspath(KilnVm *vm, KilnValue path);
+Name kiln_os_name(KilnVm *vm, KilnValue path);
+// For a system call: a NUL inside it is a ValueError.
+Name kiln_os_system_name(KilnVm *vm, KilnValue path);
+KilnValue kiln_os_value(KilnVm *vm, const char *data, size_t size, bool is_bytes);
+
+// Raises the OSError of `errno` if a system call's `result` is negative, and else returns None.
+KilnValue kiln_os_check(KilnVm *vm, int result, KilnValue path);
+
+// Each appends to `out`. kiln_os_write_link() returns 0, or -1 and sets errno.
+void kiln_os_write_cwd(KilnVm *vm, KilnWriter *out);
+int kiln_os_write_link(KilnWriter *out, const char *path);
+
+// stat.c
+extern const KilnType kiln_os_stat_type;
+KilnValue kiln_os_stat_result(KilnVm *vm, const struct stat *status);
+KilnValue kiln_os_seconds(KilnVm *vm, struct timespec time);
+
+// environ.c
+extern const KilnObject kiln_os_environ;
+KilnValue kiln_os_getenv(KilnVm *vm, void *object, const KilnArg *args);
+
+// path.c
+extern const KilnMember kiln_os_path_members[];
+
+#endif

@@ -1,0 +1,214 @@
+// os: files, folders and the process. Each function is little more than its system call.
+#include "names.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static char *path_of(KilnVm *vm, const KilnArg *arg) {
+    return kiln_os_system_name(vm, arg->value).data;
+}
+
+// ---- Folders ------------------------------------------------------------------------------------
+
+static KilnValue os_getcwd(KilnVm *vm, void *state, const KilnArg *args) {
+    KilnWriter out;
+    kiln_writer_open(vm, &out);
+    kiln_os_write_cwd(vm, &out);
+    return kiln_os_value(vm, out.data, out.size, false);
+}
+
+static KilnValue os_chdir(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_os_check(vm, chdir(path_of(vm, &args[0])), args[0].value);
+}
+
+static void close_folder(void *folder) {
+    closedir(folder);
+}
+
+static KilnValue os_listdir(KilnVm *vm, void *state, const KilnArg *args) {
+    bool given = args[0].value && args[0].value != KILN_NONE;
+    KilnValue path = given ? args[0].value : kiln_string(vm, ".");
+    Name name = kiln_os_system_name(vm, path);
+    DIR *folder = opendir(name.data);
+    if (!folder && (errno == EMFILE || errno == ENFILE)) {
+        kiln_collect(vm); // which closes forgotten files
+        folder = opendir(name.data);
+    }
+    if (!folder)
+        kiln_raise_errno(vm, errno, path);
+    KilnCleanup cleanup;
+    kiln_defer(vm, &cleanup, close_folder, folder);
+
+    KilnValue names = kiln_list(vm, 0, NULL);
+    for (size_t mark = kiln_arena_save(vm);; kiln_arena_restore(vm, mark)) {
+        errno = 0;
+        const struct dirent *entry = readdir(folder);
+        if (!entry)
+            break;
+        const char *text = entry->d_name;
+        if (strcmp(text, ".") != 0 && strcmp(text, "..") != 0)
+            kiln_append(vm, names, kiln_os_value(vm, text, strlen(text), name.is_bytes));
+    }
+    if (errno)
+        kiln_raise_errno(vm, errno, path);
+    kiln_finish(vm, &cleanup);
+    return names;
+}
+
+static KilnValue os_mkdir(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_os_check(vm, mkdir(path_of(vm, &args[0]), (mode_t)args[1].as_int), args[0].value);
+}
+
+// A parent that cannot be made is an error only if it is not there.
+static void make_parents(KilnVm *vm, Name name) {
+    for (char *slash = name.data; *slash && (slash = strchr(slash + 1, '/'));) {
+        if (slash[strspn(slash, "/")] == '\0')
+            return;
+        *slash = '\0';
+        int error = mkdir(name.data, 0777) == 0 ? 0 : errno;
+        if (error && error != EEXIST && access(name.data, F_OK) != 0)
+            kiln_raise_errno(vm, error,
+                             kiln_os_value(vm, name.data, strlen(name.data), name.is_bytes));
+        *slash = '/';
+    }
+}
+
+static KilnValue os_makedirs(KilnVm *vm, void *state, const KilnArg *args) {
+    Name name = kiln_os_system_name(vm, args[0].value);
+    make_parents(vm, name);
+    if (mkdir(name.data, (mode_t)args[1].as_int) == 0)
+        return KILN_NONE;
+    int error = errno;
+    struct stat status;
+    if (!args[2].as_bool || stat(name.data, &status) != 0 || !S_ISDIR(status.st_mode))
+        kiln_raise_errno(vm, error, args[0].value);
+    return KILN_NONE;
+}
+
+static KilnValue os_rmdir(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_os_check(vm, rmdir(path_of(vm, &args[0])), args[0].value);
+}
+
+// ---- Files --------------------------------------------------------------------------------------
+
+static KilnValue os_remove(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_os_check(vm, unlink(path_of(vm, &args[0])), args[0].value);
+}
+
+// For a system call on two paths, whose error names both.
+static KilnValue call_on_pair(KilnVm *vm, int (*call)(const char *, const char *),
+                              const KilnArg *args) {
+    const char *source = path_of(vm, &args[0]), *destination = path_of(vm, &args[1]);
+    if (call(source, destination) == 0)
+        return KILN_NONE;
+    int error = errno;
+    KilnValue details[] = {kiln_int(vm, error), kiln_string(vm, strerror(error)), args[0].value,
+                           KILN_NONE, args[1].value};
+    kiln_raise_value(vm, kiln_call(vm, kiln_value(&kiln_os_error), 5, details));
+}
+
+static KilnValue os_rename(KilnVm *vm, void *state, const KilnArg *args) {
+    return call_on_pair(vm, rename, args);
+}
+
+static KilnValue os_symlink(KilnVm *vm, void *state, const KilnArg *args) {
+    return call_on_pair(vm, symlink, args);
+}
+
+static KilnValue os_readlink(KilnVm *vm, void *state, const KilnArg *args) {
+    Name name = kiln_os_system_name(vm, args[0].value);
+    KilnWriter out;
+    kiln_writer_open(vm, &out);
+    kiln_os_check(vm, kiln_os_write_link(&out, name.data), args[0].value);
+    return kiln_os_value(vm, out.data, out.size, name.is_bytes);
+}
+
+static KilnValue os_chmod(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_os_check(vm, chmod(path_of(vm, &args[0]), (mode_t)args[1].as_int), args[0].value);
+}
+
+static KilnValue os_stat(KilnVm *vm, void *state, const KilnArg *args) {
+    struct stat status;
+    kiln_os_check(vm, stat(path_of(vm, &args[0]), &status), args[0].value);
+    return kiln_os_stat_result(vm, &status);
+}
+
+static KilnValue os_lstat(KilnVm *vm, void *state, const KilnArg *args) {
+    struct stat status;
+    kiln_os_check(vm, lstat(path_of(vm, &args[0]), &status), args[0].value);
+    return kiln_os_stat_result(vm, &status);
+}
+
+// ---- Names and the process ----------------------------------------------------------------------
+
+static KilnValue os_fspath(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_os_fspath(vm, args[0].value);
+}
+
+static KilnValue os_fsencode(KilnVm *vm, void *state, const KilnArg *args) {
+    Name name = kiln_os_name(vm, args[0].value);
+    return kiln_os_value(vm, name.data, name.size, true);
+}
+
+static KilnValue os_fsdecode(KilnVm *vm, void *state, const KilnArg *args) {
+    Name name = kiln_os_name(vm, args[0].value);
+    return kiln_os_value(vm, name.data, name.size, false);
+}
+
+static KilnValue os_getpid(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_int(vm, getpid());
+}
+
+static KilnValue os_strerror(KilnVm *vm, void *state, const KilnArg *args) {
+    if (args[0].as_int < INT_MIN || args[0].as_int > INT_MAX)
+        kiln_raise(vm, &kiln_overflow_error, "error code %R is out of range", args[0].value);
+    const char *text = strerror((int)args[0].as_int);
+    return kiln_os_value(vm, text, strlen(text), false);
+}
+
+// clang-format off
+KILN_MODULE(os, .members = KILN_MEMBERS(
+    KILN_FUNCTION("getcwd", os_getcwd),
+    KILN_FUNCTION("chdir", os_chdir, KILN_ANY("path")),
+    KILN_FUNCTION("listdir", os_listdir, KILN_OPTIONAL("path")),
+    KILN_FUNCTION("mkdir", os_mkdir, KILN_ANY("path"), KILN_INT_OR("mode", 0777)),
+    KILN_FUNCTION("makedirs", os_makedirs, KILN_ANY("name"), KILN_INT_OR("mode", 0777),
+                  KILN_BOOL_OR("exist_ok", false)),
+    KILN_FUNCTION("rmdir", os_rmdir, KILN_ANY("path")),
+
+    KILN_FUNCTION("remove", os_remove, KILN_ANY("path")),
+    KILN_FUNCTION("unlink", os_remove, KILN_ANY("path")),
+    KILN_FUNCTION("rename", os_rename, KILN_ANY("src"), KILN_ANY("dst")),
+    KILN_FUNCTION("replace", os_rename, KILN_ANY("src"), KILN_ANY("dst")),
+    KILN_FUNCTION("symlink", os_symlink, KILN_ANY("src"), KILN_ANY("dst")),
+    KILN_FUNCTION("readlink", os_readlink, KILN_ANY("path")),
+    KILN_FUNCTION("chmod", os_chmod, KILN_ANY("path"), KILN_INT("mode")),
+    KILN_FUNCTION("stat", os_stat, KILN_ANY("path")),
+    KILN_FUNCTION("lstat", os_lstat, KILN_ANY("path")),
+    KILN_CLASS(kiln_os_stat_type),
+
+    KILN_FUNCTION("fspath", os_fspath, KILN_ANY("path")),
+    KILN_FUNCTION("fsencode", os_fsencode, KILN_ANY("filename")),
+    KILN_FUNCTION("fsdecode", os_fsdecode, KILN_ANY("filename")),
+    KILN_FUNCTION("getpid", os_getpid),
+    KILN_FUNCTION("strerror", os_strerror, KILN_INT("code")),
+    KILN_FUNCTION("getenv", kiln_os_getenv, KILN_ANY("key"), KILN_OPTIONAL("default")),
+    KILN_OBJECT("environ", &kiln_os_environ),
+    KILN_OBJECT("error", &kiln_os_error),
+    KILN_NAMESPACE("path", kiln_os_path_members),
+
+    KILN_STRING_CONSTANT("name", "posix"),
+    KILN_STRING_CONSTANT("sep", "/"),
+    KILN_STRING_CONSTANT("pathsep", ":"),
+    KILN_STRING_CONSTANT("linesep", "\n"),
+    KILN_STRING_CONSTANT("curdir", "."),
+    KILN_STRING_CONSTANT("pardir", ".."),
+    KILN_STRING_CONSTANT("devnull", "/dev/null"),
+    KILN_CONSTANT("SEEK_SET", SEEK_SET),
+    KILN_CONSTANT("SEEK_CUR", SEEK_CUR),
+    KILN_CONSTANT("SEEK_END", SEEK_END)));
+// clang-format on

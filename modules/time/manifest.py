@@ -1,0 +1,2 @@
+metadata(version="0.1.0", description="Clocks, ticks and sleeps.", license="MIT")
+native("time.c")

@@ -1,0 +1,119 @@
+// time: clocks and sleeps, on the port's functions alone.
+//
+// Ticks wrap at 2**30 on every target. They never allocate, and a program that mishandles the wrap
+// fails on a desktop as it would on a board.
+#include <kiln/module.h>
+#include <kiln/port.h>
+
+enum { MICROSECOND = 1000, MILLISECOND = 1000000, SECOND = 1000000000 };
+enum { TICKS_PERIOD = 1 << 30 };
+
+// ---- Clocks -------------------------------------------------------------------------------------
+
+static int64_t calendar_ns(KilnVm *vm) {
+    int64_t now;
+    if (!kiln_port_calendar_ns(&now))
+        kiln_raise(vm, &kiln_os_error, "this platform has no calendar clock: use time.monotonic()");
+    return now;
+}
+
+static KilnValue time_time(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_float(vm, (double)calendar_ns(vm) / SECOND);
+}
+
+static KilnValue time_time_ns(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_int(vm, calendar_ns(vm));
+}
+
+static KilnValue time_monotonic(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_float(vm, (double)kiln_port_monotonic_ns() / SECOND);
+}
+
+static KilnValue time_monotonic_ns(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_unsigned(vm, kiln_port_monotonic_ns());
+}
+
+// ---- Sleeps -------------------------------------------------------------------------------------
+
+static KilnValue sleep_for(KilnVm *vm, uint64_t span_ns) {
+    uint64_t deadline = kiln_port_monotonic_ns() + span_ns;
+    kiln_output(vm, KILN_STDOUT, "", 0);
+    for (;;) {
+        kiln_safe_point(vm);
+        if (kiln_port_monotonic_ns() >= deadline)
+            return KILN_NONE;
+        kiln_port_sleep_until(deadline);
+    }
+}
+
+static _Noreturn void raise_too_long(KilnVm *vm) {
+    kiln_raise(vm, &kiln_overflow_error, "sleep length is too large");
+}
+
+static KilnValue time_sleep(KilnVm *vm, void *state, const KilnArg *args) {
+    double span_ns = args[0].as_float * SECOND;
+    if (!(span_ns >= 0)) // NaN too
+        kiln_raise(vm, &kiln_value_error, "sleep length must be non-negative");
+    if (span_ns >= (double)INT64_MAX)
+        raise_too_long(vm);
+    return sleep_for(vm, (uint64_t)span_ns);
+}
+
+// A negative count is no wait, so that `sleep_ms(ticks_diff(deadline, ticks_ms()))` may be late.
+static KilnValue sleep_units(KilnVm *vm, int64_t count, int64_t unit_ns) {
+    if (count > INT64_MAX / unit_ns)
+        raise_too_long(vm);
+    return sleep_for(vm, count > 0 ? (uint64_t)(count * unit_ns) : 0);
+}
+
+static KilnValue time_sleep_ms(KilnVm *vm, void *state, const KilnArg *args) {
+    return sleep_units(vm, args[0].as_int, MILLISECOND);
+}
+
+static KilnValue time_sleep_us(KilnVm *vm, void *state, const KilnArg *args) {
+    return sleep_units(vm, args[0].as_int, MICROSECOND);
+}
+
+// ---- Ticks --------------------------------------------------------------------------------------
+
+static int32_t wrap(uint64_t ticks) {
+    return (int32_t)(ticks % TICKS_PERIOD);
+}
+
+static KilnValue time_ticks_ms(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_int(vm, wrap(kiln_port_monotonic_ns() / MILLISECOND));
+}
+
+static KilnValue time_ticks_us(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_int(vm, wrap(kiln_port_monotonic_ns() / MICROSECOND));
+}
+
+static KilnValue time_ticks_add(KilnVm *vm, void *state, const KilnArg *args) {
+    int64_t delta = args[1].as_int;
+    // From half a period away, ticks_diff() could not tell earlier from later.
+    if (delta <= -TICKS_PERIOD / 2 || delta >= TICKS_PERIOD / 2)
+        kiln_raise(vm, &kiln_overflow_error, "ticks interval overflow");
+    return kiln_int(vm, wrap((uint64_t)args[0].as_int + (uint64_t)delta));
+}
+
+static KilnValue time_ticks_diff(KilnVm *vm, void *state, const KilnArg *args) {
+    int32_t ahead = wrap((uint64_t)args[0].as_int - (uint64_t)args[1].as_int);
+    return kiln_int(vm, ahead < TICKS_PERIOD / 2 ? ahead : ahead - TICKS_PERIOD);
+}
+
+// clang-format off
+KILN_MODULE(time, .members = KILN_MEMBERS(
+    KILN_FUNCTION("time", time_time),
+    KILN_FUNCTION("time_ns", time_time_ns),
+    KILN_FUNCTION("monotonic", time_monotonic),
+    KILN_FUNCTION("monotonic_ns", time_monotonic_ns),
+    KILN_FUNCTION("perf_counter", time_monotonic),
+    KILN_FUNCTION("perf_counter_ns", time_monotonic_ns),
+    KILN_FUNCTION("sleep", time_sleep, KILN_FLOAT("seconds")),
+    KILN_FUNCTION("sleep_ms", time_sleep_ms, KILN_INT("ms")),
+    KILN_FUNCTION("sleep_us", time_sleep_us, KILN_INT("us")),
+    KILN_FUNCTION("ticks_ms", time_ticks_ms),
+    KILN_FUNCTION("ticks_us", time_ticks_us),
+    KILN_FUNCTION("ticks_add", time_ticks_add, KILN_INT("ticks"), KILN_INT("delta")),
+    KILN_FUNCTION("ticks_diff", time_ticks_diff, KILN_INT("end"), KILN_INT("start"))));
+// clang-format on

@@ -1,0 +1,3 @@
+metadata(version="0.1.0", description="Compression and checksums, over zlib.", license="MIT")
+native("zlib.c")
+link("z")

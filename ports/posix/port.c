@@ -1,0 +1,81 @@
+// The port for POSIX systems: malloc, a console over stdio, and the system's clocks.
+#define _POSIX_C_SOURCE 200809L
+
+#include <kiln/port.h>
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <time.h>
+
+enum {
+    NS_PER_SECOND = 1000000000,
+    // kiln_interrupt() from another thread sends no signal, so a sleeper wakes this often to look.
+    LONGEST_SLEEP_NS = NS_PER_SECOND / 10,
+    LARGEST_STACK = 4 << 20,
+    // Where the stack has no limit, a thread's is still only 2 MiB.
+    STACK_WITHOUT_LIMIT = 1 << 20,
+};
+
+#if defined(__linux__)
+const char kiln_port_name[] = "linux";
+#else
+const char kiln_port_name[] = "posix";
+#endif
+
+void *kiln_port_allocate(size_t size) {
+    return malloc(size);
+}
+
+void kiln_port_release(void *block, size_t size) {
+    free(block);
+}
+
+// Half is left for the host's frames above the VM, and for libraries that it calls below.
+size_t kiln_port_stack_size(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return STACK_WITHOUT_LIMIT;
+    return limit.rlim_cur / 2 < LARGEST_STACK ? (size_t)(limit.rlim_cur / 2) : LARGEST_STACK;
+}
+
+int kiln_port_write(KilnStream stream, const char *text, size_t size) {
+    FILE *file = stream == KILN_STDERR ? stderr : stdout;
+    // The two streams often share a destination, where their order should hold. A failure here
+    // stays on stdout, for its own next write or flush to report.
+    if (file == stderr)
+        fflush(stdout);
+    errno = 0;
+    if (size > 0)
+        fwrite(text, 1, size, file);
+    else
+        fflush(file);
+    if (!ferror(file))
+        return 0;
+    clearerr(file);
+    return errno ? errno : EIO;
+}
+
+uint64_t kiln_port_monotonic_ns(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+bool kiln_port_calendar_ns(int64_t *now) {
+    struct timespec time;
+    if (clock_gettime(CLOCK_REALTIME, &time) != 0)
+        return false;
+    *now = (int64_t)time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+    return true;
+}
+
+void kiln_port_sleep_until(uint64_t deadline_ns) {
+    uint64_t now = kiln_port_monotonic_ns();
+    if (now >= deadline_ns)
+        return;
+    uint64_t left = deadline_ns - now;
+    struct timespec span = {.tv_nsec = left < LONGEST_SLEEP_NS ? (long)left : LONGEST_SLEEP_NS};
+    nanosleep(&span, NULL);
+}
