@@ -62,7 +62,7 @@ def read_rows(path: str) -> list[Row]:
         with open(path, "rb") as file:
             lines = file.read().splitlines()
     except OSError as error:
-        raise BuildError(f"cannot read the table of pins: {error.strerror}", path, 0) from None
+        raise BuildError(f"cannot read the table of pins: {error.strerror}", path) from None
     rows = []
     for line, data in enumerate(lines, 1):
         try:
@@ -73,7 +73,7 @@ def read_rows(path: str) -> list[Row]:
         if row.cells:
             rows.append(row)
     if not rows:
-        raise BuildError("this table lists no pins", path, 0)
+        raise BuildError("this table lists no pins", path)
     return rows
 
 

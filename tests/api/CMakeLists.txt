@@ -1,0 +1,26 @@
+# Each test_NAME.c is a cmocka program. test_NAME.py, if there is one, is frozen into it, and the
+# modules of test_NAME/manifest.py are linked with it.
+
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+add_custom_target(api_tests)
+
+file(GLOB sources CONFIGURE_DEPENDS test_*.c)
+file(GLOB extras CONFIGURE_DEPENDS test_*.py test_*/manifest.py)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    set(stem "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
+    add_program(${name} "${source}")
+    target_link_libraries(${name} PRIVATE "${CMOCKA_LIBRARY}")
+    if("${stem}.py" IN_LIST extras)
+        freeze_into(${name} "${CMAKE_CURRENT_SOURCE_DIR}" "${stem}.py")
+    endif()
+    if("${stem}/manifest.py" IN_LIST extras)
+        kiln_add_modules(${name} "${stem}")
+    endif()
+    add_dependencies(api_tests ${name})
+endforeach()
+
+set(machine "${KILN_HOME}/modules/machine")
+target_include_directories(test_pins PRIVATE "${machine}" "${KILN_HOME}/chips/simulated")
+target_include_directories(test_pin_driver PRIVATE "${machine}")
+target_sources(test_pin_driver PRIVATE "${machine}/machine.c" "${machine}/pin.c")

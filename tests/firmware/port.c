@@ -1,0 +1,39 @@
+// The least port that runs under an emulator. Its console and its clock are Arm semihosting, which
+// faults on a real board that has no debugger. It has no allocator, so a VM needs a buffer.
+#include <kiln/port.h>
+
+#include <errno.h>
+#include <time.h>
+#include <unistd.h>
+
+const char kiln_port_name[] = "semihosting";
+
+void *kiln_port_allocate(size_t size) {
+    return NULL;
+}
+
+void kiln_port_release(void *block, size_t size) {
+}
+
+size_t kiln_port_stack_size(void) {
+    return 12288;
+}
+
+int kiln_port_write(KilnStream stream, const char *text, size_t size) {
+    int descriptor = stream == KILN_STDOUT ? STDOUT_FILENO : STDERR_FILENO;
+    return size == 0 || write(descriptor, text, size) == (ssize_t)size ? 0 : EIO;
+}
+
+uint64_t kiln_port_monotonic_ns(void) {
+    return (uint64_t)clock() * (1000000000U / CLOCKS_PER_SEC);
+}
+
+bool kiln_port_calendar_ns(int64_t *now) {
+    *now = 0;
+    return false;
+}
+
+void kiln_port_sleep_until(uint64_t deadline_ns) {
+    while (kiln_port_monotonic_ns() < deadline_ns) {
+    }
+}

@@ -1,0 +1,1 @@
+"""The test runner. Each suite yields cases, which main.py runs on every core."""

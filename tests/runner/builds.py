@@ -1,0 +1,77 @@
+"""The configurations in which the runtime is built and tested, each in build/test/NAME."""
+
+from __future__ import annotations
+
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from .cases import CORES, Result
+from .process import BUILD_SECONDS, ROOT, TESTS, output_of
+
+HOST_FOLDER = ROOT / "build"
+GENERATOR = HOST_FOLDER / "kiln"
+
+SANITIZE = "-g1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+# SSE rounds each operation to a double, as every other target does and the x87 does not.
+I386 = "-m32 -msse2 -mfpmath=sse -idirafter /usr/include/x86_64-linux-gnu"
+I386_CMOCKA = HOST_FOLDER / "cmocka-i386/usr/lib/i386-linux-gnu/libcmocka.so"
+
+
+@dataclass(frozen=True)
+class Configuration:
+    name: str
+    flags: str = ""
+    compiler: str = "gcc"
+    options: tuple[str, ...] = ()
+    # A short run takes one in so many of the scripts, from source and frozen; 0 for none.
+    source_sample: int = 1
+    frozen_sample: int = 1
+    long_only: bool = False
+
+    @property
+    def folder(self) -> Path:
+        return HOST_FOLDER / "test" / self.name
+
+
+LTO = ("-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON",)
+NORMAL = Configuration("normal")
+CONFIGURATIONS = [
+    NORMAL,
+    Configuration("sanitize", f"-O1 {SANITIZE}", frozen_sample=0),
+    Configuration("stress", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=1", frozen_sample=3),
+    Configuration("32-bit", f"-O1 {I386}", options=(f"-DCMOCKA_LIBRARY={I386_CMOCKA}",)),
+    Configuration("clang", compiler="clang", frozen_sample=0),
+    Configuration("small", "-Os", frozen_sample=0),
+    Configuration("gcc-lto", options=LTO, long_only=True),
+    Configuration("clang-lto", compiler="clang", options=LTO, long_only=True),
+]
+CORTEX_M3 = Configuration(
+    "cortex-m3",
+    compiler="",
+    options=(f"-DCMAKE_TOOLCHAIN_FILE={TESTS}/firmware/cortex-m3.cmake", "-DKILN_PORT=none"),
+)
+
+
+def sampled(paths: list[Path], one_in: int) -> list[Path]:
+    """Chosen by name, so that a new test does not change which of the others run."""
+    return [path for path in paths if one_in and zlib.crc32(path.name.encode()) % one_in == 0]
+
+
+def cmake(folder: Path, options: list[str], targets: list[str]) -> Result:
+    output_of("cmake", "-S", ROOT, "-B", folder, "-G", "Ninja", *options, seconds=BUILD_SECONDS)
+    jobs = f"-j{CORES}"
+    output_of("ninja", "-C", folder, "--quiet", jobs, *targets, seconds=BUILD_SECONDS)
+    return Result(passed=0)
+
+
+def build_generator() -> Result:
+    return cmake(HOST_FOLDER, [], [])
+
+
+def build(configuration: Configuration, targets: list[str]) -> Result:
+    options = ["-DKILN_WERROR=ON", "-DKILN_TESTS=ON", f"-DKILN_GENERATOR={GENERATOR}"]
+    if configuration.compiler:
+        options.append(f"-DCMAKE_C_COMPILER={configuration.compiler}")
+        options.append(f"-DCMAKE_C_FLAGS={configuration.flags}")
+    return cmake(configuration.folder, [*options, *configuration.options], targets)

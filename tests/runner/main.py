@@ -1,0 +1,134 @@
+"""Chooses the tests that the command line asks for, builds what they need, and runs them."""
+
+from __future__ import annotations
+
+import argparse
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import builds, firmware, linking, lint, programs, scripts, structure
+from .builds import CONFIGURATIONS, CORTEX_M3, NORMAL, Configuration
+from .cases import Case, Report
+
+SUITES = "scripts frozen api examples tools heap structure linking firmware lint".split()
+SUITES_OF_FILES = {"scripts", "frozen", "api", "examples", "tools"}
+
+
+@dataclass(frozen=True)
+class Choice:
+    suites: set[str]
+    paths: list[Path]  # none stands for all
+    sample: bool
+
+    def files(self, suite: str, found: list[Path], one_in: int = 1) -> list[Path]:
+        if suite not in self.suites:
+            return []
+        if self.paths:
+            return [file for file in found if any(map(file.is_relative_to, self.paths))]
+        return builds.sampled(found, one_in) if self.sample else found
+
+
+@dataclass(frozen=True)
+class Stage:
+    suite: str
+    target: str  # what CMake must build first
+    cases: list[Case]
+
+
+def stages_of_command(choice: Choice, kiln: Path, configuration: Configuration) -> list[Stage]:
+    """The tests that need only a `kiln` executable."""
+    chosen = choice.files("scripts", scripts.find(), configuration.source_sample)
+    stages = [Stage("scripts", "kiln_command", scripts.from_source(chosen, kiln))]
+    if configuration is NORMAL:
+        chosen = choice.files("tools", programs.find_tools())
+        stages.append(Stage("tools", "kiln_command", programs.tools(chosen, kiln)))
+    return stages
+
+
+def stages_of(choice: Choice, configuration: Configuration) -> list[Stage]:
+    build = configuration.folder
+    if configuration is CORTEX_M3:
+        return [Stage("firmware", "firmware", firmware.cases(build))]
+    frozen = choice.files("frozen", scripts.find(), configuration.frozen_sample)
+    api = choice.files("api", programs.find_api())
+    examples = choice.files("examples", programs.find_examples())
+    stages = [
+        *stages_of_command(choice, build / "kiln", configuration),
+        Stage("frozen", "frozen_scripts", scripts.frozen(frozen, build)),
+        Stage("api", "api_tests", programs.api(api, build)),
+        Stage("examples", "examples", programs.examples(examples, build)),
+    ]
+    if configuration is NORMAL:
+        stages += [
+            Stage("heap", "weigh_import", programs.heap(build)),
+            Stage("structure", "kiln", list(structure.cases(build))),
+            Stage("linking", "kiln", list(linking.cases(build))),
+        ]
+    return stages
+
+
+def build_and_run(report: Report, choice: Choice, configurations: list[Configuration]) -> None:
+    plan = {
+        configuration: [
+            stage
+            for stage in stages_of(choice, configuration)
+            if stage.cases and stage.suite in choice.suites
+        ]
+        for configuration in configurations
+    }
+    if not any(plan.values()) or not report.run("build", [Case("make", builds.build_generator)]):
+        return
+    for configuration, stages in plan.items():
+        name = configuration.name
+        targets = [stage.target for stage in stages]
+        build = Case(" ".join(targets), builds.build, configuration, targets)
+        if stages and report.run(f"{name}: build", [build]):
+            for stage in stages:
+                report.run(f"{name}: {stage.suite}", stage.cases)
+
+
+def parse_arguments() -> tuple[argparse.Namespace, Choice]:
+    parser = argparse.ArgumentParser(description="Runs Kiln's tests: see docs/testing.md.")
+    parser.add_argument("what", nargs="*", help=f"files, folders, or suites: {', '.join(SUITES)}")
+    parser.add_argument("--long", action="store_true", help="run everything, with no sampling")
+    names = [configuration.name for configuration in CONFIGURATIONS]
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--config", action="append", choices=names, help="test only in this one")
+    where.add_argument("--kiln", help="build nothing: run script and tool tests on this executable")
+    options = parser.parse_args()
+
+    paths = [Path(word).resolve() for word in options.what if word not in SUITES]
+    for path in paths:
+        if not path.exists():
+            parser.error(f"{path} is neither a file nor one of: {', '.join(SUITES)}")
+    if options.kiln:
+        found = shutil.which(options.kiln) or parser.error(f"cannot run {options.kiln}")
+        options.kiln = Path(found).absolute()
+    suites = set(options.what) & set(SUITES)
+    if not suites:
+        suites = SUITES_OF_FILES if paths or options.kiln or options.config else set(SUITES)
+    return options, Choice(suites, paths, sample=not (options.long or options.config))
+
+
+def choose_configurations(options: argparse.Namespace, choice: Choice) -> list[Configuration]:
+    if options.config:
+        return [each for each in CONFIGURATIONS if each.name in options.config] + [CORTEX_M3]
+    if choice.paths and not options.long:
+        return [NORMAL, CORTEX_M3]
+    return [each for each in CONFIGURATIONS if options.long or not each.long_only] + [CORTEX_M3]
+
+
+def main() -> int:
+    options, choice = parse_arguments()
+    report = Report()
+    if options.kiln:
+        for stage in stages_of_command(choice, options.kiln, NORMAL):
+            report.run(stage.suite, stage.cases)
+    else:
+        build_and_run(report, choice, choose_configurations(options, choice))
+    report.run("lint", lint.cases(choice.files("lint", lint.find())))
+    if not report.passed and not report.failed:
+        print("No test matches.")
+    print(f"{report.passed} passed, {report.failed} failed")
+    return 0 if report.passed and not report.failed else 1
