@@ -1,7 +1,7 @@
 """Turns a board's pins.csv and its chip's table into the C behind `Pin.board` and `Pin.cpu`.
 
-A board's rows are `board_name,cpu_name`. A chip's are `cpu_name,number,function,function...`, where
-a function's column gives its mux number. modules/machine/pin_driver.h declares what is written.
+A board's rows are `board_name,cpu_name`. A chip's are `cpu_name,number`, and then `mux:NAME` for
+each alternate function. modules/machine/pin_driver.h declares what is written.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from __future__ import annotations
 from kiln_tool.errors import BuildError
 
 MAX_NUMBER = 0xFFFF
-MAX_FUNCTIONS = 0xFF
+MAX_MUX = 127
 NAME_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 
@@ -19,7 +19,8 @@ class Row:
     def __init__(self, path: str, line: int, text: str) -> None:
         self.path = path
         self.line = line
-        cells = text.replace(";", ",").replace("\t", ",").split(",")
+        text = text.replace(";", ",")
+        cells = text.split("," if "," in text else "\t")
         self.cells = [cell.strip().strip('"').strip() for cell in cells]
         while self.cells and not self.cells[-1]:
             self.cells.pop()
@@ -33,19 +34,33 @@ class Row:
             raise self.error(f"{name!r} is not a name: use ASCII letters, digits and '_'")
         return name
 
+    def check_number(self, text: str, what: str, limit: int) -> int:
+        if not 0 < len(text) < 10 or text.strip("0123456789") or int(text) > limit:
+            raise self.error(f"{text!r} is not a {what} number from 0 to {limit}")
+        return int(text)
+
+
+def read_functions(row: Row, cells: list[str]) -> list[tuple[int, str]]:
+    functions = {}
+    for cell in filter(None, cells):
+        number, colon, name = cell.partition(":")
+        if not colon:
+            raise row.error(f"expected a function as 'mux:NAME', like '1:UART0_TX', not {cell!r}")
+        mux = row.check_number(number.strip(), "mux", MAX_MUX)
+        if mux in functions:
+            raise row.error(f"the mux number {mux} is used twice")
+        functions[mux] = row.check_name(name.strip())
+    return sorted(functions.items())
+
 
 class CpuPin:
     def __init__(self, row: Row) -> None:
         if len(row.cells) < 2:
-            raise row.error("expected 'cpu_name,number,functions...'; a comment starts with '#'")
+            raise row.error("expected 'cpu_name,number,mux:NAME...'; a comment starts with '#'")
         name, number, *functions = row.cells
-        if not number or number.strip("0123456789") or len(number) > 9 or int(number) > MAX_NUMBER:
-            raise row.error(f"{number!r} is not a pin number from 0 to {MAX_NUMBER}")
-        if len(functions) > MAX_FUNCTIONS:
-            raise row.error(f"a pin has at most {MAX_FUNCTIONS} alternate functions")
         self.name = row.check_name(name)
-        self.number = int(number)
-        self.functions = [(mux, row.check_name(each)) for mux, each in enumerate(functions) if each]
+        self.number = row.check_number(number, "pin", MAX_NUMBER)
+        self.functions = read_functions(row, functions)
         self.on_board = False
         self.hidden = False
 
