@@ -32,7 +32,7 @@ size:
 
 bench: all
 	@$(INSTALL) bench
-	@PATH="$$PATH:$(CURDIR)/build/micropython/bin" $(PYTHON) bench/run.py build/kiln
+	@PATH="$$PATH:$(CURDIR)/build/micropython/bin" $(PYTHON) bench/compare.py build/kiln
 
 clean:
 	rm -rf build
