@@ -34,7 +34,7 @@ List *kn_list_from(KilnVm *vm, KilnValue iterable);
 // Leaves the arena as it was.
 void kn_list_append(KilnVm *vm, List *list, KilnValue item);
 void kn_list_extend(KilnVm *vm, List *list, KilnValue iterable);
-// `key` may be NULL.
+// `key` may be NULL or None.
 void kn_list_sort(KilnVm *vm, List *list, KilnValue key, bool reverse);
 
 // ---- slice and range ----------------------------------------------------------------------------
@@ -56,6 +56,9 @@ typedef struct Span {
 // length between these two steps.
 Span kn_slice_read(KilnVm *vm, const Slice *slice);
 Span kn_span_clip(Span span, size_t length);
+
+// slice.indices(length): a tuple of three exact ints, for a `length` of any size.
+const Tuple *kn_slice_indices(KilnVm *vm, const Slice *slice, KilnValue length);
 
 // Counts a negative `index` from the end, or raises IndexError: "`what` index out of range".
 size_t kn_check_index(KilnVm *vm, intptr_t index, size_t length, const char *what);
