@@ -1,0 +1,3 @@
+import ring.first
+
+print(ring.first.other(), ring.second.other(), ring.second.saw_name, ring.second.too_early)

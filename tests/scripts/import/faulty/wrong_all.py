@@ -1,0 +1,1 @@
+__all__ = ["absent"]  # noqa: F822

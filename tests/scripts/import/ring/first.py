@@ -1,0 +1,7 @@
+from . import second
+
+NAME = "first"
+
+
+def other():
+    return second.NAME
