@@ -31,7 +31,7 @@ attempt(lambda: plain(a=1, **{"a": 2}))
 attempt(lambda: len())
 attempt(lambda: len([], []))
 attempt(lambda: len(obj=[]))
-attempt(lambda: None())
+attempt(None)
 
 
 def annotated(a: int, *b: str, c: "text" = 1) -> list:  # noqa: F821

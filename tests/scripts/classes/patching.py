@@ -48,7 +48,7 @@ for name, method, use in (("__len__", lambda self: 2, len),
                           ("__eq__", lambda self, other: True, lambda x: x == 1),
                           ("__getattr__", lambda self, name: name, lambda x: x.absent),
                           ("__getattribute__", lambda self, name: name, lambda x: x.value),
-                          ("__setattr__", lambda *args: print("hook"), lambda x: setattr(x, "a", 1)),
+                          ("__setattr__", lambda *args: print("set"), lambda x: setattr(x, "a", 1)),
                           ("__init__", lambda self: print("init"), lambda x: vars(Leaf()))):
     attempt(use, leaf)
     setattr(Base, name, method)

@@ -27,7 +27,7 @@ for name, function, results in (
         ("bytes", bytes, (b"b", "b")),
         ("int", int, (3, "3")),
         ("float", float, (1.5, 1)),
-        ("index", lambda i: ("abc"[i], [0, 1, 2][i:], hex(i), range(i), float(i), "x" * i), (2, 2.0)),
+        ("index", lambda i: ("abc"[i], [0, 1][:i], hex(i), range(i), float(i), "x" * i), (2, 2.0)),
         ("round", round, ("r",)),
         ("floor", math.floor, (1,)),
         ("ceil", math.ceil, (2,)),

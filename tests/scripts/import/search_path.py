@@ -1,3 +1,4 @@
+# Not frozen: it is about finding source files.
 import os
 import sys
 
