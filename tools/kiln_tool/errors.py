@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 
 def shown(path: str) -> str:
@@ -29,3 +30,48 @@ class BuildError(Exception):
 
     def __str__(self) -> str:
         return diagnostic("error", self.message, self.file, self.line)
+
+
+class Place:
+    """A line of a manifest or of a Python file, to blame if what it asks for cannot be had."""
+
+    def __init__(self, file: str, line: int | None = None) -> None:
+        self.file = file
+        self.line = line
+
+    def __str__(self) -> str:
+        return shown(self.file) + ("" if self.line is None else f":{self.line}")
+
+    def error(self, message: str) -> BuildError:
+        return BuildError(message, self.file, self.line)
+
+    def warn(self, message: str) -> None:
+        print(diagnostic("warning", message, self.file, self.line), file=sys.stderr)
+
+
+def from_syntax_error(error: SyntaxError, file: str) -> BuildError:
+    message = f"{type(error).__name__}: {error.msg}"
+    text = (error.text or "").rstrip()
+    if text:
+        indent = len(text) - len(text.lstrip())
+        message += "\n    " + text[indent:]
+        if error.offset:
+            message += "\n    " + " " * (error.offset - 1 - indent) + "^"
+    return BuildError(message, file, error.lineno)
+
+
+def edit_distance(a: str, b: str) -> int:
+    row = list(range(len(b) + 1))
+    for i, x in enumerate(a):
+        above, row = row, [i + 1]
+        for j, y in enumerate(b):
+            row.append(min(above[j] + (x != y), above[j + 1] + 1, row[j] + 1))
+    return row[-1]
+
+
+def suggestion(word: str, choices: list[str]) -> str:
+    """The end of a message that offers the nearest choice, if one is near."""
+    limit = 1 if len(word) < 5 else 2
+    near = [(edit_distance(word.lower(), choice.lower()), choice) for choice in choices
+            if choice != word and abs(len(choice) - len(word)) <= limit]
+    return f"; did you mean '{min(near)[1]}'?" if near and min(near)[0] <= limit else ""

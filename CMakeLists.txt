@@ -1,0 +1,24 @@
+# Builds the runtime library and, from it, the `kiln` command. docs/products.md describes the
+# functions that a project of its own calls after add_subdirectory().
+#
+# A variant (a sanitizer, 32 bits, another compiler) is another build folder, configured with
+# CMAKE_C_FLAGS or CMAKE_C_COMPILER. Products that are built against it get the same settings.
+cmake_minimum_required(VERSION 3.21)
+project(Kiln LANGUAGES C)
+
+set(KILN_PORT posix CACHE STRING "The folder of ports/ to build, or `none` to link your own")
+set(KILN_GENERATOR "" CACHE FILEPATH "An existing kiln that reads manifests and freezes Python")
+set(KILN_WITHOUT "" CACHE STRING "Standard modules to leave out of the command")
+option(KILN_WERROR "Make warnings in Kiln's own code errors" OFF)
+option(KILN_TESTS "Build the tests" OFF)
+
+set(KILN_HOME "${PROJECT_SOURCE_DIR}" CACHE INTERNAL "Kiln's source tree")
+include(cmake/Kiln.cmake)
+include(cmake/Runtime.cmake)
+if(PROJECT_IS_TOP_LEVEL AND KILN_PORT STREQUAL posix)
+    include(cmake/Command.cmake)
+endif()
+if(KILN_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,135 @@
+# kiln_add_app() and kiln_add_modules(): see docs/products.md.
+#
+# Which C files a product needs follows from its manifests and imports, and CMake must know them
+# while it configures. So the generator runs then, and its inputs are inputs of the configuration.
+# It writes frozen C and a plan: a list of calls to _kiln_plan_sources() and _kiln_plan_library().
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.21)
+
+# kiln_add_app(target folder [STATIC]): the executable of the product in `folder`.
+function(kiln_add_app target folder)
+    cmake_parse_arguments(PARSE_ARGV 2 arg STATIC "" "")
+    if(arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "kiln_add_app() does not take '${arg_UNPARSED_ARGUMENTS}'")
+    endif()
+    add_executable(${target})
+    if(TARGET kiln::main)
+        set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES kiln::main)
+    endif()
+    if(arg_STATIC)
+        target_link_options(${target} PRIVATE -static)
+    endif()
+    _kiln_add_product(${target} "${folder}" --app)
+endfunction()
+
+# kiln_add_modules(target folder): links the modules of the product in `folder` into an executable
+# that has its own main(), or into everything that links a library.
+function(kiln_add_modules target folder)
+    _kiln_add_product(${target} "${folder}")
+endfunction()
+
+# Sets `variable` to a kiln that runs on this machine now, and builds one if none was named.
+function(kiln_find_generator variable)
+    if(KILN_GENERATOR)
+        set(${variable} "${KILN_GENERATOR}" PARENT_SCOPE)
+        return()
+    endif()
+    set(folder "${CMAKE_BINARY_DIR}/kiln-host")
+    get_property(built GLOBAL PROPERTY KILN_HOST_BUILT)
+    if(NOT built)
+        message(STATUS "Building a kiln for this machine (set KILN_GENERATOR to use your own)")
+        set(cmake "${CMAKE_COMMAND}" -E env --unset=CFLAGS --unset=LDFLAGS
+            --unset=CMAKE_TOOLCHAIN_FILE)
+        if(CMAKE_CROSSCOMPILING)
+            list(APPEND cmake --unset=CC)
+        endif()
+        list(APPEND cmake "${CMAKE_COMMAND}")
+        execute_process(COMMAND ${cmake} -S "${KILN_HOME}" -B "${folder}" -G "${CMAKE_GENERATOR}"
+            -DCMAKE_C_FLAGS=-O0 -DKILN_WITHOUT=zlib OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+        execute_process(COMMAND ${cmake} --build "${folder}" COMMAND_ERROR_IS_FATAL ANY)
+        file(GLOB_RECURSE inputs "${KILN_HOME}/include/*.h" "${KILN_HOME}/src/*.[ch]"
+            "${KILN_HOME}/tools/*.[ch]" "${KILN_HOME}/tools/*.py")
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs})
+        set_property(GLOBAL PROPERTY KILN_HOST_BUILT TRUE)
+    endif()
+    set(${variable} "${folder}/kiln" PARENT_SCOPE)
+endfunction()
+
+# STRICT is for Kiln's own code.
+function(_kiln_compile_options target)
+    set(options -ffunction-sections -fdata-sections -fno-strict-aliasing -Wall -Wextra
+        -Wno-unused-parameter -Werror=implicit-function-declaration)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+        list(APPEND options -O2)
+    endif()
+    if(STRICT IN_LIST ARGN)
+        list(APPEND options -std=c11 -Wpedantic $<$<BOOL:${KILN_WERROR}>:-Werror>)
+    endif()
+    target_compile_options(${target} PRIVATE ${options})
+endfunction()
+
+function(_kiln_add_product target folder)
+    set(plan "${KILN_PLAN}")
+    if(NOT plan)
+        cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+        set(output "${CMAKE_CURRENT_BINARY_DIR}/${target}.kiln")
+        kiln_find_generator(generator)
+        string(REPLACE ";" " " without "${KILN_WITHOUT}")
+        execute_process(COMMAND "${CMAKE_COMMAND}" -E env "KILN_WITHOUT=${without}"
+            "${generator}" -m kiln_tool.generate "${folder}" "${output}" --home "${KILN_HOME}"
+            ${ARGN} RESULT_VARIABLE status)
+        if(NOT status EQUAL 0)
+            message(FATAL_ERROR "Kiln could not generate the modules of ${target}")
+        endif()
+        include("${output}/inputs.cmake")
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${generator}" ${inputs})
+        set(plan "${output}/plan.cmake")
+    endif()
+
+    # A linker drops unreferenced members of an archive, so a library hands its objects on.
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
+        set(prefix "")
+    else()
+        set(prefix INTERFACE_)
+    endif()
+    include("${plan}")
+    set_property(TARGET ${target} APPEND PROPERTY ${prefix}LINK_LIBRARIES kiln::kiln)
+endfunction()
+
+# The next two are called by a plan, and read `target`, `type` and `prefix` from the function above.
+
+# C files that are compiled alike. They also get what has been set on the target itself.
+function(_kiln_plan_sources name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg STRICT "" "SOURCES;INCLUDE_DIRS;FLAGS")
+    set(objects ${target}.${name})
+    add_library(${objects} OBJECT ${arg_SOURCES})
+    if(arg_STRICT)
+        _kiln_compile_options(${objects} STRICT)
+    else()
+        _kiln_compile_options(${objects})
+    endif()
+    if(type MATCHES "^(SHARED|MODULE)_LIBRARY$")
+        set_target_properties(${objects} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    endif()
+    target_link_libraries(${objects} PRIVATE kiln::kiln)
+    target_include_directories(${objects} PRIVATE ${arg_INCLUDE_DIRS}
+        $<TARGET_PROPERTY:${target},${prefix}INCLUDE_DIRECTORIES>)
+    target_compile_definitions(${objects} PRIVATE
+        $<TARGET_PROPERTY:${target},${prefix}COMPILE_DEFINITIONS>)
+    target_compile_options(${objects} PRIVATE ${arg_FLAGS}
+        $<TARGET_PROPERTY:${target},${prefix}COMPILE_OPTIONS>)
+    set_property(TARGET ${target} APPEND PROPERTY ${prefix}SOURCES $<TARGET_OBJECTS:${objects}>)
+endfunction()
+
+# An outside library, which `place` asked for. It is looked for in `ARGN` and then as usual.
+function(_kiln_plan_library name place)
+    find_library(archive NAMES lib${name}.a NO_CACHE
+        HINTS ${ARGN} ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
+    if(NOT archive)
+        message(NOTICE "${place}: error: the static library lib${name}.a was not found; "
+            "install its development package, or give its folder as link(..., dirs=[...])")
+        message(FATAL_ERROR "A library that ${target} needs is missing")
+    endif()
+    set_property(TARGET ${target} APPEND PROPERTY ${prefix}LINK_LIBRARIES "${archive}")
+endfunction()

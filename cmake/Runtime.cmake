@@ -1,0 +1,46 @@
+# The libraries that every product links, and the files through which other builds reuse them.
+
+file(GLOB core_sources CONFIGURE_DEPENDS "${KILN_HOME}/src/*/*.c")
+if(NOT KILN_PORT STREQUAL none)
+    file(GLOB port_sources CONFIGURE_DEPENDS "${KILN_HOME}/ports/${KILN_PORT}/*.c")
+    if(NOT port_sources)
+        message(FATAL_ERROR "KILN_PORT is '${KILN_PORT}', but ports/ has no such port")
+    endif()
+endif()
+
+add_library(kiln STATIC ${core_sources} ${port_sources})
+add_library(kiln::kiln ALIAS kiln)
+_kiln_compile_options(kiln STRICT)
+target_include_directories(kiln PUBLIC "${KILN_HOME}/include" PRIVATE "${KILN_HOME}/src")
+target_link_libraries(kiln PUBLIC m)
+target_link_options(kiln INTERFACE LINKER:--gc-sections)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # Pairing stores into vector moves slows the interpreter's loop.
+    list(FILTER core_sources INCLUDE REGEX "/src/vm/[^/]*$")
+    set_source_files_properties(${core_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+endif()
+set(libraries kiln)
+
+if(KILN_PORT STREQUAL posix)
+    # main() is a member by itself, so a product that has its own leaves it in the archive.
+    add_library(kiln_main STATIC tools/launch/launch.c tools/launch/main.c)
+    add_library(kiln::main ALIAS kiln_main)
+    set_target_properties(kiln_main PROPERTIES EXPORT_NAME main)
+    _kiln_compile_options(kiln_main STRICT)
+    target_link_libraries(kiln_main PUBLIC kiln)
+    list(APPEND libraries kiln_main)
+endif()
+
+export(TARGETS ${libraries} NAMESPACE kiln:: FILE KilnTargets.cmake)
+configure_file(cmake/KilnConfig.cmake.in KilnConfig.cmake @ONLY)
+file(CONFIGURE OUTPUT kiln-home.txt CONTENT "@KILN_HOME@\n" @ONLY)
+
+# An initial cache, with which `kiln build` compiles a product as the runtime was compiled.
+set(settings "")
+foreach(name CMAKE_TOOLCHAIN_FILE CMAKE_C_COMPILER CMAKE_C_COMPILER_LAUNCHER CMAKE_C_FLAGS
+        CMAKE_EXE_LINKER_FLAGS CMAKE_BUILD_TYPE CMAKE_INTERPROCEDURAL_OPTIMIZATION KILN_WERROR)
+    if(DEFINED ${name})
+        string(APPEND settings "set(${name} [==[${${name}}]==] CACHE STRING \"\")\n")
+    endif()
+endforeach()
+file(CONFIGURE OUTPUT KilnSettings.cmake CONTENT "@settings@" @ONLY)

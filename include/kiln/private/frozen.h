@@ -1,0 +1,52 @@
+// What the C that the freezer writes is made of. It is the same text for every target, so the
+// macros here decide whether a number fits in a value or needs an object. None of this is API.
+#ifndef KILN_PRIVATE_FROZEN_H
+#define KILN_PRIVATE_FROZEN_H
+
+#include <kiln/private/layout.h>
+
+#define KN_VALUE(object) ((KilnValue)&(object))
+
+// The structs of layout.h that end in a flexible array, with its length filled in.
+// clang-format off
+#define KN_TUPLE_OF(n) struct { KilnObject base; size_t count; KilnValue items[n]; }
+#define KN_BIG_INT_OF(n) struct { KilnObject base; int32_t signed_count; uint32_t digits[n]; }
+#define KN_TEXT_OF(size) struct { char text[(size) + 1]; }
+#define KN_KEYS_FIELDS(n) \
+    KilnObject base; uint32_t capacity, spare, mask, seed; KilnValue keys[n]; uint32_t hashes[n]
+#define KN_KEYS_OF(n) struct { KN_KEYS_FIELDS(n); }
+#define KN_INDEXED_KEYS_OF(n, bits, slots) struct { KN_KEYS_FIELDS(n); uint##bits##_t index[slots]; }
+// clang-format on
+
+#define KN_FLAGGED(type, flags) \
+    { &(type), KN_STATIC_BITS | (flags) }
+
+#define KN_FUNCTION(code, defaults) \
+    { KILN_STATIC(kn_function_type), &(code), NULL, (const Tuple *)(defaults), NULL }
+
+// A number that is a value by itself on a 64-bit target, and an object on others.
+#if KN_64_BIT
+#define KN_IF_NARROW(...)
+#define KN_WIDE(word, object) ((KilnValue)(uintptr_t)UINT64_C(word))
+#else
+#define KN_IF_NARROW(...) __VA_ARGS__
+#define KN_WIDE(word, object) KN_VALUE(object)
+#endif
+
+// Defines and registers a KnRecord. A reference to `variable` pulls it out of a static library.
+#define KN_RECORD(variable, ...)                                    \
+    extern const KnRecord variable;                                 \
+    KN_REGISTER(kiln_records, KnRecord, kn_entry_##variable, variable); \
+    const KnRecord variable = {__VA_ARGS__}
+
+// The runtime refers to the compiler weakly, so it takes this to pull it out of the library.
+#define KN_USE_COMPILER \
+    __attribute__((used)) static const struct KnCompiler *const kn_use_compiler = &kn_compiler
+
+// Registers the symbols of a file, given in the order that KnSymbolPool asks for.
+#define KN_SORTED_SYMBOLS(...)                                                                    \
+    static const KnStr *const kn_symbols[] = {__VA_ARGS__};                                       \
+    static const KnSymbolPool kn_pool = {kn_symbols, sizeof kn_symbols / sizeof *kn_symbols, true}; \
+    KN_REGISTER(kiln_symbols, KnSymbolPool, kn_pool_entry, kn_pool)
+
+#endif

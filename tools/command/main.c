@@ -1,0 +1,162 @@
+// The `kiln` command. It runs Python as `python` does, and hands its subcommands to kiln_tool.
+#define _XOPEN_SOURCE 700
+
+#include "launch.h"
+#include "options.h"
+
+#include <kiln/module.h>
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// The source stays outside the VM, whose heap may be smaller than it.
+typedef struct Program {
+    Options options;
+    char *source;
+    size_t size;
+    const char *file_name;
+    const char *first_folder; // sys.path[0], or NULL for none
+} Program;
+
+// ---- Reading the program ------------------------------------------------------------------------
+
+// Returns false, with errno set, on failure.
+static bool read_source(Program *program, FILE *file) {
+    for (size_t capacity = 4096; capacity; capacity *= 2) {
+        char *larger = realloc(program->source, capacity);
+        if (!larger)
+            return false;
+        program->source = larger;
+        program->size += fread(larger + program->size, 1, capacity - program->size, file);
+        if (program->size < capacity)
+            return !ferror(file);
+    }
+    errno = EFBIG;
+    return false;
+}
+
+static const char *current_folder(void) {
+    static char folder[PATH_MAX];
+    return getcwd(folder, sizeof folder);
+}
+
+static const char *absolute_path(const char *path) {
+    static char absolute[PATH_MAX];
+    const char *folder = path[0] == '/' ? NULL : current_folder();
+    if (!folder)
+        return path;
+    int size = snprintf(absolute, sizeof absolute, "%s/%s", folder[1] ? folder : "", path);
+    return size < PATH_MAX ? absolute : path;
+}
+
+// The folder that a script is really in, so that a link to it still finds its neighbours.
+static const char *real_folder(const char *path) {
+    static char folder[PATH_MAX];
+    if (!realpath(path, folder))
+        return "";
+    char *slash = strrchr(folder, '/');
+    slash[slash == folder] = '\0';
+    return folder;
+}
+
+static void load_script(Program *program) {
+    const char *path = program->options.subject;
+    program->file_name = absolute_path(path);
+    program->first_folder = real_folder(path);
+    FILE *file = fopen(path, "rb");
+    if (file && read_source(program, file)) {
+        fclose(file);
+    } else if (errno == EISDIR) {
+        refuse("'%s' is a folder; `kiln run` builds and runs a product", path);
+    } else {
+        int failure = errno;
+        refuse("can't open file '%s': [Errno %d] %s", program->file_name, failure,
+               strerror(failure));
+    }
+}
+
+static void load_input(Program *program) {
+    if (isatty(STDIN_FILENO))
+        fputs("Kiln " KILN_VERSION " has no prompt. Type a program, and then Ctrl-D to run it.\n",
+              stderr);
+    program->file_name = "<stdin>";
+    if (!read_source(program, stdin))
+        refuse("can't read standard input: %s", strerror(errno));
+    clearerr(stdin);
+}
+
+// ---- Running it ---------------------------------------------------------------------------------
+
+static void add_folders(KilnVm *vm, KilnValue path, const char *list) {
+    const char *here = current_folder();
+    for (const char *next = list; *list && next; next = strchr(next, ':'), next += next != NULL) {
+        int size = (int)strcspn(next, ":");
+        KilnWriter folder;
+        kiln_writer_open(vm, &folder);
+        if (*next != '/' && here)
+            kiln_write_format(&folder, size ? "%s/" : "%s", here);
+        kiln_write(&folder, next, (size_t)size);
+        kiln_append(vm, path, kiln_writer_str(&folder));
+    }
+}
+
+static void prepare(KilnVm *vm, void *data) {
+    const Program *program = data;
+    KilnValue path = kiln_list(vm, 0, NULL);
+    if (program->first_folder)
+        kiln_append(vm, path, kiln_string(vm, program->first_folder));
+    const char *list = getenv("KILNPATH");
+    add_folders(vm, path, list ? list : "");
+    kiln_set_setting(vm, KILN_SETTING_PATH, path);
+    if (program->source)
+        kiln_set_attr(vm, kiln_import(vm, "__main__"), "__file__",
+                      kiln_string(vm, program->file_name));
+}
+
+static void run(KilnVm *vm, void *data) {
+    const Program *program = data;
+    const char *subject = program->options.subject;
+    size_t mark = kiln_arena_save(vm);
+    if (kiln_protect(vm, prepare, data) != KILN_OK)
+        return;
+    kiln_arena_restore(vm, mark);
+    switch (program->options.mode) {
+    case MODE_INPUT:
+    case MODE_SCRIPT: kiln_run_source(vm, program->source, program->size, program->file_name); break;
+    case MODE_COMMAND: kiln_run_source(vm, subject, strlen(subject), "<string>"); break;
+    case MODE_MODULE: kiln_run_module(vm, subject); break;
+    case MODE_TOOL: kiln_run_module(vm, "kiln_tool.cli"); break;
+    }
+}
+
+int main(int argc, char **argv) {
+    Program program = {.options = parse_options(argc, (const char **)argv), .first_folder = ""};
+    switch (program.options.mode) {
+    case MODE_INPUT: load_input(&program); break;
+    case MODE_SCRIPT: load_script(&program); break;
+    case MODE_COMMAND: break;
+    case MODE_MODULE: program.first_folder = current_folder(); break;
+    case MODE_TOOL: program.first_folder = NULL; break;
+    }
+
+    KilnConfig config = {.argc = program.options.argc,
+                         .argv = program.options.argv,
+                         .buffer_size = program.options.heap_size};
+    // The subcommand is sys.argv[1], after the command's own name.
+    if (program.options.mode == MODE_TOOL) {
+        program.options.argv[-1] = argv[0];
+        config.argc++;
+        config.argv--;
+    }
+    if (config.buffer_size && !(config.buffer = malloc(config.buffer_size)))
+        refuse("there is not enough memory for a heapsize of %zu bytes", config.buffer_size);
+
+    int status = kn_launch(&config, run, &program);
+    free(config.buffer);
+    free(program.source);
+    return status;
+}

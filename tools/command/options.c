@@ -1,0 +1,128 @@
+#include "options.h"
+
+#include <kiln/kiln.h>
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "usage: kiln [-X heapsize=SIZE] [SCRIPT | -c COMMAND | -m MODULE | -] [ARGUMENT...]\n"
+    "       kiln new | build | run | freeze ...\n"
+    "\n"
+    "Running Python\n"
+    "  SCRIPT             run a file; write ./build for one that is named like a subcommand\n"
+    "  -c COMMAND         run the text given\n"
+    "  -m MODULE          run a module as __main__\n"
+    "  -                  run standard input, which is the default\n"
+    "  -X heapsize=SIZE   keep the VM in a fixed buffer, such as 64K or 2M\n"
+    "  KILNPATH           folders to import from, separated by ':'\n"
+    "\n"
+    "Building products (each has its own --help)\n"
+    "  new DIR            make a product that has one module in C and Python\n"
+    "  build DIR          build a product into one executable\n"
+    "  run DIR -- ARGS    build it and run it\n"
+    "  freeze FILE.py     write a Python file as constant C data\n"
+    "\n"
+    "  -h, --help         print this\n"
+    "  -V, --version      print the version\n";
+
+static const char *const subcommands[] = {"new", "build", "run", "freeze"};
+
+void refuse(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("kiln: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(STATUS_USAGE);
+}
+
+__attribute__((noreturn)) static void answer(const char *text) {
+    if (fputs(text, stdout) == EOF || fflush(stdout) == EOF)
+        refuse("cannot write to standard output: %s", strerror(errno));
+    exit(0);
+}
+
+static bool equal(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
+static size_t parse_size(const char *text) {
+    static const char units[] = "KMG";
+    char *end;
+    errno = 0;
+    unsigned long long number = strtoull(text, &end, 10);
+    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    if (!isdigit((unsigned char)*text) || end[unit ? 1 : 0] != '\0' || number == 0)
+        refuse("heapsize must be a number of bytes above 0, such as 65536, 64K or 2M, not '%s'",
+               text);
+    int shift = unit ? 10 * (int)(unit - units + 1) : 0;
+    if (errno == ERANGE || number > (SIZE_MAX / 2) >> shift)
+        refuse("a heapsize of %s is more than this machine can address", text);
+    return (size_t)number << shift;
+}
+
+static void parse_setting(Options *options, const char *setting) {
+    static const char heap_size[] = "heapsize=";
+    if (strncmp(setting, heap_size, strlen(heap_size)) != 0)
+        refuse("unknown option -X %s; the only one is -X heapsize=SIZE", setting);
+    options->heap_size = parse_size(setting + strlen(heap_size));
+}
+
+// The value of the option at argv[*index]: the rest of that word, or else the next one.
+static const char *option_value(const char **argv, int *index) {
+    const char *word = argv[*index];
+    if (word[2])
+        return word + 2;
+    if (!argv[++*index])
+        refuse("%s needs an argument; see kiln --help", word);
+    return argv[*index];
+}
+
+static Mode mode_of(const char *word) {
+    for (size_t i = 0; i < sizeof subcommands / sizeof *subcommands; i++)
+        if (equal(word, subcommands[i]))
+            return MODE_TOOL;
+    return equal(word, "-") ? MODE_INPUT : MODE_SCRIPT;
+}
+
+Options parse_options(int argc, const char **argv) {
+    static const char *nothing[] = {"", NULL};
+    Options options = {.mode = MODE_INPUT, .argc = 1, .argv = nothing};
+    int i = 1;
+    for (; i < argc; i++) {
+        const char *word = argv[i];
+        if (word[0] != '-' || !word[1]) {
+            options.mode = mode_of(word);
+            options.subject = word;
+            break;
+        } else if (equal(word, "--")) {
+            options.subject = argv[++i];
+            options.mode = options.subject && !equal(argv[i], "-") ? MODE_SCRIPT : MODE_INPUT;
+            break;
+        } else if (word[1] == 'c' || word[1] == 'm') {
+            options.mode = word[1] == 'c' ? MODE_COMMAND : MODE_MODULE;
+            options.subject = option_value(argv, &i);
+            argv[i] = word[1] == 'c' ? "-c" : "-m";
+            break;
+        } else if (word[1] == 'X') {
+            parse_setting(&options, option_value(argv, &i));
+        } else if (equal(word, "-h") || equal(word, "--help")) {
+            answer(help);
+        } else if (equal(word, "-V") || equal(word, "--version")) {
+            answer("Kiln " KILN_VERSION "\n");
+        } else {
+            refuse("unknown option %s; see kiln --help", word);
+        }
+    }
+    if (i < argc) {
+        options.argc = argc - i;
+        options.argv = argv + i;
+    }
+    return options;
+}

@@ -1,0 +1,25 @@
+// The command line of `kiln`. It is Python's, but for the subcommands, which parse their own.
+#ifndef KILN_COMMAND_OPTIONS_H
+#define KILN_COMMAND_OPTIONS_H
+
+#include <stddef.h>
+
+enum { STATUS_USAGE = 2 };
+
+typedef enum Mode { MODE_INPUT, MODE_SCRIPT, MODE_COMMAND, MODE_MODULE, MODE_TOOL } Mode;
+
+typedef struct Options {
+    Mode mode;
+    const char *subject; // the script's path, the command's text or the module's name
+    size_t heap_size;    // 0 for a heap that grows
+    int argc;            // sys.argv
+    const char **argv;
+} Options;
+
+// Exits after --help, --version or a mistake. The result points into `argv`, which it may change.
+Options parse_options(int argc, const char **argv);
+
+// Prints "kiln: " and the message, and exits with STATUS_USAGE.
+__attribute__((noreturn, format(printf, 1, 2))) void refuse(const char *format, ...);
+
+#endif

@@ -1,0 +1,195 @@
+// Freezing code objects, and guessing what their `def` and `class` statements will make.
+//
+// A guess goes in Code.frozen. The VM checks it against what really happens, so a wrong one costs
+// RAM and changes nothing else.
+#include "freezer.h"
+
+#define OPERANDS(name, operands) operands,
+static const char *const operand_formats[] = {OPCODES(OPERANDS)};
+
+static size_t after(const Code *code, size_t position) {
+    return position + kn_instruction_size(OPCODE(code->instructions[position]));
+}
+
+static KilnValue constant_of(const Code *code, uint32_t word) {
+    return code->constants->items[ARG_D(word)];
+}
+
+static KilnValue address_of(Job *job, const void *object) {
+    return kiln_unsigned(job->vm, (uintptr_t)object);
+}
+
+// ---- Functions and classes ----------------------------------------------------------------------
+
+// Whether the function that is made at `position` is next given defaults or annotations. They are
+// computed in the registers above it.
+static bool is_adjusted(const Code *code, size_t position) {
+    uint32_t target = ARG_A(code->instructions[position]);
+    while ((position = after(code, position)) < code->instruction_count) {
+        uint32_t word = code->instructions[position];
+        if (operand_formats[OPCODE(word)][0] == 'r' && ARG_A(word) <= target)
+            return OPCODE(word) == OP_INTRINSIC && (ARG_C(word) == INTRINSIC_SET_DEFAULTS ||
+                                                    ARG_C(word) == INTRINSIC_SET_ANNOTATIONS);
+    }
+    return false;
+}
+
+// Names a Function for each `def` in `code` that can have one in ROM.
+static void choose_functions(Job *job, const Code *code) {
+    for (size_t at = 0; at < code->instruction_count; at = after(code, at)) {
+        if (OPCODE(code->instructions[at]) != OP_FUNCTION)
+            continue;
+        const Code *inner = (const Code *)constant_of(code, code->instructions[at]);
+        if ((inner->flags & (CODE_ONCE | CODE_CLASS)) != CODE_ONCE || inner->upvalue_count ||
+            is_adjusted(code, at))
+            continue;
+        Table *functions = &job->functions->table;
+        KilnValue name = kiln_value(kn_str_printf(job->vm, "function_%zu_%u", job->first_definition,
+                                                  (unsigned)functions->count));
+        if (!kn_table_get(job->vm, functions, address_of(job, inner)))
+            kn_table_set(job->vm, functions, address_of(job, inner), name);
+    }
+}
+
+static KilnValue function_of(Job *job, const void *code) {
+    return kn_table_get(job->vm, &job->functions->table, address_of(job, code));
+}
+
+// What `store`, a SET_NAME, is expected to bind, given the instruction before it.
+static const Str *expected_value(Job *job, const Code *code, uint32_t before, uint32_t store) {
+    if (constant_of(code, store) == kiln_value(SYM(__module__)))
+        return freeze_value(job, kiln_value(job->module_name));
+    if (ARG_A(before) == ARG_A(store) && OPCODE(before) == OP_LOAD)
+        return freeze_value(job, constant_of(code, before));
+    if (ARG_A(before) == ARG_A(store) && OPCODE(before) == OP_FUNCTION) {
+        KilnValue function = function_of(job, constant_of(code, before));
+        if (function)
+            return kn_str_printf(job->vm, "KN_VALUE(%S)", function);
+    }
+    return freeze_value(job, KILN_NONE);
+}
+
+static const Str *freeze_class_body(Job *job, const Code *code) {
+    Dict *bindings = kn_dict_new(job->vm);
+    uint32_t before = OP_MOVE;
+    for (size_t at = 0; at < code->instruction_count; at = after(code, at)) {
+        uint32_t word = code->instructions[at];
+        if (OPCODE(word) == OP_SET_NAME && constant_of(code, word) != kiln_value(SYM(__qualname__)))
+            kn_table_set(job->vm, &bindings->table, constant_of(code, word),
+                         kiln_value(expected_value(job, code, before, word)));
+        before = word;
+    }
+    return freeze_dict_of_expressions(job, bindings);
+}
+
+// ---- Code objects -------------------------------------------------------------------------------
+
+static void report_names(Job *job, const Code *code) {
+    for (size_t at = 0; at < code->instruction_count; at = after(code, at)) {
+        uint32_t word = code->instructions[at];
+        const KilnValue *globals = code->unit->globals->keys;
+        switch (OPCODE(word)) {
+        case OP_GET_GLOBAL: kiln_append(job->vm, job->report->reads, globals[ARG_D(word)]); break;
+        case OP_SET_GLOBAL: kiln_append(job->vm, job->report->binds, globals[ARG_D(word)]); break;
+        case OP_GET_NAME: kiln_append(job->vm, job->report->reads, constant_of(code, word)); break;
+        default: break;
+        }
+    }
+}
+
+static void write_object(Job *job, KilnWriter *out, const char *field, const char *type,
+                         const void *object) {
+    if (object)
+        kiln_write_format(out, "    .%s = (const %s *)%S,\n", field, type,
+                          freeze_value(job, kiln_value(object)));
+}
+
+static void write_arrays(KilnWriter *out, const Code *code) {
+    size_t words = code->instruction_count + code->handler_count * (sizeof(Handler) / 4);
+    kn_write_string(out, "    .instructions = (const uint32_t[]){\n        ");
+    for (size_t i = 0; i < words; i++) {
+        freezer_separate(out, i, 7);
+        kiln_write_format(out, "0x%08x", (unsigned)code->instructions[i]);
+    }
+    kn_write_string(out, "},\n    .notes = (const uint8_t[]){");
+    for (size_t i = 0, size = kn_code_notes_size(code); i < size; i++) {
+        freezer_separate(out, i, 16);
+        kiln_write_format(out, "%d", code->notes[i]);
+    }
+    kn_write_string(out, "},\n");
+}
+
+static void write_numbers(KilnWriter *out, const Code *code) {
+#define FIELD(name) {#name, code->name}
+    const struct {
+        const char *name;
+        unsigned value;
+    } fields[] = {FIELD(instruction_count),     FIELD(first_line),
+                  FIELD(handler_count),         FIELD(plain_count),
+                  FIELD(positional_only_count), FIELD(positional_count),
+                  FIELD(keyword_only_count),    FIELD(register_count),
+                  FIELD(upvalue_count),         FIELD(flags)};
+#undef FIELD
+    for (size_t i = 0; i < KN_COUNT(fields); i++)
+        if (fields[i].value)
+            kiln_write_format(out, "    .%s = %u,\n", fields[i].name, fields[i].value);
+}
+
+static const Str *define_code(Job *job, const Code *code) {
+    KilnVm *vm = job->vm;
+    KilnValue function = function_of(job, code);
+    KilnWriter out;
+    kiln_writer_open(vm, &out);
+    kiln_write_format(&out, "{\n    .base = KILN_STATIC(kn_code_type),\n    .unit = &%S,\n",
+                      job->unit);
+    write_object(job, &out, "name", "Str", code->name);
+    write_object(job, &out, "qualified_name", "Str", code->qualified_name);
+    write_object(job, &out, "constants", "Tuple", code->constants);
+    write_object(job, &out, "names", "Tuple", code->names);
+    write_object(job, &out, "defaults", "Tuple", code->defaults);
+    write_object(job, &out, "annotations", "Tuple", code->annotations);
+    write_object(job, &out, "doc", "Str", code->doc);
+    if (function)
+        kiln_write_format(&out, "    .frozen = &%S,\n", function);
+    else if ((code->flags & CODE_CLASS) && (code->flags & CODE_ONCE))
+        kiln_write_format(&out, "    .frozen = &%S,\n", freeze_class_body(job, code));
+    write_arrays(&out, code);
+    write_numbers(&out, code);
+    kn_write_byte(&out, '}');
+    const Str *initializer = kn_writer_str(&out);
+
+    if (function)
+        freezer_emit(job, kn_str_printf(vm, "static const Function %S;\n", function));
+    const Str *name = freezer_define(job, "code", kn_str_from(vm, "Code"), initializer);
+    if (function)
+        freezer_emit(job, kn_str_printf(vm, "static const Function %S = KN_FUNCTION(%S, %S);\n",
+                                        function, name,
+                                        freeze_value(job, kiln_value(code->defaults))));
+    return name;
+}
+
+const Str *freeze_code(Job *job, const Code *code) {
+    KilnValue name = kn_table_get(job->vm, &job->codes->table, address_of(job, code));
+    if (!name) {
+        report_names(job, code);
+        choose_functions(job, code);
+        name = kiln_value(define_code(job, code));
+        kn_table_set(job->vm, &job->codes->table, address_of(job, code), name);
+    }
+    return (const Str *)name;
+}
+
+const Str *freeze_module(Job *job, const Code *code) {
+    KilnVm *vm = job->vm;
+    const Unit *unit = code->unit;
+    job->first_definition = job->freezer->definitions->count;
+    const Str *file_name = freeze_value(job, kiln_value(unit->file_name));
+    const Str *globals = freeze_keys(job, unit->globals->keys, unit->global_count, TABLE_PINNED);
+    // The VM tells modules apart by their units, so two that are equal must not be merged.
+    job->unit = freezer_new_name(job, "unit");
+    freezer_emit(job, kn_str_printf(vm,
+                                    "static const Unit %S = {KILN_STATIC(kn_unit_type),\n"
+                                    "    (const Str *)%S, (const Keys *)&%S, %u};\n",
+                                    job->unit, file_name, globals, (unsigned)unit->global_count));
+    return freeze_code(job, code);
+}

@@ -1,0 +1,68 @@
+// The freezer writes the compiler's objects as `const` C data, laid out as private/layout.h says.
+//
+// It walks from the leaves up, so that everything is defined before it is referred to. Each
+// function returns the C that refers to what it froze. A definition is looked up by its own text
+// before it is written, which merges equal constants, and nothing depends on an address or on the
+// host's word size, so the output is the same wherever it is made.
+#ifndef KILN_FREEZER_H
+#define KILN_FREEZER_H
+
+#include "bytecode/code.h"
+#include "object/dict.h"
+#include "object/sequence.h"
+#include "object/str.h"
+
+// One C file.
+typedef struct Freezer {
+    KilnObject base;
+    List *definitions; // the text so far, in pieces
+    Dict *names;       // a definition's type and initializer -> its variable
+    Dict *symbols;     // a symbol's (size, bytes) -> its variable
+} Freezer;
+
+// What a module needs from outside itself. _kiln_freezer.pyi describes the fields.
+typedef struct Report {
+    KilnObject base;
+    KilnValue imports, reads, binds, strings;
+} Report;
+
+// The freezing of one module.
+typedef struct Job {
+    KilnVm *vm;
+    Freezer *freezer;
+    Report *report;
+    const Str *module_name;
+    size_t first_definition; // tells its variables from those of other modules
+    const Str *unit; // the variable of its Unit
+    Dict *codes;     // by address: the variable of each Code
+    Dict *functions; // by address of its Code: the variable of each Function
+} Job;
+
+// ---- freezer.c: writing C -----------------------------------------------------------------------
+
+// A variable name that is not in use.
+const Str *freezer_new_name(Job *job, const char *kind);
+void freezer_emit(Job *job, const Str *text);
+// Defines `static const type kind_N = initializer;` unless it exists, and returns its name.
+const Str *freezer_define(Job *job, const char *kind, const Str *type, const Str *initializer);
+// Starts the item at `index` of a list that has `per_line` items on a line.
+void freezer_separate(KilnWriter *out, size_t index, size_t per_line);
+void freezer_write_literal(KilnWriter *out, const char *text, size_t size);
+// `prefix`_NAME, or `prefix`x_ and an escaped name if it is not a C identifier.
+const Str *freezer_mangle(KilnVm *vm, const char *prefix, const Str *name);
+
+// ---- constants.c --------------------------------------------------------------------------------
+
+// An expression of type KilnValue. `value` may be NULL.
+const Str *freeze_value(Job *job, KilnValue value);
+// The variable of a Keys that holds `count` keys, and of a Dict whose values are C expressions.
+const Str *freeze_keys(Job *job, const KilnValue *keys, size_t count, unsigned flags);
+const Str *freeze_dict_of_expressions(Job *job, const Dict *dict);
+
+// ---- code.c -------------------------------------------------------------------------------------
+
+// The variables of a module's top level, and of a code object within it.
+const Str *freeze_module(Job *job, const Code *code);
+const Str *freeze_code(Job *job, const Code *code);
+
+#endif

@@ -1,0 +1,116 @@
+// `_kiln_host`: what the tool needs of POSIX that `os` does not have. _kiln_host.pyi describes it.
+#define _DEFAULT_SOURCE
+
+#include <kiln/module.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+// kn_launch() ignores these, and a new program would inherit that.
+static const int ignored_signals[] = {SIGPIPE, SIGXFSZ};
+enum { IGNORED_COUNT = sizeof ignored_signals / sizeof *ignored_signals };
+
+static char *const *to_argv(KilnVm *vm, KilnValue words) {
+    size_t count = kiln_length(vm, words);
+    if (count == 0)
+        kiln_raise(vm, &kiln_value_error, "the command is empty");
+    const char **argv = kiln_memory(vm, (count + 1) * sizeof *argv);
+    for (size_t i = 0; i < count; i++)
+        argv[i] = kiln_to_string(vm, kiln_get_item(vm, words, kiln_unsigned(vm, i)));
+    return (char *const *)argv;
+}
+
+// Returns 0 or an errno.
+static int start(pid_t *child, char *const *argv, const char *log) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    // Standard input is left for the product, and so is standard output.
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (log)
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log,
+                                         O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+
+    sigset_t defaults;
+    sigemptyset(&defaults);
+    for (int i = 0; i < IGNORED_COUNT; i++)
+        sigaddset(&defaults, ignored_signals[i]);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &defaults);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+
+    int failure = posix_spawnp(child, argv[0], &actions, &attributes, argv, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+static KilnValue call(KilnVm *vm, void *object, const KilnArg *args) {
+    char *const *argv = to_argv(vm, args[0].value);
+    pid_t child;
+    int failure = start(&child, argv, args[1].as_string);
+    if (failure)
+        kiln_raise_errno(vm, failure, kiln_string(vm, argv[0]));
+    int status;
+    while (waitpid(child, &status, 0) < 0) {
+        if (errno != EINTR)
+            kiln_raise_errno(vm, errno, NULL);
+        kill(child, SIGINT);
+    }
+    kiln_safe_point(vm);
+    return kiln_int(vm, WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status));
+}
+
+static KilnValue become(KilnVm *vm, void *object, const KilnArg *args) {
+    char *const *argv = to_argv(vm, args[0].value);
+    for (int i = 0; i < IGNORED_COUNT; i++)
+        signal(ignored_signals[i], SIG_DFL);
+    execv(argv[0], argv);
+    int failure = errno;
+    kiln_raise_errno(vm, failure, kiln_string(vm, argv[0]));
+}
+
+static KilnValue lock(KilnVm *vm, void *object, const KilnArg *args) {
+    int file = open(args[0].as_string, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (file >= 0 && flock(file, LOCK_EX) == 0)
+        return KILN_NONE;
+    int failure = errno;
+    if (file >= 0)
+        close(file);
+    kiln_safe_point(vm);
+    kiln_raise_errno(vm, failure, args[0].value);
+}
+
+static KilnValue make_executable(KilnVm *vm, void *object, const KilnArg *args) {
+    mode_t mask = umask(0);
+    umask(mask);
+    if (chmod(args[0].as_string, 0777 & ~mask) != 0)
+        kiln_raise_errno(vm, errno, args[0].value);
+    return KILN_NONE;
+}
+
+static KilnValue executable(KilnVm *vm, void *object, const KilnArg *args) {
+    char *path = kiln_memory(vm, PATH_MAX);
+    if (!realpath("/proc/self/exe", path))
+        kiln_raise_errno(vm, errno, NULL);
+    return kiln_string(vm, path);
+}
+
+KILN_MODULE(_kiln_host,
+            .members = KILN_MEMBERS(
+                KILN_FUNCTION("call", call, KILN_ANY("command"), KILN_STRING_OR("log", NULL)),
+                KILN_FUNCTION("become", become, KILN_ANY("command")),
+                KILN_FUNCTION("lock", lock, KILN_STRING("path")),
+                KILN_FUNCTION("make_executable", make_executable, KILN_STRING("path")),
+                KILN_FUNCTION("executable", executable)));

@@ -1,0 +1,166 @@
+"""Where modules come from: the product itself, then its libraries, then Kiln's own."""
+
+from __future__ import annotations
+
+import os
+
+from kiln_tool import files
+from kiln_tool.errors import BuildError, Place, shown, suggestion
+from kiln_tool.model import Manifest, Module, Requirement
+from kiln_tool.vocabulary import Reader
+
+
+def manifest_in(folder: str) -> str | None:
+    path = os.path.join(folder, "manifest.py")
+    return path if os.path.isfile(path) else None
+
+
+def same_file(a: str | None, b: str | None) -> bool:
+    return a is not None and b is not None and os.path.realpath(a) == os.path.realpath(b)
+
+
+def clash(first: Module, second: Module) -> BuildError:
+    return second.place.error(f"there are two modules named '{first.name}'; "
+                              f"the other is at {first.place}")
+
+
+class Catalog:
+    def __init__(self, folder: str, home: str) -> None:
+        self.folder = folder
+        self.home = home
+        self.reader = Reader(home)
+        self.searched: list[str] = []  # the folders in which a new file could change the product
+        self._modules_folder = os.path.join(folder, "modules")
+        self._indexes: dict[str, dict[str, str]] = {}
+
+        if not os.path.isdir(folder):
+            raise BuildError(f"'{shown(folder)}' is not a folder; `kiln new` makes a product")
+        path = manifest_in(folder)
+        if path is None:
+            raise BuildError(f"'{shown(folder)}' has no manifest.py; a product needs one beside "
+                             "its main.py, though it may be empty")
+        self.root = self.reader.read(path)
+        self._own = self._read_all(self._modules_folder)
+        # Whatever has been read so far is the product's own, or something that it included.
+        self._own_manifests = [manifest for manifest in self.reader.manifests.values()
+                               if not manifest.is_standard]
+        self._standard = self._read_all(os.path.join(home, "modules"))
+        for manifest in self._own_manifests:
+            for name in manifest.modules:
+                self._declared(name)
+
+    def _read_all(self, folder: str) -> dict[str, Manifest]:
+        self.searched += [folder] + [path for path in files.entries(folder) if os.path.isdir(path)]
+        paths = {os.path.basename(path): manifest_in(path) for path in files.entries(folder)}
+        return {name: self.reader.read(path) for name, path in paths.items() if path}
+
+    # ---- Manifests, by the name of their folder ----
+
+    def _library_index(self, top: str) -> dict[str, str]:
+        if top not in self._indexes:
+            index = self._indexes[top] = {}
+            for folder in files.folders_under(top):
+                path = manifest_in(folder)
+                if path:
+                    index.setdefault(os.path.basename(folder), path)
+        return self._indexes[top]
+
+    def _in_libraries(self, name: str, only: str | None = None) -> str | None:
+        for library, top in self.reader.libraries:
+            if only in (None, library) and name in self._library_index(top):
+                return self._library_index(top)[name]
+        return None
+
+    def hardware(self, kind: str, name: str) -> Manifest | None:
+        """A manifest of `boards` or of `chips`."""
+        for top in (self.folder, self.home):
+            path = manifest_in(os.path.join(top, kind, name))
+            if path:
+                return self.reader.read(path)
+        return None
+
+    def required(self, requirement: Requirement, requirer: Manifest) -> Manifest | None:
+        name = requirement.name
+        chip = self.hardware("chips", name) if requirer.serves else None
+        standard = self._standard.get(name)
+        if requirement.manifest or chip:
+            return requirement.manifest or chip
+        if standard and requirer.is_standard and not standard.modules:
+            return standard  # It has nothing to import, so nothing can stand in for it.
+        if requirement.library is None and name in self._own:
+            return self._own[name]
+        path = self._in_libraries(name, requirement.library)
+        if path:
+            return self.reader.read(path, requirement.options)
+        return standard if requirement.library is None else None
+
+    def providing_builtin(self, name: str) -> Manifest | None:
+        for manifest in self._own_manifests + list(self._standard.values()):
+            if name in manifest.builtins:
+                return manifest
+        return None
+
+    def hint(self, name: str) -> str:
+        """The end of a message that says that there is no such module."""
+        folder = os.path.join(self._modules_folder, name)
+        if os.path.isdir(folder):
+            lacks = "does not declare it" if manifest_in(folder) else "does not exist"
+            return f"; {shown(folder)}/manifest.py {lacks}"
+        known = list(self._own) + list(self._standard)
+        for _, top in self.reader.libraries:
+            known += self._library_index(top)
+        known += [os.path.basename(path)[:-3] for path in files.entries(self.folder)
+                  if path.endswith(".py")]
+        return suggestion(name, known)
+
+    # ---- Modules, by the name that imports them ----
+
+    def _declared(self, name: str) -> Module | None:
+        found = [manifest.modules[name] for manifest in self._own_manifests
+                 if name in manifest.modules]
+        if len(found) > 1:
+            raise clash(found[0], found[1])
+        return found[0] if found else None
+
+    def in_folder(self, folder: str, name: str) -> Module | None:
+        """A module that no manifest declares, found as Python would find it."""
+        self.searched.append(folder)
+        stem = os.path.join(folder, name.rpartition(".")[2])
+        for path in (os.path.join(stem, "__init__.py"), stem + ".py"):
+            if os.path.isfile(path):
+                module = Module(name, Place(path, 1))
+                module.source = path
+                module.is_package = path != stem + ".py"
+                module.folder = stem if module.is_package else None
+                return module
+        return None
+
+    def namespace_in(self, folder: str, name: str) -> Module | None:
+        """A package that has no __init__.py."""
+        path = os.path.join(folder, name.rpartition(".")[2])
+        if not os.path.isdir(path) or not files.python_files_under(path):
+            return None
+        module = Module(name, Place(path))
+        module.is_package = True
+        module.folder = path
+        return module
+
+    def own(self, name: str) -> Module | None:
+        """The product's own module of this name, which shadows any other."""
+        module = self._declared(name)
+        for folder in (self.folder, self._modules_folder) if "." not in name else ():
+            if folder == self._modules_folder and name in self._own:
+                continue
+            loose = self.in_folder(folder, name)
+            if loose and module and not same_file(loose.source, module.source):
+                raise clash(loose, module)
+            module = module or loose
+        return module
+
+    def foreign(self, name: str) -> Module | None:
+        """A module of a library, or else a standard one."""
+        path = self._in_libraries(name.partition(".")[0])
+        for manifest in ([self.reader.read(path)] if path else []) + list(self._standard.values()):
+            if name in manifest.modules:
+                return manifest.modules[name]
+        return None

@@ -1,0 +1,96 @@
+"""The subcommands of `kiln`. command/main.c runs this, with the subcommand in sys.argv[1]."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+import _kiln_host
+
+from kiln_tool import files
+from kiln_tool.arguments import Arguments, Command, run_command
+from kiln_tool.build import Builder, Runtime, check_output
+from kiln_tool.errors import shown
+from kiln_tool.freeze import freeze, sources_of
+from kiln_tool.new import create
+
+BUILD_OPTIONS = [
+    ("--static", "", "link the C library too, so that the result needs nothing"),
+    ("--build-dir", "DIR", "where to keep what the next build reuses (default: DIR/build)"),
+    ("--runtime", "DIR", "link with another build of Kiln, such as a 32-bit one"),
+    ("-v, --verbose", "", "show each step"),
+]
+
+
+def builder_for(given: Arguments) -> Builder:
+    return Builder(given.operands[0] if given.operands else ".", Runtime(given.get("--runtime")),
+                   given.get("--build-dir"), "--verbose" in given)
+
+
+def shell_word(text: str) -> str:
+    if all(c.isalnum() or c in "_-./" for c in text):
+        return text
+    return "'" + text.replace("'", "'\\''") + "'"
+
+
+def new_command(words: list[str]) -> None:
+    command = Command("new", "DIR", "Makes a product that has one module in C and Python.\n"
+                      "Example: kiln new hello", [])
+    folder = command.parse(words, 1, 1).operands[0]
+    create(folder)
+    print(f"Made {folder}. Try it with: kiln run {shell_word(folder)}")
+
+
+def build_command(words: list[str]) -> None:
+    command = Command("build", "[DIR]", "Builds a product into one executable.\n"
+                      "Example: kiln build hello -o hello.bin", [
+                          ("-o, --output", "FILE", "the executable (default: DIR/build/NAME)"),
+                          ("-q, --quiet", "", "print only warnings and errors"),
+                      ] + BUILD_OPTIONS)
+    given = command.parse(words, 0, 1)
+    builder = builder_for(given)
+    output = given.get("--output") or builder.default_output
+    changed = builder.build(output, "--static" in given)
+    if "--quiet" not in given:
+        print(f"Built {shown(output)}" if changed else f"{shown(output)} is up to date")
+
+
+def run_product_command(words: list[str]) -> None:
+    command = Command("run", "[DIR] [-- ARGUMENT...]", "Builds a product and runs it.\n"
+                      "Example: kiln run hello -- Ada Grace", BUILD_OPTIONS)
+    split = words.index("--") if "--" in words else len(words)
+    given = command.parse(words[:split], 0, 1)
+    builder = builder_for(given)
+    builder.build(builder.default_output, "--static" in given)
+    sys.stdout.flush()
+    _kiln_host.become([builder.default_output] + words[split + 1:])
+
+
+def freeze_command(words: list[str]) -> None:
+    command = Command("freeze", "FILE.py...", "Writes Python files, or folders of them, as "
+                      "constant C data for a host to link.\n"
+                      "Example: kiln freeze logic.py -o logic.c", [
+                          ("-o, --output", "FILE", "the C file (default: standard output)"),
+                          ("--name", "NAME", "the module's name, in place of its file's"),
+                          ("--root", "DIR", "name modules by their paths below this folder"),
+                          ("--opt", "N", "1 drops asserts, 2 docstrings too, 3 annotations too"),
+                      ])
+    given = command.parse(words, 1, None)
+    level = given.get("--opt") or "0"
+    if level not in ("0", "1", "2", "3"):
+        raise command.error(f"--opt must be 0, 1, 2 or 3, not '{level}'")
+    sources = sources_of(given.operands, given.get("--root"))
+    text = freeze(sources, given.get("--name"), int(level))
+    output = given.get("--output")
+    if output is None or output == "-":
+        sys.stdout.write(text)
+    else:
+        check_output(output, [path for path, _ in sources])
+        files.write(os.path.abspath(output), text.encode())
+
+
+COMMANDS = {"new": new_command, "build": build_command, "run": run_product_command,
+            "freeze": freeze_command}
+
+if __name__ == "__main__":
+    sys.exit(run_command(lambda: COMMANDS[sys.argv[1]](sys.argv[2:])))

@@ -1,0 +1,150 @@
+"""Writing a product as C, with a plan that tells cmake/Kiln.cmake how to compile it.
+
+CMake runs this as `kiln -m kiln_tool.generate`. A file is written only when it changes.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from kiln_tool import files, pins, records
+from kiln_tool.arguments import Command, run_command
+from kiln_tool.errors import BuildError, Place, shown
+from kiln_tool.model import Manifest
+from kiln_tool.product import Product
+
+# CMake, or a build tool or a shell after it, reads these as syntax however they are quoted.
+UNSAFE_IN_FLAGS = ";$[]"
+UNSAFE_IN_PATHS = UNSAFE_IN_FLAGS + '"\\|'
+
+
+def unsafe_character(text: str, unsafe: str = UNSAFE_IN_PATHS) -> str | None:
+    for character in text:
+        if character in unsafe or character < " ":
+            return character
+    return None
+
+
+def check_path(path: str, place: Place | None = None) -> str:
+    character = unsafe_character(path)
+    if character:
+        message = f"CMake cannot build in a path that has {character!r} in it: {path!r}"
+        raise place.error(message) if place else BuildError(message)
+    return path
+
+
+def check_flag(flag: str, place: Place) -> str:
+    character = unsafe_character(flag, UNSAFE_IN_FLAGS) or ("\\" if flag.endswith("\\") else None)
+    if character:
+        raise place.error(f"CMake cannot pass on a flag that has {character!r} in it: {flag!r}")
+    return flag
+
+
+def quoted(text: str) -> str:
+    """A CMake argument in which nothing is expanded."""
+    padding = "="
+    while "]" + padding in text:
+        padding += "="
+    return f"[{padding}[{text}]{padding}]"
+
+
+def plain_name(name: str) -> str:
+    """A different name for each name, of characters that are safe anywhere."""
+    return "".join(c if c.isascii() and (c.isalnum() or c in "_.") else f"-{ord(c):x}-"
+                   for c in name)
+
+
+class Plan:
+    def __init__(self, product: Product, folder: str) -> None:
+        self.product = product
+        self.folder = check_path(folder)
+        self._calls = ["# How to compile a product, written by Kiln. Do not edit.\n"]
+        self._group_names: list[str] = []
+        self._compiled: list[str] = []
+        self._texts: dict[str, str] = {}
+
+        sources = [self._generated("records.c", records.source(product))]
+        for name in sorted(product.frozen):
+            sources.append(self._generated(f"frozen/{plain_name(name)}.c", product.frozen[name]))
+        self._add_group("frozen", True, sources, [], [])
+        for manifest in product.manifests:
+            self._add_manifest(manifest)
+        # A linker wants an archive after whatever uses it.
+        for manifest in reversed(product.manifests):
+            for name, folders, place in manifest.archives:
+                words = [name, str(place)] + [check_path(path, place) for path in folders]
+                self._calls.append("_kiln_plan_library(" + " ".join(map(quoted, words)) + ")\n")
+        self.text = "".join(self._calls)
+        self.path = self._generated("plan.cmake", self.text)
+
+    def write(self) -> None:
+        for path, text in self._texts.items():
+            files.write(path, text.encode())
+
+    def _generated(self, name: str, text: str) -> str:
+        path = os.path.join(self.folder, name)
+        self._texts[path] = text
+        return path
+
+    def _add_group(self, name: str, strict: bool, sources: list[str], include_dirs: list[str],
+                   flags: list[str]) -> None:
+        name = plain_name(name)
+        self._group_names.append(name)
+        count = self._group_names.count(name)
+        lines = [f"_kiln_plan_sources({name}{f'+{count}' if count > 1 else ''}"]
+        if strict:
+            lines.append("STRICT")
+        for keyword, words in (("SOURCES", sources), ("INCLUDE_DIRS", include_dirs),
+                               ("FLAGS", flags)):
+            if words:
+                lines += [keyword] + ["    " + quoted(word) for word in words]
+        self._calls.append("\n    ".join(lines) + ")\n")
+
+    def _add_manifest(self, manifest: Manifest) -> None:
+        if not manifest.natives and not manifest.pins:
+            return
+        visible = records.with_needs(manifest) + ([manifest.serves] if manifest.serves else [])
+        include_dirs = [check_path(folder, Place(each.path))
+                        for each in visible for folder in each.include_dirs]
+        strict = manifest.is_standard or manifest.folder == self.product.catalog.home + "/tools"
+        for native in manifest.natives:
+            sources = [check_path(path, native.place) for path in native.sources
+                       if path not in self._compiled]
+            self._compiled += sources
+            flags = [check_flag(flag, native.place) for flag in native.flags]
+            if sources:
+                self._add_group(manifest.name, strict, sources, include_dirs, flags)
+        if manifest.pins:
+            text = pins.generate(*manifest.pins)
+            source = self._generated(f"pins/{plain_name(manifest.name)}.c", text)
+            self._add_group("pins", strict, [source], include_dirs, [])
+
+
+def check_entry_point(product: Product) -> None:
+    if "__main__" not in product.modules and not any(m.has_main for m in product.manifests):
+        raise BuildError(f"'{shown(product.folder)}' has no main.py, which is where a product "
+                         "starts")
+
+
+def generate(folder: str, output: str, home: str, app: bool) -> None:
+    product = Product(os.path.abspath(folder), os.path.abspath(home))
+    if app:
+        check_entry_point(product)
+    plan = Plan(product, os.path.abspath(output))
+    inputs = "".join("\n    " + quoted(check_path(path)) for path in product.inputs())
+    plan.write()
+    files.write(os.path.join(output, "inputs.cmake"), f"set(inputs{inputs})\n".encode())
+
+
+def main(words: list[str]) -> None:
+    command = Command("-m kiln_tool.generate", "DIR OUTPUT", "Writes a product as C, for CMake.", [
+        ("--home", "DIR", "Kiln's source tree"),
+        ("--app", "", "insist on an entry point"),
+    ])
+    given = command.parse(words, 2, 2)
+    generate(given.operands[0], given.operands[1], given.get("--home") or ".", "--app" in given)
+
+
+if __name__ == "__main__":
+    sys.exit(run_command(lambda: main(sys.argv[1:])))

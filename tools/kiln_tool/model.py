@@ -1,0 +1,75 @@
+"""What manifests describe. vocabulary.py fills these in, and product.py chooses among them."""
+
+from __future__ import annotations
+
+import os
+
+from kiln_tool.errors import Place
+
+
+class Module:
+    """Something to import: a C half, a Python half or both."""
+
+    def __init__(self, name: str, place: Place, manifest: Manifest | None = None) -> None:
+        self.name = name
+        self.place = place
+        self.manifest = manifest  # None for a file that an import found
+        self.source: str | None = None
+        self.optimize = 0
+        self.is_package = False
+        self.folder: str | None = None  # where imports may find more of a package
+        self.c_source: str | None = None
+        self.c_is_certain = False
+        self.hooks: dict[str, tuple[str, Place]] = {}
+
+
+class Requirement:
+    """A call of require(), or with `manifest` already known, of include()."""
+
+    def __init__(self, name: str, place: Place, options: dict[str, object]) -> None:
+        self.name = name
+        self.place = place
+        self.options = options
+        self.library: str | None = None
+        self.manifest: Manifest | None = None
+
+
+class Native:
+    """C files that are compiled alike."""
+
+    def __init__(self, sources: list[str], flags: list[str], place: Place) -> None:
+        self.sources = sources
+        self.flags = flags
+        self.place = place
+
+
+class Manifest:
+    def __init__(self, path: str, options: dict[str, object]) -> None:
+        self.path = path
+        self.options = options
+        self.folder = os.path.dirname(path)
+        self.name = os.path.basename(self.folder)
+        self.is_standard = False  # part of Kiln
+
+        self.requirements: list[Requirement] = []
+        self.modules: dict[str, Module] = {}
+        self.natives: list[Native] = []
+        self.include_dirs = [self.folder]
+        self.namespaces: list[str] = []  # what its C modules hold that imports as a submodule
+        self.has_main = False
+        self.archives: list[tuple[str, list[str], Place]] = []  # link(): name, folders, place
+        self.builtins: list[str] = []
+        self.board_place: Place | None = None
+        self.pins: tuple[str, str] | None = None
+        self.inputs = [path]  # the files and folders that all this was read from
+
+        # Set when it is linked.
+        self.needs: list[Manifest] = []
+        self.serves: Manifest | None = None  # for a board or a chip, what called require_board()
+
+
+def module_name(relative_path: str) -> tuple[str, bool]:
+    """The name of the module in a Python file, and whether it is a package."""
+    parts = relative_path[:-len(".py")].split("/")
+    is_package = len(parts) > 1 and parts[-1] == "__init__"
+    return ".".join(parts[:-1] if is_package else parts), is_package

@@ -1,0 +1,295 @@
+"""Deciding what a product links: what its manifest requires, and what its code imports or uses.
+
+Every linked module is frozen on the way, because the compiler is what finds its imports.
+"""
+
+from __future__ import annotations
+
+import os
+
+from _kiln_freezer import Freezer, Report
+
+from kiln_tool import files
+from kiln_tool.catalog import Catalog, clash
+from kiln_tool.errors import Place, from_syntax_error, shown, suggestion
+from kiln_tool.model import Manifest, Module, Requirement
+
+ALWAYS_PRESENT = ("builtins", "__main__", "__future__")
+DEFAULT_BOARD = "simulated"
+
+# A module that reads one of these may bind names that its code does not show.
+BINDS_ANYTHING = ("globals", "locals", "vars", "exec", "setattr", "sys")
+
+
+class Import:
+    def __init__(self, importer: Module, name: str, members: tuple[str, ...], place: Place,
+                 conditional: bool) -> None:
+        self.importer = importer
+        self.name = name
+        self.members = members
+        self.place = place
+        self.conditional = conditional
+        self.missing = name  # the part that was not found
+
+
+class Product:
+    def __init__(self, folder: str, home: str) -> None:
+        self.folder = folder
+        self.catalog = Catalog(folder, home)
+        self.manifests: list[Manifest] = []  # each after those that it requires
+        self.modules: dict[str, Module] = {}
+        self.frozen: dict[str, str] = {}  # C, by the name of its module
+        self.imported: dict[str, list[str]] = {}  # by each module
+
+        self._reports: dict[str, Report] = {}
+        self._chain: list[Manifest] = []  # of requirements that are being followed
+        self._unscanned: list[Module] = []
+        self._imports: list[Import] = []
+        self._unresolved: list[Import] = []
+
+        self._link(self.catalog.root, Place(self.catalog.root.path))
+        entry = os.path.join(folder, "main.py")
+        if os.path.isfile(entry):
+            main = Module("__main__", Place(entry, 1))
+            main.source = entry
+            self._add(main)
+        self._scan()
+        self._check()
+
+    def has_standard(self, name: str) -> bool:
+        return any(manifest.is_standard and manifest.name == name for manifest in self.manifests)
+
+    def inputs(self) -> list[str]:
+        """The files and folders that decided all this."""
+        paths = list(self.catalog.searched) + [self.folder]
+        paths += [module.source for module in self.modules.values() if module.source]
+        for manifest in self.catalog.reader.manifests.values():
+            paths += manifest.inputs
+        return [path for path in sorted(set(paths)) if os.path.exists(path)]
+
+    # ---- Following requirements ----
+
+    def _link(self, manifest: Manifest, place: Place) -> None:
+        if manifest in self._chain:
+            circle = self._chain[self._chain.index(manifest):] + [manifest]
+            raise place.error("circular dependency: " + " -> ".join(m.name for m in circle))
+        if manifest in self.manifests:
+            return
+        self._chain.append(manifest)
+        for requirement in manifest.requirements:
+            self._require(manifest, requirement)
+        if manifest.board_place:
+            self._require_board(manifest, manifest.board_place)
+        self._chain.pop()
+        self.manifests.append(manifest)
+        for module in manifest.modules.values():
+            self._add_declared(module)
+
+    def _require(self, requirer: Manifest, requirement: Requirement) -> None:
+        name, place = requirement.name, requirement.place
+        manifest = self.catalog.required(requirement, requirer)
+        if not requirement.manifest and (manifest is None or name in manifest.modules):
+            own = self.catalog.own(name)
+            if own and own.manifest in (None, self.catalog.root):
+                self._add(own)
+                return
+            manifest = own.manifest if own else manifest
+        if manifest is None:
+            library = f" in the library '{requirement.library}'" if requirement.library else ""
+            raise place.error(f"there is no module '{name}' to require{library}"
+                              + self.catalog.hint(name))
+        if manifest not in self.manifests and manifest not in self._chain:
+            manifest.serves = requirer.serves
+            if requirement.options and requirement.options != manifest.options:
+                self.catalog.reader.read_again(manifest, requirement.options)
+        self._link(manifest, place)
+        requirer.needs.append(manifest)
+
+    def _require_board(self, requirer: Manifest, place: Place) -> None:
+        board = self.catalog.hardware("boards", DEFAULT_BOARD)
+        if board is None:
+            raise place.error(f"there is no board '{DEFAULT_BOARD}'")
+        board.serves = board.serves or requirer
+        self._link(board, place)
+        requirer.needs.append(board)
+
+    def _add_declared(self, module: Module) -> None:
+        own = self.catalog.own(module.name)
+        if own is None or own is module:
+            self._add(module)
+        elif module.c_source:
+            raise own.place.error(f"this module would shadow '{module.name}' of {module.place}, "
+                                  "whose C half the product needs; rename it")
+
+    def _add(self, module: Module) -> Module:
+        """Links a module and its manifest. Returns the one that is linked under its name."""
+        other = self.modules.get(module.name)
+        if other is None:
+            self.modules[module.name] = module
+            self._unscanned.append(module)
+            if module.manifest and module.manifest not in self._chain:
+                self._link(module.manifest, module.place)
+        elif other is not module and (other.manifest or other.source != module.source):
+            raise clash(other, module)
+        return other or module
+
+    # ---- Following imports ----
+
+    def _scan(self) -> None:
+        """An import may fail at first and then be provided by what a later one requires."""
+        while self._unscanned:
+            while self._unscanned:
+                self._scan_module(self._unscanned.pop(0))
+            waiting, self._unresolved = self._unresolved, []
+            for statement in waiting:
+                if not self._resolve(statement):
+                    self._unresolved.append(statement)
+
+    def _freeze(self, module: Module) -> Report:
+        file_name = module.name.replace(".", "/") + ("/__init__.py" if module.is_package else ".py")
+        path = module.source or module.place.file
+        if module.source and not (module.manifest and module.manifest.is_standard):
+            file_name = files.relative(path, self.folder) or file_name
+        freezer = Freezer()
+        try:
+            report = freezer.add(files.read(path) if module.source else b"", module.name,
+                                 file_name, module.optimize, module.is_package)
+        except SyntaxError as error:
+            raise from_syntax_error(error, path) from None
+        self.frozen[module.name] = freezer.text()
+        self._reports[module.name] = report
+        return report
+
+    def _scan_module(self, module: Module) -> None:
+        self.imported[module.name] = []
+        self._add_parent(module)
+        if not module.source and not module.is_package:
+            return
+        report = self._freeze(module)
+        mentioned = report.reads
+        for name, members, level, line, conditional in report.imports:
+            place = Place(module.source or "", line)
+            statement = Import(module, self._absolute(module, name, level), members or (), place,
+                               conditional)
+            self._imports.append(statement)
+            self._unresolved.append(statement)
+            if statement.name == "builtins":
+                mentioned = report.reads + report.strings
+        for name in sorted(set(mentioned)):
+            self._use_builtin(module, name)
+
+    def _add_parent(self, module: Module) -> None:
+        """A manifest may declare a submodule and leave its package to be implied."""
+        name = module.name.rpartition(".")[0]
+        if name and self._find(name) is None:
+            parent = Module(name, module.place)
+            parent.is_package = True
+            self._add(parent)
+
+    def _use_builtin(self, user: Module, name: str) -> None:
+        manifest = self.catalog.providing_builtin(name)
+        if manifest is None:
+            return
+        self._link(manifest, user.place)
+        self.imported[user.name] += manifest.modules
+
+    def _absolute(self, importer: Module, name: str, level: int) -> str:
+        """A relative name that leads out of every package stays as it was written."""
+        if level == 0:
+            return name
+        parts = importer.name.split(".")
+        kept = len(parts) - level + importer.is_package
+        if kept < 1:
+            return "." * level + name
+        return ".".join(parts[:kept] + ([name] if name else []))
+
+    def _find(self, name: str) -> Module | None:
+        """Links the module that `import name` gives, if there is one."""
+        if name in self.modules:
+            return self.modules[name]
+        catalog = self.catalog
+        package = name.rpartition(".")[0]
+        parent = self._find(package) if package else None
+        module = self.modules.get(name) or catalog.own(name)
+        if module is None and parent and parent.folder:
+            module = (catalog.in_folder(parent.folder, name)
+                      or catalog.namespace_in(parent.folder, name))
+        elif module is None and not (package and catalog.own(package)):
+            module = catalog.foreign(name)
+        if module is None and not package:
+            module = catalog.namespace_in(self.folder, name)
+        return self._add(module) if module else None
+
+    def _resolve(self, statement: Import) -> bool:
+        if statement.name in ALWAYS_PRESENT:
+            return True
+        if statement.name.startswith("."):
+            return False
+        self._find(statement.name)
+        imported = self.imported[statement.importer.name]
+        parts = statement.name.split(".")
+        module = None
+        for count, part in enumerate(parts, 1):
+            if module and module.manifest and module.c_source \
+                    and part in module.manifest.namespaces:
+                return True
+            statement.missing = ".".join(parts[:count])
+            module = self.modules.get(statement.missing)
+            if module is None:
+                return False
+            imported.append(module.name)
+        if module and module.is_package:
+            members = list(statement.members)
+            if members == ["*"]:
+                if module.name not in self._reports:
+                    return False  # It has yet to be scanned.
+                report = self._reports[module.name]
+                members = report.strings if "__all__" in report.binds else []
+            imported += [f"{module.name}.{member}" for member in members
+                         if member.isidentifier() and member != "__init__"
+                         and self._find(f"{module.name}.{member}")]
+        return True
+
+    # ---- Checking the result ----
+
+    def _may_bind(self, module: Module, name: str) -> bool:
+        report = self._reports[module.name]
+        return (name in report.binds or "__getattr__" in report.binds
+                or any(word in report.reads for word in BINDS_ANYTHING)
+                or any(members == ("*",) for _, members, _, _, _ in report.imports))
+
+    def _report_missing(self, statement: Import, message: str) -> None:
+        manifest = statement.importer.manifest
+        if not statement.conditional and not self.has_standard("pathimport"):
+            raise statement.place.error(message)
+        if not (manifest and manifest.is_standard):
+            statement.place.warn(message)
+
+    def _check_members(self, statement: Import) -> None:
+        package = self.modules.get(statement.name)
+        if package is None or not package.is_package or package.c_source:
+            return
+        for member in statement.members:
+            name = f"{package.name}.{member}"
+            if member != "*" and not member.startswith("__") and name not in self.modules \
+                    and not self._may_bind(package, member):
+                self._report_missing(statement, f"nothing provides '{name}'")
+
+    def _check(self) -> None:
+        for statement in self._unresolved:
+            name = statement.missing
+            if name.startswith("."):
+                message = f"the relative import '{name}' leads out of every package"
+            else:
+                message = f"nothing provides the module '{name}'" + self.catalog.hint(name)
+            self._report_missing(statement, message)
+        for statement in self._imports:
+            self._check_members(statement)
+        for module in self.modules.values():
+            for phase, (function, place) in module.hooks.items():
+                report = self._reports[module.name]
+                starred = any(members == ("*",) for _, members, _, _, _ in report.imports)
+                if function not in report.binds and not starred:
+                    raise place.error(f"the {phase} hook '{function}' is not defined in "
+                                      + shown(module.source or "")
+                                      + suggestion(function, report.binds))

@@ -1,0 +1,271 @@
+"""Running manifests. A manifest is Python that calls the public methods of Vocabulary."""
+
+from __future__ import annotations
+
+import os
+
+import _kiln_lines
+
+from kiln_tool import files
+from kiln_tool.c_source import CSource
+from kiln_tool.errors import BuildError, Place, from_syntax_error, suggestion
+from kiln_tool.model import Manifest, Module, Native, Requirement, module_name
+
+FUNCTIONS = ["metadata", "require", "include", "add_library", "module", "package", "native",
+             "hooks", "link", "builtin", "require_board", "pins"]
+
+
+class Options:
+    """A manifest's `options`: the keywords of the require() or include() that brought it in."""
+
+    def __init__(self, given: dict[str, object]) -> None:
+        self._values = dict(given)
+
+    def defaults(self, **values: object) -> None:
+        for name, value in values.items():
+            self._values.setdefault(name, value)
+
+    def __getattr__(self, name: str) -> object:
+        return self._values.get(name)
+
+
+class Vocabulary:
+    """What one manifest can call. A path is relative to the manifest."""
+
+    def __init__(self, reader: Reader, manifest: Manifest) -> None:
+        self._reader = reader
+        self._manifest = manifest
+        self._hooks: dict[str, tuple[str, Place]] = {}
+
+    def metadata(self, **facts: object) -> None:
+        """For people and package indexes. The build has no use for it."""
+
+    def require(self, name: str, version: str | None = None, pypi: str | None = None,
+                library: str | None = None, **options: object) -> None:
+        requirement = Requirement(self._text(name, "a module's name"), self._place(), options)
+        requirement.library = library
+        self._manifest.requirements.append(requirement)
+
+    def include(self, manifest_path: str | list[str], **options: object) -> None:
+        for text in self._texts(manifest_path, "a manifest's path"):
+            path = self._path(text)
+            path = self._file(os.path.join(path, "manifest.py") if os.path.isdir(path) else path)
+            requirement = Requirement(text, self._place(), options)
+            requirement.manifest = self._reader.read(path, options)
+            self._manifest.requirements.append(requirement)
+
+    def add_library(self, library: str, library_path: str, prepend: bool = False) -> None:
+        entry = (self._text(library, "a library's name"), self._folder(library_path))
+        libraries = self._reader.libraries
+        if entry not in libraries:
+            libraries.insert(0 if prepend else len(libraries), entry)
+
+    def module(self, module_path: str, base_path: str = ".", opt: int | None = None) -> None:
+        if not self._text(module_path, "a file's name").endswith(".py"):
+            raise self._error(f"module() takes a .py file, not '{module_path}'; "
+                              "package() takes a folder, and native() takes C")
+        self._add_python(self._folder(base_path), module_path, opt)
+
+    def package(self, package_path: str, files: list[str] | None = None, base_path: str = ".",
+                opt: int | None = None) -> None:
+        base = self._folder(base_path)
+        folder = self._folder(os.path.join(base, self._text(package_path, "a package's name")))
+        names = self._list_package(folder) if files is None else self._texts(files, "a file's name")
+        for name in names:
+            self.module(os.path.join(package_path, name), base, opt)
+
+    def native(self, *sources: str, include_dirs: list[str] | None = None,
+               defines: list[str] | None = None, flags: list[str] | None = None) -> None:
+        if not sources:
+            raise self._error("native() needs at least one C file")
+        options = self._texts(flags or [], "a flag")
+        for flag in options:
+            if not flag.startswith("-"):
+                raise self._error(f"a flag is one word that starts with '-', unlike '{flag}'")
+        options += ["-D" + define for define in self._texts(defines or [], "a define")]
+        for folder in self._texts(include_dirs or [], "a folder"):
+            self._manifest.include_dirs.append(self._folder(folder))
+        native = Native([], options, self._place())
+        self._manifest.natives.append(native)
+        for source in sources:
+            self._add_c(native, self._file(source))
+
+    def hooks(self, *, init: str | None = None, start: str | None = None, stop: str | None = None,
+              final: str | None = None) -> None:
+        for phase, name in (("init", init), ("start", start), ("stop", stop), ("final", final)):
+            if name is not None:
+                self._hooks[phase] = (self._text(name, "a hook's name"), self._place())
+
+    def link(self, *names: str, dirs: list[str] | None = None) -> None:
+        folders = [self._folder(folder) for folder in self._texts(dirs or [], "a folder")]
+        for name in names:
+            text = self._text(name, "a library's name")
+            if text[0] == "-" or not all(c.isalnum() or c in "_+-." for c in text):
+                raise self._error(f"link() takes a name, such as 'z' for libz.a, not '{text}'")
+            self._manifest.archives.append((text, folders, self._place()))
+
+    def builtin(self, *names: str) -> None:
+        self._manifest.builtins += [self._text(name, "a built-in name") for name in names]
+
+    def require_board(self) -> None:
+        self._manifest.board_place = self._place()
+
+    def pins(self, board_csv: str, cpu_csv: str) -> None:
+        self._manifest.pins = (self._file(board_csv), self._file(cpu_csv))
+        self._manifest.inputs += self._manifest.pins
+
+    # ---- Checking arguments ----
+
+    def _place(self) -> Place:
+        return Place(self._manifest.path, _kiln_lines.running(self._manifest.path))
+
+    def _error(self, message: str) -> BuildError:
+        return self._place().error(message)
+
+    def _text(self, value: object, what: str) -> str:
+        if not isinstance(value, str) or not value or not value.isprintable():
+            raise self._error(f"{what} must be a line of text, not {value!r}")
+        return value
+
+    def _texts(self, values: object, what: str) -> list[str]:
+        items = values if isinstance(values, (list, tuple)) else [values]
+        return [self._text(item, what) for item in items]
+
+    def _path(self, text: str) -> str:
+        return os.path.normpath(os.path.join(self._manifest.folder, self._text(text, "a path")))
+
+    def _missing(self, kind: str, path: str) -> BuildError:
+        others = [os.path.basename(other) for other in files.entries(os.path.dirname(path))]
+        hint = suggestion(os.path.basename(path), others)
+        if "$(" in path:
+            hint = "; variables such as $(MPY_DIR) are not expanded"
+        elif "\\" in path:
+            hint = "; the parts of a path are separated by '/'"
+        return self._error(f"there is no {kind} '{self._reader.shown(path)}'{hint}")
+
+    def _file(self, text: str) -> str:
+        if not os.path.isfile(self._path(text)):
+            raise self._missing("file", self._path(text))
+        return self._path(text)
+
+    def _folder(self, text: str) -> str:
+        if not os.path.isdir(self._path(text)):
+            raise self._missing("folder", self._path(text))
+        return self._path(text)
+
+    # ---- Recording modules ----
+
+    def _module_named(self, name: str) -> Module:
+        return self._manifest.modules.setdefault(name, Module(name, self._place(), self._manifest))
+
+    def _list_package(self, folder: str) -> list[str]:
+        self._manifest.inputs += files.folders_under(folder)
+        names = [path[len(folder) + 1:] for path in files.python_files_under(folder)]
+        if not names:
+            raise self._error(f"the package '{self._reader.shown(folder)}' has no Python file")
+        # Python cannot import a name that has another dot.
+        return [name for name in names if name.count(".") == 1]
+
+    def _add_python(self, base: str, relative_path: str, opt: int | None) -> None:
+        if opt is not None and opt not in (0, 1, 2, 3):
+            raise self._error(f"opt must be 0, 1, 2 or 3, not {opt!r}")
+        path = self._file(os.path.join(base, relative_path))
+        inside = files.relative(path, base)
+        if inside is None or inside.count(".") != 1:
+            raise self._error(f"'{relative_path}' is not the path of a module that can be "
+                              "imported; give the folder that it is in as base_path=")
+        name, is_package = module_name(inside)
+        module = self._module_named(name)
+        if module.source not in (None, path):
+            raise self._error(f"there are two modules named '{name}'; the other is at "
+                              f"line {module.place.line}")
+        module.source = path
+        module.is_package = is_package
+        module.optimize = int(opt) if opt is not None else 3 if self._manifest.is_standard else 0
+
+    def _add_c(self, native: Native, path: str) -> None:
+        if not path.endswith(".c"):
+            raise self._error(f"native() takes .c files, not '{os.path.basename(path)}'")
+        if any(path in other.sources for other in self._manifest.natives):
+            return
+        native.sources.append(path)
+        self._manifest.inputs.append(path)
+        source = CSource(files.read(path))
+        self._manifest.namespaces += source.namespaces
+        self._manifest.has_main |= source.has_main
+        for name in source.modules:
+            module = self._module_named(name)
+            if module.c_source is not None and module.c_source != path:
+                raise self._error(f"there are two modules named '{name}': KILN_MODULE({name}) is "
+                                  f"also in {self._reader.shown(module.c_source)}")
+            module.c_source = path
+            module.c_is_certain = name in source.certain_modules
+
+    def _attach_hooks(self) -> None:
+        """They belong to the Python module that is named like the folder, or to the only one."""
+        if not self._hooks:
+            return
+        halves = [module for module in self._manifest.modules.values() if module.source]
+        named = [module for module in halves if module.name == self._manifest.name] or halves
+        if len(named) != 1:
+            place = list(self._hooks.values())[0][1]
+            raise place.error("hooks() names functions of the Python half, but there is no "
+                              f'module("{self._manifest.name}.py")')
+        named[0].hooks = self._hooks
+
+
+class Reader:
+    """Runs each manifest once, in its own folder."""
+
+    def __init__(self, home: str) -> None:
+        self.libraries: list[tuple[str, str]] = []  # name and folder, in the order of searching
+        self.manifests: dict[str, Manifest] = {}  # by real path
+        self._standard = [os.path.join(home, name) for name in ("modules", "boards", "chips")]
+        self._start = os.getcwd()
+
+    def shown(self, path: str) -> str:
+        return files.relative(path, self._start) or path
+
+    def read(self, path: str, options: dict[str, object] | None = None) -> Manifest:
+        key = os.path.realpath(path)
+        if key not in self.manifests:
+            manifest = self.manifests[key] = Manifest(path, options or {})
+            manifest.is_standard = any(files.relative(path, top) for top in self._standard)
+            self._run(manifest)
+        return self.manifests[key]
+
+    def read_again(self, manifest: Manifest, options: dict[str, object]) -> None:
+        """Gives options to a manifest that was read before anything required it."""
+        is_standard = manifest.is_standard
+        Manifest.__init__(manifest, manifest.path, options)
+        manifest.is_standard = is_standard
+        self._run(manifest)
+
+    def _run(self, manifest: Manifest) -> None:
+        vocabulary = Vocabulary(self, manifest)
+        names = {name: getattr(vocabulary, name) for name in FUNCTIONS}
+        names.update(__name__="manifest", __file__=manifest.path, options=Options(manifest.options))
+        try:
+            code = compile(files.read(manifest.path), manifest.path, "exec")
+        except SyntaxError as error:
+            raise from_syntax_error(error, manifest.path) from None
+        before = os.getcwd()
+        os.chdir(manifest.folder)
+        try:
+            exec(code, names)
+        except BuildError:
+            raise
+        except (Exception, SystemExit) as error:
+            line = _kiln_lines.failed(error, manifest.path)
+            raise BuildError(describe(error), manifest.path, line) from None
+        finally:
+            os.chdir(before)
+        vocabulary._attach_hooks()
+
+
+def describe(error: BaseException) -> str:
+    text = str(error).replace("Vocabulary.", "")
+    if isinstance(error, NameError) and text.count("'") == 2:
+        text += (suggestion(text.split("'")[1], FUNCTIONS)
+                 or "; the functions of a manifest are " + ", ".join(FUNCTIONS))
+    return f"{type(error).__name__}: {text}"

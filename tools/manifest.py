@@ -1,0 +1,6 @@
+metadata(description="The kiln command.")
+include("../modules")
+package("kiln_tool")
+native("command/main.c", "command/options.c", include_dirs=["launch"])
+native("host/host.c", "host/lines.c")
+native("freezer/freezer.c", "freezer/code.c", "freezer/constants.c", include_dirs=["../src"])
