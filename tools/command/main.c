@@ -126,7 +126,9 @@ static void run(KilnVm *vm, void *data) {
     kiln_arena_restore(vm, mark);
     switch (program->options.mode) {
     case MODE_INPUT:
-    case MODE_SCRIPT: kiln_run_source(vm, program->source, program->size, program->file_name); break;
+    case MODE_SCRIPT:
+        kiln_run_source(vm, program->source, program->size, program->file_name);
+        break;
     case MODE_COMMAND: kiln_run_source(vm, subject, strlen(subject), "<string>"); break;
     case MODE_MODULE: kiln_run_module(vm, subject); break;
     case MODE_TOOL: kiln_run_module(vm, "kiln_tool.cli"); break;

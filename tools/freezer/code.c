@@ -120,7 +120,8 @@ static void write_arrays(KilnWriter *out, const Code *code) {
 }
 
 static void write_numbers(KilnWriter *out, const Code *code) {
-#define FIELD(name) {#name, code->name}
+#define FIELD(name) \
+    { #name, code->name }
     const struct {
         const char *name;
         unsigned value;
@@ -162,9 +163,9 @@ static const Str *define_code(Job *job, const Code *code) {
         freezer_emit(job, kn_str_printf(vm, "static const Function %S;\n", function));
     const Str *name = freezer_define(job, "code", kn_str_from(vm, "Code"), initializer);
     if (function)
-        freezer_emit(job, kn_str_printf(vm, "static const Function %S = KN_FUNCTION(%S, %S);\n",
-                                        function, name,
-                                        freeze_value(job, kiln_value(code->defaults))));
+        freezer_emit(job,
+                     kn_str_printf(vm, "static const Function %S = KN_FUNCTION(%S, %S);\n",
+                                   function, name, freeze_value(job, kiln_value(code->defaults))));
     return name;
 }
 

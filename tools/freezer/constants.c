@@ -121,9 +121,10 @@ static const Str *freeze_symbol(Job *job, const Str *symbol) {
 }
 
 static const Str *freeze_text(Job *job, const Str *str, const char *type) {
-    const Str *initializer = kn_str_printf(job->vm, "{KILN_STATIC(kiln_%s_type), %S, %u, %u, 0x%08x}",
-                                           type, freeze_characters(job, str), (unsigned)str->size,
-                                           (unsigned)str->length, (unsigned)kn_str_hash(str));
+    const Str *initializer =
+        kn_str_printf(job->vm, "{KILN_STATIC(kiln_%s_type), %S, %u, %u, 0x%08x}", type,
+                      freeze_characters(job, str), (unsigned)str->size, (unsigned)str->length,
+                      (unsigned)kn_str_hash(str));
     return freezer_define(job, type, kn_str_from(job->vm, "Str"), initializer);
 }
 

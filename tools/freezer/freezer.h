@@ -33,9 +33,9 @@ typedef struct Job {
     Report *report;
     const Str *module_name;
     size_t first_definition; // tells its variables from those of other modules
-    const Str *unit; // the variable of its Unit
-    Dict *codes;     // by address: the variable of each Code
-    Dict *functions; // by address of its Code: the variable of each Function
+    const Str *unit;         // the variable of its Unit
+    Dict *codes;             // by address: the variable of each Code
+    Dict *functions;         // by address of its Code: the variable of each Function
 } Job;
 
 // ---- freezer.c: writing C -----------------------------------------------------------------------

@@ -37,8 +37,8 @@ static int start(pid_t *child, char *const *argv, const char *log) {
     // Standard input is left for the product, and so is standard output.
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     if (log)
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log,
-                                         O_WRONLY | O_CREAT | O_TRUNC, 0666);
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC,
+                                         0666);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
 
     sigset_t defaults;

@@ -14,7 +14,7 @@ from kiln_tool.model import module_name
 def sources_of(operands: list[str], root: str | None) -> list[tuple[str, str]]:
     """Each file's path, and its path below `root`, or else below the folder of its operand."""
     found = []
-    for operand in map(os.path.abspath, operands):
+    for operand in [os.path.abspath(operand) for operand in operands]:
         base = os.path.dirname(operand)
         if os.path.basename(operand) == "__init__.py":
             base = os.path.dirname(base)

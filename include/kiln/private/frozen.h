@@ -5,7 +5,7 @@
 
 #include <kiln/private/layout.h>
 
-#define KN_VALUE(object) ((KilnValue)&(object))
+#define KN_VALUE(object) ((KilnValue) & (object))
 
 // The structs of layout.h that end in a flexible array, with its length filled in.
 // clang-format off
@@ -34,8 +34,8 @@
 #endif
 
 // Defines and registers a KnRecord. A reference to `variable` pulls it out of a static library.
-#define KN_RECORD(variable, ...)                                    \
-    extern const KnRecord variable;                                 \
+#define KN_RECORD(variable, ...)                                        \
+    extern const KnRecord variable;                                     \
     KN_REGISTER(kiln_records, KnRecord, kn_entry_##variable, variable); \
     const KnRecord variable = {__VA_ARGS__}
 
@@ -44,9 +44,10 @@
     __attribute__((used)) static const struct KnCompiler *const kn_use_compiler = &kn_compiler
 
 // Registers the symbols of a file, given in the order that KnSymbolPool asks for.
-#define KN_SORTED_SYMBOLS(...)                                                                    \
-    static const KnStr *const kn_symbols[] = {__VA_ARGS__};                                       \
-    static const KnSymbolPool kn_pool = {kn_symbols, sizeof kn_symbols / sizeof *kn_symbols, true}; \
+#define KN_SORTED_SYMBOLS(...)                                                               \
+    static const KnStr *const kn_symbols[] = {__VA_ARGS__};                                  \
+    static const KnSymbolPool kn_pool = {kn_symbols, sizeof kn_symbols / sizeof *kn_symbols, \
+                                         true};                                              \
     KN_REGISTER(kiln_symbols, KnSymbolPool, kn_pool_entry, kn_pool)
 
 #endif
