@@ -17,7 +17,7 @@ typedef struct FormatSpec {
 } FormatSpec;
 
 // Parses the spec that is to format `value`, or raises ValueError.
-FormatSpec kn_format_parse(KilnVm *vm, const Str *spec, KilnValue value);
+FormatSpec kn_format_parse(KilnVm *vm, const Str *text, KilnValue value);
 
 // Pads what has been written since `start`, which is `length` code points, to the spec's width.
 // `align` is used if the spec has none. For '=', the fill goes after the first `prefix` bytes.
@@ -30,6 +30,8 @@ void kn_format_float(KilnWriter *out, double number, const FormatSpec *spec);
 
 // Writes format(value, spec). `spec` may be NULL for "".
 void kn_format(KilnWriter *out, KilnValue value, const Str *spec);
+// Likewise, but returns what `__format__` does, which may be of a subclass of str.
+const Str *kn_format_str(KilnVm *vm, KilnValue value, const Str *spec);
 
 // str(), repr() or ascii(), by the letter that follows `!`.
 const Str *kn_convert(KilnVm *vm, KilnValue value, char conversion);

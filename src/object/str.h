@@ -11,7 +11,10 @@
 
 #include <string.h>
 
-enum { STR_APPENDED = KN_FLAG_B };
+enum {
+    STR_APPENDED = KN_FLAG_B,
+    STR_CONCATENATED = KN_FLAG_C, // made by `+`, so more may be added to it
+};
 
 extern const Str kn_empty_str;
 
@@ -51,10 +54,22 @@ typedef struct ByteArray {
 
 // The size of the longest start of `text` that is strict UTF-8.
 size_t kn_utf8_valid_size(const char *text, size_t size);
+// Looks at the sequence that starts a text which is not empty. Sets *needed to the size that its
+// first byte announces, or to 0 if that starts none, and returns how many bytes of it are right.
+size_t kn_utf8_check(const char *text, size_t size, size_t *needed);
 // Reads a code point of valid text, and steps past it.
 uint32_t kn_utf8_next(const char **text);
+// Steps back over a code point of valid text, and returns it.
+uint32_t kn_utf8_previous(const char **text);
+// The number of code points in valid text.
+size_t kn_utf8_length(const char *text, size_t size);
+// Stores a code point in up to four bytes, and returns how many.
+size_t kn_utf8_put(char *to, uint32_t code_point);
 void kn_write_code_point(KilnWriter *out, uint32_t code_point);
 
+enum { MAX_CODE_POINT = 0x10FFFF };
+
+bool kn_is_whitespace(uint32_t code_point);
 bool kn_is_identifier_start(uint32_t code_point);
 bool kn_is_identifier_part(uint32_t code_point);
 

@@ -1,0 +1,214 @@
+// Encoding and decoding: UTF-8, ASCII and Latin-1, and what each error handler does.
+#include "object/text_methods.h"
+
+typedef enum Codec { CODEC_UTF8, CODEC_ASCII, CODEC_LATIN1 } Codec;
+
+static const struct {
+    const char *name;
+    const char *aliases; // in lower case and without punctuation, each followed by a space
+    const char *reason;  // why a character cannot be encoded
+    uint32_t last;       // the greatest code point that it has
+} codecs[] = {
+    {"utf-8", "utf8 u8 utf cp65001 ", "surrogates not allowed", MAX_CODE_POINT},
+    {"ascii", "ascii usascii us 646 ansix341968 ", "ordinal not in range(128)", 0x7F},
+    {"latin-1", "latin1 latin l1 iso88591 8859 cp819 ", "ordinal not in range(256)", 0xFF},
+};
+
+typedef enum Handler {
+    HANDLER_STRICT,
+    HANDLER_IGNORE,
+    HANDLER_REPLACE,
+    HANDLER_BACKSLASH,
+    HANDLER_SURROGATE_ESCAPE,
+    HANDLER_SURROGATE_PASS,
+    HANDLER_XML,
+} Handler;
+
+static const char *const handler_names[] = {"strict",           "ignore",          "replace",
+                                            "backslashreplace", "surrogateescape", "surrogatepass",
+                                            "xmlcharrefreplace"};
+
+enum { REPLACEMENT_CHARACTER = 0xFFFD, ESCAPED_BYTES = 0xDC00 };
+
+// Whether `name` is the alias that `alias` points to, case and punctuation aside.
+static bool spells(const char *name, const char *alias) {
+    for (; *name; name++) {
+        if (*name != '-' && *name != '_' && *name != ' ' && *name != '.' &&
+            (*alias == ' ' || (*name >= 'A' && *name <= 'Z' ? *name | 0x20 : *name) != *alias++))
+            return false;
+    }
+    return *alias == ' ';
+}
+
+static Codec codec_named(KilnVm *vm, const char *name) {
+    for (size_t i = 0; i < KN_COUNT(codecs); i++) {
+        for (const char *alias = codecs[i].aliases; *alias; alias = strchr(alias, ' ') + 1) {
+            if (spells(name, alias))
+                return (Codec)i;
+        }
+    }
+    kiln_raise(vm, &kn_lookup_error, "unknown encoding: %s", name);
+}
+
+// As in CPython, the name is not looked at until there is an error to handle.
+static Handler handler_named(KilnVm *vm, const char *name) {
+    for (size_t i = 0; i < KN_COUNT(handler_names); i++) {
+        if (strcmp(name, handler_names[i]) == 0)
+            return (Handler)i;
+    }
+    kiln_raise(vm, &kn_lookup_error, "unknown error handler name '%s'", name);
+}
+
+KN_NORETURN static void raise_error(KilnVm *vm, const KilnType *type, Codec codec, KilnValue object,
+                                    size_t start, size_t end, const char *reason) {
+    KilnValue args[] = {kiln_value(kn_str_from(vm, codecs[codec].name)), object,
+                        kn_small((intptr_t)start), kn_small((intptr_t)end),
+                        kiln_value(kn_str_from(vm, reason))};
+    kiln_raise_value(vm, kn_exception_new(vm, type, KN_COUNT(args), args));
+}
+
+// ---- Encoding -----------------------------------------------------------------------------------
+
+static bool can_encode(Codec codec, uint32_t code_point) {
+    return code_point <= codecs[codec].last && code_point - 0xD800 >= 0x800;
+}
+
+// Returns false if the handler leaves the error to be raised.
+static bool write_substitute(KilnWriter *out, Codec codec, Handler handler, uint32_t code_point) {
+    switch (handler) {
+    case HANDLER_STRICT: return false;
+    case HANDLER_IGNORE: break;
+    case HANDLER_REPLACE: kn_write_byte(out, '?'); break;
+    case HANDLER_BACKSLASH: kn_write_escape(out, code_point); break;
+    case HANDLER_XML: kiln_write_format(out, "&#%u;", (unsigned)code_point); break;
+    case HANDLER_SURROGATE_ESCAPE:
+        kn_write_byte(out, (char)code_point);
+        return code_point - (ESCAPED_BYTES + 0x80) < 0x80;
+    case HANDLER_SURROGATE_PASS: kn_write_code_point(out, code_point); return codec == CODEC_UTF8;
+    }
+    return true;
+}
+
+KilnValue kn_encode(KilnVm *vm, TextKind kind, const Str *str, const char *encoding,
+                    const char *errors) {
+    Codec codec = codec_named(vm, encoding);
+    Text rest = kn_text_of_str(str);
+    // Every surrogate starts with this byte.
+    if (!rest.wide || (codec == CODEC_UTF8 && !memchr(str->text, 0xED, str->size)))
+        return kn_text_new(vm, kind, str->text, str->size);
+    KilnWriter out;
+    kiln_writer_open(vm, &out);
+    for (size_t index = 0; !kn_text_is_empty(&rest); index++) {
+        uint32_t code_point = kn_text_take_first(&rest);
+        if (can_encode(codec, code_point)) {
+            if (codec == CODEC_UTF8)
+                kn_write_code_point(&out, code_point);
+            else
+                kn_write_byte(&out, (char)code_point);
+        } else if (!write_substitute(&out, codec, handler_named(vm, errors), code_point)) {
+            size_t end = index + 1;
+            while (!kn_text_is_empty(&rest) && !can_encode(codec, kn_text_take_first(&rest)))
+                end++;
+            raise_error(vm, &kn_unicode_encode_error, codec, kiln_value(str), index, end,
+                        codecs[codec].reason);
+        }
+    }
+    return kn_text_finish(&out, kind);
+}
+
+// ---- Decoding -----------------------------------------------------------------------------------
+
+// The size of the start of `rest` that decodes to itself.
+static size_t unchanged_size(Codec codec, const Text *rest) {
+    size_t size = kn_text_size(rest);
+    if (codec == CODEC_UTF8)
+        return kn_utf8_valid_size(rest->start, size);
+    size_t ascii = 0;
+    while (ascii < size && (uint8_t)rest->start[ascii] < 0x80)
+        ascii++;
+    return ascii;
+}
+
+static bool starts_with_surrogate(const Text *rest) {
+    const uint8_t *bytes = (const uint8_t *)rest->start;
+    return kn_text_size(rest) >= 3 && bytes[0] == 0xED && (bytes[1] & 0xE0) == 0xA0 &&
+           (bytes[2] & 0xC0) == 0x80;
+}
+
+// Handles the bad bytes that start `rest`, a part of `all`, and returns how many they were.
+static size_t handle_bad_bytes(KilnWriter *out, Codec codec, Handler handler, const Text *all,
+                               const Text *rest) {
+    KilnVm *vm = out->vm;
+    size_t count = 1;
+    const char *reason = codecs[codec].reason;
+    if (codec == CODEC_UTF8) {
+        size_t needed;
+        count = kn_utf8_check(rest->start, kn_text_size(rest), &needed);
+        reason = !needed                       ? "invalid start byte"
+                 : count == kn_text_size(rest) ? "unexpected end of data"
+                                               : "invalid continuation byte";
+    }
+    if (handler == HANDLER_SURROGATE_PASS && codec == CODEC_UTF8 && starts_with_surrogate(rest)) {
+        kiln_write(out, rest->start, 3);
+        return 3;
+    }
+    if (handler == HANDLER_XML)
+        kiln_raise(vm, &kiln_type_error,
+                   "don't know how to handle UnicodeDecodeError in error callback");
+    if (handler == HANDLER_STRICT || handler == HANDLER_SURROGATE_PASS) {
+        size_t start = (size_t)(rest->start - all->start);
+        KilnValue object = kiln_value(kn_bytes_new(vm, all->start, kn_text_size(all)));
+        raise_error(vm, &kn_unicode_decode_error, codec, object, start, start + count, reason);
+    }
+    if (handler == HANDLER_REPLACE)
+        kn_write_code_point(out, REPLACEMENT_CHARACTER);
+    for (size_t i = 0; i < count; i++) {
+        if (handler == HANDLER_BACKSLASH)
+            kn_write_escape(out, (uint8_t)rest->start[i]);
+        else if (handler == HANDLER_SURROGATE_ESCAPE)
+            kn_write_code_point(out, ESCAPED_BYTES + (uint8_t)rest->start[i]);
+    }
+    return count;
+}
+
+static const Str *decode(KilnVm *vm, const Text *bytes, Codec codec, const char *errors) {
+    Text rest = *bytes;
+    size_t size = unchanged_size(codec, &rest);
+    if (size == kn_text_size(&rest))
+        return kn_str_new(vm, rest.start, size);
+    KilnWriter out;
+    kiln_writer_open(vm, &out);
+    for (;; size = unchanged_size(codec, &rest)) {
+        kiln_write(&out, rest.start, size);
+        rest.start += size;
+        if (kn_text_is_empty(&rest))
+            return kn_writer_str(&out);
+        if (codec == CODEC_LATIN1)
+            kn_write_code_point(&out, kn_text_take_first(&rest));
+        else
+            rest.start += handle_bad_bytes(&out, codec, handler_named(vm, errors), bytes, &rest);
+    }
+}
+
+const Str *kn_decode(KilnVm *vm, const Text *bytes, const char *encoding, const char *errors) {
+    return decode(vm, bytes, codec_named(vm, encoding), errors);
+}
+
+const Str *kn_str_decode(KilnVm *vm, const char *text, size_t size) {
+    if (size == 0)
+        return &kn_empty_str;
+    return decode(vm, &(Text){.start = text, .end = text + size}, CODEC_UTF8, "strict");
+}
+
+// ---- Methods ------------------------------------------------------------------------------------
+
+PARAMETERS(codec, CODEC_PARAMETERS);
+
+KilnValue kn_text_encode(KilnVm *vm, void *object, const KilnArg *args) {
+    return kn_encode(vm, TEXT_BYTES, object, args[0].as_string, args[1].as_string);
+}
+
+KilnValue kn_text_decode(KilnVm *vm, void *object, const KilnArg *args) {
+    Text bytes = kn_text_of(vm, object);
+    return kiln_value(kn_decode(vm, &bytes, args[0].as_string, args[1].as_string));
+}

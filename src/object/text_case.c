@@ -1,0 +1,190 @@
+// Changing the case of str, bytes and bytearray, and asking what kind of characters they hold.
+#include "object/text_methods.h"
+#include "object/unicode.h"
+
+// A byte outside ASCII has no properties.
+static unsigned properties_of(KilnVm *vm, const Text *text, uint32_t character) {
+    if (character < 0x80)
+        return kn_ascii_properties(character);
+    return text->kind == TEXT_STR ? kn_known_properties(vm, character) : 0;
+}
+
+// ---- Changing case ------------------------------------------------------------------------------
+
+enum { CAPITAL_SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2 };
+
+// The ways of changing a text that are not simply a Case for every character.
+enum { CHANGE_SWAP = CASE_COUNT, CHANGE_CAPITALIZE };
+
+// Whether the nearest character that case does not ignore is a cased one.
+static bool meets_cased(KilnVm *vm, Text side, bool backward) {
+    while (!kn_text_is_empty(&side)) {
+        uint32_t character = backward ? kn_text_take_last(&side) : kn_text_take_first(&side);
+        unsigned properties = properties_of(vm, &side, character);
+        if (!(properties & IS_CASE_IGNORABLE))
+            return (properties & IS_CASED) != 0;
+    }
+    return false;
+}
+
+static Case case_for(unsigned change, unsigned properties, bool first, bool after_cased) {
+    switch (change) {
+    case CASE_TITLE: return after_cased ? CASE_LOWER : CASE_TITLE;
+    case CHANGE_SWAP: return properties & IS_UPPER ? CASE_LOWER : CASE_UPPER;
+    case CHANGE_CAPITALIZE: return first ? CASE_TITLE : CASE_LOWER;
+    default: return (Case)change;
+    }
+}
+
+static char ascii_in_case(uint32_t letter, Case wanted) {
+    return (char)(wanted == CASE_UPPER || wanted == CASE_TITLE ? letter & ~0x20U : letter | 0x20);
+}
+
+// Flips the case of the 26 letters from `first`, in text that is not wide.
+static KilnValue flip_letters(KilnVm *vm, const Text *text, char first) {
+    size_t size = kn_text_size(text);
+    char *to;
+    KilnValue result = kn_text_blank(vm, text->kind, size, size, &to);
+    for (const char *from = text->start, *end = text->end; from < end; from++)
+        *to++ = (char)(*from ^ ((uint8_t)(*from - first) < 26 ? 0x20 : 0));
+    return result;
+}
+
+static KilnValue change_case(KilnVm *vm, void *object, unsigned change) {
+    Text text = kn_text_of(vm, object);
+    if (KILN_OPTION_SPEED && !text.wide && (change == CASE_LOWER || change == CASE_UPPER))
+        return flip_letters(vm, &text, change == CASE_LOWER ? 'A' : 'a');
+    KilnWriter out;
+    kiln_writer_open(vm, &out);
+    bool after_cased = false;
+    for (Text rest = text; !kn_text_is_empty(&rest);) {
+        Text before = text;
+        before.end = rest.start;
+        uint32_t character = kn_text_take_first(&rest);
+        unsigned properties = properties_of(vm, &text, character);
+        Case wanted = case_for(change, properties, kn_text_is_empty(&before), after_cased);
+        after_cased = (properties & IS_CASED) != 0;
+        if (!after_cased)
+            kiln_write(&out, before.end, (size_t)(rest.start - before.end));
+        else if (character < 0x80)
+            kn_write_byte(&out, ascii_in_case(character, wanted));
+        else if (character == CAPITAL_SIGMA && wanted == CASE_LOWER &&
+                 meets_cased(vm, before, true) && !meets_cased(vm, rest, false))
+            kn_write_code_point(&out, FINAL_SIGMA);
+        else
+            kn_write_in_case(&out, character, wanted);
+    }
+    return kn_text_finish(&out, text.kind);
+}
+
+KilnValue kn_text_lower(KilnVm *vm, void *object, const KilnArg *args) {
+    return change_case(vm, object, CASE_LOWER);
+}
+
+KilnValue kn_text_upper(KilnVm *vm, void *object, const KilnArg *args) {
+    return change_case(vm, object, CASE_UPPER);
+}
+
+KilnValue kn_text_title(KilnVm *vm, void *object, const KilnArg *args) {
+    return change_case(vm, object, CASE_TITLE);
+}
+
+KilnValue kn_text_casefold(KilnVm *vm, void *object, const KilnArg *args) {
+    return change_case(vm, object, CASE_FOLDED);
+}
+
+KilnValue kn_text_swapcase(KilnVm *vm, void *object, const KilnArg *args) {
+    return change_case(vm, object, CHANGE_SWAP);
+}
+
+KilnValue kn_text_capitalize(KilnVm *vm, void *object, const KilnArg *args) {
+    return change_case(vm, object, CHANGE_CAPITALIZE);
+}
+
+// ---- Classifying --------------------------------------------------------------------------------
+
+// Whether there is a first character, with one of the properties `first`, and each of the others
+// has one of `others`.
+static KilnValue all_have(KilnVm *vm, void *object, unsigned first, unsigned others) {
+    Text rest = kn_text_of(vm, object);
+    if (kn_text_is_empty(&rest))
+        return KILN_FALSE;
+    for (unsigned wanted = first; !kn_text_is_empty(&rest); wanted = others) {
+        if (!(properties_of(vm, &rest, kn_text_take_first(&rest)) & wanted))
+            return KILN_FALSE;
+    }
+    return KILN_TRUE;
+}
+
+KilnValue kn_text_isalpha(KilnVm *vm, void *object, const KilnArg *args) {
+    return all_have(vm, object, IS_ALPHA, IS_ALPHA);
+}
+
+KilnValue kn_text_isalnum(KilnVm *vm, void *object, const KilnArg *args) {
+    return all_have(vm, object, IS_ALPHA | IS_NUMERIC, IS_ALPHA | IS_NUMERIC);
+}
+
+KilnValue kn_text_isdecimal(KilnVm *vm, void *object, const KilnArg *args) {
+    return all_have(vm, object, IS_DECIMAL, IS_DECIMAL);
+}
+
+KilnValue kn_text_isdigit(KilnVm *vm, void *object, const KilnArg *args) {
+    return all_have(vm, object, IS_DIGIT, IS_DIGIT);
+}
+
+KilnValue kn_text_isnumeric(KilnVm *vm, void *object, const KilnArg *args) {
+    return all_have(vm, object, IS_NUMERIC, IS_NUMERIC);
+}
+
+KilnValue kn_text_isidentifier(KilnVm *vm, void *object, const KilnArg *args) {
+    return all_have(vm, object, IS_NAME_START, IS_NAME_PART);
+}
+
+KilnValue kn_text_isprintable(KilnVm *vm, void *object, const KilnArg *args) {
+    return ((const Str *)object)->size ? all_have(vm, object, IS_PRINTABLE, IS_PRINTABLE)
+                                       : KILN_TRUE;
+}
+
+KilnValue kn_text_isspace(KilnVm *vm, void *object, const KilnArg *args) {
+    Text rest = kn_text_of(vm, object);
+    bool blank = !kn_text_is_empty(&rest);
+    while (blank && !kn_text_is_empty(&rest))
+        blank = kn_is_blank(kn_text_take_first(&rest), rest.kind == TEXT_STR);
+    return kiln_bool(blank);
+}
+
+KilnValue kn_text_isascii(KilnVm *vm, void *object, const KilnArg *args) {
+    Text rest = kn_text_of(vm, object);
+    if (rest.kind == TEXT_STR)
+        return kiln_bool(!rest.wide);
+    while (!kn_text_is_empty(&rest) && (uint8_t)*rest.start < 0x80)
+        rest.start++;
+    return kiln_bool(kn_text_is_empty(&rest));
+}
+
+// Whether there are cased characters, and each has the case `first` if it starts a run of them, or
+// else the case `others`.
+static KilnValue is_in_case(KilnVm *vm, void *object, unsigned first, unsigned others) {
+    bool any = false;
+    unsigned wanted = first;
+    for (Text rest = kn_text_of(vm, object); !kn_text_is_empty(&rest);) {
+        unsigned found = properties_of(vm, &rest, kn_text_take_first(&rest)) & IS_CASED;
+        if (found && found != wanted)
+            return KILN_FALSE;
+        any = any || found;
+        wanted = found ? others : first;
+    }
+    return kiln_bool(any);
+}
+
+KilnValue kn_text_islower(KilnVm *vm, void *object, const KilnArg *args) {
+    return is_in_case(vm, object, IS_LOWER, IS_LOWER);
+}
+
+KilnValue kn_text_isupper(KilnVm *vm, void *object, const KilnArg *args) {
+    return is_in_case(vm, object, IS_UPPER, IS_UPPER);
+}
+
+KilnValue kn_text_istitle(KilnVm *vm, void *object, const KilnArg *args) {
+    return is_in_case(vm, object, IS_UPPER, IS_LOWER);
+}
