@@ -1,0 +1,350 @@
+// Generates the statements that have blocks, and the jumps out of them.
+//
+// Nothing is done on entry to a `try`: the handler table finds the way when something is raised. So
+// each other way out of a `finally` or a `with` carries its own copy of the clean-up.
+#include "compiler/gen.h"
+
+KILN_SYMBOLS(__traceback__);
+
+enum { MAX_BLOCKS = 40 };
+
+typedef enum BlockKind {
+    BLOCK_LOOP,
+    BLOCK_ACTIVE,  // an exception is being handled
+    BLOCK_TRY,     // the kinds from here on catch exceptions
+    BLOCK_NAMED,   // `except ... as name`; the kinds from here on clean up when they are left
+    BLOCK_FINALLY, // what the `finally` protects
+    BLOCK_WITH,
+} BlockKind;
+
+// Something that a `return`, a `break` or a `continue` may have to leave.
+typedef struct Block {
+    struct Block *outer;
+    BlockKind kind;
+    const Node *node;
+    Label *next, *exit; // of a loop
+    Guard guard; // of the rest. A `with` keeps its `__exit__` just below the guard's register
+    Flow entry;
+} Block;
+
+// A guard's exception goes to the first register that is free on entry.
+static void enter(Emitter *emitter, Block *block, BlockKind kind, const Node *node) {
+    size_t depth = 0;
+    for (const Block *outer = emitter->block; outer; outer = outer->outer)
+        if (++depth == MAX_BLOCKS)
+            kn_reject_here(emitter, "too many statically nested blocks");
+    *block = (Block){.outer = emitter->block, .kind = kind, .node = node, .entry = emitter->flow};
+    block->guard.active = kind == BLOCK_ACTIVE;
+    block->guard.unused = kind == BLOCK_LOOP;
+    block->guard.reg = (uint8_t)(block->guard.active ? kn_push(emitter) : emitter->top);
+    kn_guard_open(emitter, &block->guard);
+    emitter->block = block;
+}
+
+static void leave(Emitter *emitter) {
+    Block *block = emitter->block;
+    kn_guard_close(emitter, &block->guard);
+    emitter->block = block->outer;
+}
+
+// Starts the handler of a block that has been left, as that same Block. Pushes the exception.
+static unsigned enter_handler(Emitter *emitter, Block *block) {
+    kn_guard_land(emitter, &block->guard, block->entry);
+    enter(emitter, block, BLOCK_ACTIVE, block->node);
+    return block->guard.reg;
+}
+
+// Ends a handler by raising its exception again.
+static void leave_handler(Emitter *emitter) {
+    emitter->top = emitter->block->guard.reg;
+    kn_emit(emitter, OP_RERAISE, emitter->top, 0, 0);
+    leave(emitter);
+}
+
+bool kn_gen_is_protected(const Emitter *emitter) {
+    for (const Block *block = emitter->block; block; block = block->outer)
+        if (block->kind >= BLOCK_TRY)
+            return true;
+    return false;
+}
+
+// ---- Leaving early ------------------------------------------------------------------------------
+
+// Calls `__exit__` with the three arguments that follow it, and leaves the result in its place.
+static void call_exit(Emitter *emitter, const Node *with, unsigned base) {
+    kn_emit(emitter, OP_CALL, base, 3, base);
+    emitter->top = base + 1;
+    if (with->op)
+        kn_gen_delegate(emitter, INTRINSIC_AWAITABLE);
+}
+
+// What must run when a block has been left by anything but an exception.
+static void clean_up(Emitter *emitter, const Block *block) {
+    unsigned top = emitter->top;
+    uint32_t offset = emitter->offset;
+    if (block->kind == BLOCK_NAMED) {
+        kn_gen_forget(emitter, block->node->second);
+    } else if (block->kind == BLOCK_FINALLY && emitter->flow.reachable) {
+        kn_gen_statements(emitter, block->node->second);
+    } else if (block->kind == BLOCK_WITH) {
+        emitter->offset = block->node->offset;
+        kn_push_copy(emitter, block->guard.reg - 1U);
+        for (int i = 0; i < 3; i++)
+            kn_push_constant(emitter, KILN_NONE);
+        call_exit(emitter, block->node, top);
+    }
+    emitter->offset = offset;
+    emitter->top = top;
+}
+
+// Leaves the blocks inside `last`. Once the jump has been emitted, reenter() takes them up again.
+static Block *unwind(Emitter *emitter, const Block *last) {
+    Block *innermost = emitter->block;
+    while (emitter->block != last) {
+        const Block *block = emitter->block;
+        leave(emitter);
+        clean_up(emitter, block);
+    }
+    return innermost;
+}
+
+static void reenter(Emitter *emitter, Block *innermost) {
+    for (Block *block = innermost; block != emitter->block; block = block->outer)
+        kn_guard_open(emitter, &block->guard);
+    emitter->block = innermost;
+}
+
+// Whether a `return` has anything to do but return. A local variable goes with its frame.
+static bool return_must_unwind(const Emitter *emitter) {
+    for (const Block *block = emitter->block; block; block = block->outer)
+        if (block->kind > BLOCK_NAMED ||
+            (block->kind == BLOCK_NAMED && kn_gen_register(emitter, block->node->second) < 0))
+            return true;
+    return false;
+}
+
+static KN_NOINLINE void gen_return(Emitter *emitter, const Node *value) {
+    kn_check_stack(emitter->compiler->vm);
+    unsigned flags = emitter->scope->flags;
+    if (emitter->scope->kind != SCOPE_FUNCTION)
+        kn_reject_here(emitter, "'return' outside function");
+    if (value && flags & CODE_GENERATOR && flags & CODE_COROUTINE)
+        kn_reject_here(emitter, "'return' with value in async generator");
+    unsigned top = emitter->top;
+    bool unwinds = return_must_unwind(emitter);
+    for (; !unwinds && value && value->kind == NODE_CONDITIONAL; value = value->third) {
+        Label otherwise = {0};
+        kn_gen_branch(emitter, value->first, false, &otherwise);
+        gen_return(emitter, value->second);
+        kn_place(emitter, &otherwise);
+    }
+    KilnValue constant = value ? kn_node_value(value) : KILN_NONE;
+    unsigned reg = constant ? 0 : (unwinds ? kn_gen_push : kn_gen_operand)(emitter, value);
+    Block *innermost = unwind(emitter, unwinds ? NULL : emitter->block);
+    if (constant)
+        kn_emit_with(emitter, OP_RETURN_K, 0, constant);
+    else
+        kn_emit(emitter, OP_RETURN, reg, 0, 0);
+    reenter(emitter, innermost);
+    emitter->top = top;
+}
+
+static const Block *innermost_loop(Emitter *emitter, const Node *jump) {
+    const Block *loop = emitter->block;
+    while (loop && loop->kind != BLOCK_LOOP)
+        loop = loop->outer;
+    if (!loop)
+        kn_reject(emitter->compiler, jump->offset,
+                  jump->kind == NODE_BREAK ? "'break' outside loop"
+                                           : "'continue' not properly in loop");
+    return loop;
+}
+
+// A `break` or a `continue`.
+static void gen_loop_jump(Emitter *emitter, const Node *node) {
+    const Block *loop = innermost_loop(emitter, node);
+    Block *innermost = unwind(emitter, loop);
+    kn_jump(emitter, node->kind == NODE_BREAK ? loop->exit : loop->next);
+    reenter(emitter, innermost);
+}
+
+// ---- if and the loops ---------------------------------------------------------------------------
+
+// Where a block goes, if it is nothing but a `break` or a `continue` with nothing to clean up.
+static Label *bare_jump(const Emitter *emitter, const Node *body) {
+    const Block *loop = emitter->block;
+    if (!loop || loop->kind != BLOCK_LOOP || body->next)
+        return NULL;
+    return body->kind == NODE_BREAK ? loop->exit : body->kind == NODE_CONTINUE ? loop->next : NULL;
+}
+
+static KN_NOINLINE void gen_if(Emitter *emitter, const Node *node) {
+    Label after = {0};
+    for (const Node *branch = node->first; branch; branch = branch->next) {
+        Label otherwise = {0}, *jump = bare_jump(emitter, branch->second);
+        if (branch->first && jump) {
+            kn_gen_branch(emitter, branch->first, true, jump);
+            continue;
+        }
+        if (branch->first)
+            kn_gen_branch(emitter, branch->first, false, &otherwise);
+        kn_gen_statements(emitter, branch->second);
+        if (branch->next)
+            kn_jump(emitter, &after);
+        kn_place(emitter, &otherwise);
+    }
+    kn_place(emitter, &after);
+}
+
+static void gen_loop_body(Emitter *emitter, const Node *body, Label *next, Label *exit) {
+    Block block;
+    enter(emitter, &block, BLOCK_LOOP, NULL);
+    block.next = next;
+    block.exit = exit;
+    kn_gen_statements(emitter, body);
+    leave(emitter);
+}
+
+static KN_NOINLINE void gen_while(Emitter *emitter, const Node *node) {
+    Label head = {0}, foot = {0}, exit = {0};
+    const Node *test = node->first;
+    Flow entry = emitter->flow;
+    if (test->kind != NODE_CONSTANT || !kn_truth(emitter->compiler->vm, test->value))
+        kn_jump(emitter, &foot);
+    kn_place_loop(emitter, &head, entry);
+    gen_loop_body(emitter, node->second, &foot, &exit);
+    kn_place(emitter, &foot);
+    kn_gen_branch(emitter, test, true, &head);
+    kn_gen_statements(emitter, node->third);
+    kn_place(emitter, &exit);
+}
+
+static KN_NOINLINE void gen_for(Emitter *emitter, const Node *node) {
+    Loop loop;
+    Label exit = {0};
+    kn_gen_loop_open(emitter, &loop, node);
+    gen_loop_body(emitter, node->third, &loop.foot, &exit);
+    kn_gen_loop_close(emitter, &loop);
+    kn_gen_statements(emitter, node->fourth);
+    kn_place(emitter, &exit);
+}
+
+// ---- try and with -------------------------------------------------------------------------------
+
+// The body of `except ... as name`, after which the name is unbound however it ends.
+static KN_NOINLINE void gen_named_handler(Emitter *emitter, const Node *clause, Label *after) {
+    Block block;
+    bool outlives_error =
+        kn_gen_is_protected(emitter) || kn_gen_register(emitter, clause->second) == NO_REGISTER;
+    kn_gen_store(emitter, clause->second, emitter->top - 1);
+    enter(emitter, &block, BLOCK_NAMED, clause);
+    block.guard.unused = !outlives_error;
+    kn_gen_statements(emitter, clause->third);
+    leave(emitter);
+    clean_up(emitter, &block);
+    kn_jump(emitter, after);
+    kn_guard_land(emitter, &block.guard, block.entry);
+    unsigned exception = kn_push(emitter);
+    clean_up(emitter, &block);
+    kn_emit(emitter, OP_RERAISE, exception, 0, 0);
+}
+
+static KN_NOINLINE void gen_try(Emitter *emitter, const Node *node) {
+    Block block;
+    Label after = {0};
+    enter(emitter, &block, BLOCK_TRY, node);
+    kn_gen_statements(emitter, node->first);
+    leave(emitter);
+    kn_gen_statements(emitter, node->third);
+    kn_jump(emitter, &after);
+    unsigned exception = enter_handler(emitter, &block);
+    for (const Node *clause = node->second; clause; clause = clause->next) {
+        Label otherwise = {0};
+        emitter->offset = clause->offset;
+        if (clause->first)
+            kn_emit_branch(emitter, OP_IF_MATCHES, exception,
+                           kn_gen_operand(emitter, clause->first), false, &otherwise);
+        emitter->top = exception + 1;
+        if (clause->second)
+            gen_named_handler(emitter, clause, &after);
+        else
+            kn_gen_statements(emitter, clause->third);
+        emitter->top = exception + 1;
+        kn_jump(emitter, &after);
+        kn_place(emitter, &otherwise);
+    }
+    leave_handler(emitter);
+    kn_place(emitter, &after);
+}
+
+static KN_NOINLINE void gen_finally(Emitter *emitter, const Node *node) {
+    Block block;
+    Label after = {0};
+    enter(emitter, &block, BLOCK_FINALLY, node);
+    kn_gen_statements(emitter, node->first);
+    leave(emitter);
+    clean_up(emitter, &block);
+    kn_jump(emitter, &after);
+    enter_handler(emitter, &block);
+    kn_gen_statements(emitter, node->second);
+    leave_handler(emitter);
+    kn_place(emitter, &after);
+}
+
+static unsigned push_special(Emitter *emitter, unsigned manager, const Str *name) {
+    unsigned method = kn_push_copy(emitter, manager);
+    kn_push_constant(emitter, name);
+    kn_emit_intrinsic(emitter, INTRINSIC_SPECIAL_METHOD, method);
+    return method;
+}
+
+// Pushes `__exit__`, and leaves the result of `__enter__` in the register above it.
+static unsigned enter_manager(Emitter *emitter, const Node *node) {
+    unsigned manager = kn_gen_push(emitter, node->first);
+    unsigned value = push_special(emitter, manager, node->op ? SYM(__aenter__) : SYM(__enter__));
+    kn_emit_move(emitter, manager,
+                 push_special(emitter, manager, node->op ? SYM(__aexit__) : SYM(__exit__)));
+    kn_emit(emitter, OP_CALL, value, 0, value);
+    emitter->top = value + 1;
+    if (node->op)
+        kn_gen_delegate(emitter, INTRINSIC_AWAITABLE);
+    emitter->top = value;
+    return manager;
+}
+
+static KN_NOINLINE void gen_with(Emitter *emitter, const Node *node) {
+    Block block;
+    Label after = {0};
+    unsigned exit = enter_manager(emitter, node);
+    enter(emitter, &block, BLOCK_WITH, node);
+    if (node->second) {
+        kn_gen_store(emitter, node->second, kn_push(emitter));
+        emitter->top--;
+    }
+    kn_gen_statements(emitter, node->third);
+    leave(emitter);
+    clean_up(emitter, &block);
+    kn_jump(emitter, &after);
+
+    unsigned exception = enter_handler(emitter, &block), call = kn_push_copy(emitter, exit);
+    kn_emit_intrinsic(emitter, INTRINSIC_TYPE_OF, kn_push_copy(emitter, exception));
+    kn_push_copy(emitter, exception);
+    kn_gen_attribute(emitter, OP_GET_ATTR, kn_push(emitter), exception, SYM(__traceback__));
+    call_exit(emitter, node, call);
+    kn_emit_branch(emitter, OP_IF_TRUE, call, 0, 0, &after);
+    leave_handler(emitter);
+    kn_place(emitter, &after);
+}
+
+void kn_gen_control(Emitter *emitter, const Node *node) {
+    switch (node->kind) {
+    case NODE_RETURN: gen_return(emitter, node->first); break;
+    case NODE_IF: gen_if(emitter, node); break;
+    case NODE_WHILE: gen_while(emitter, node); break;
+    case NODE_FOR: gen_for(emitter, node); break;
+    case NODE_TRY: gen_try(emitter, node); break;
+    case NODE_FINALLY: gen_finally(emitter, node); break;
+    case NODE_WITH: gen_with(emitter, node); break;
+    default: gen_loop_jump(emitter, node);
+    }
+}

@@ -1,0 +1,205 @@
+// Generates functions and classes: the code of their bodies, and the code that makes them.
+#include "compiler/gen.h"
+
+#include "object/sequence.h"
+
+enum { OPTIMIZE_DOCSTRINGS = 2 };
+
+// ---- Names --------------------------------------------------------------------------------------
+
+static void write_qualified_name(KilnWriter *out, const Scope *scope) {
+    kn_check_stack(out->vm);
+    const Scope *outer = scope->outer;
+    if (outer && outer->outer && !scope->named_globally) {
+        write_qualified_name(out, outer);
+        kn_write_string(out, outer->node->kind == NODE_FUNCTION ? ".<locals>." : ".");
+    }
+    kn_write_str(out, scope->name);
+}
+
+static KN_NOINLINE const Str *qualified_name(KilnVm *vm, const Scope *scope) {
+    KilnWriter name;
+    kiln_writer_open(vm, &name);
+    write_qualified_name(&name, scope);
+    return name.size == scope->name->size ? scope->name : kn_str_new(vm, name.data, name.size);
+}
+
+static const Tuple *variable_names(KilnVm *vm, const Scope *scope) {
+    size_t count = scope->variable_count;
+    const Str *namespace = scope->kind == SCOPE_FUNCTION ? NULL : kn_intern_string(vm, ".0");
+    Tuple *names = kn_tuple_new(vm, count + scope->upvalue_count);
+    if (namespace)
+        names->items[0] = kiln_value(namespace);
+    else
+        for (const Variable *variable = scope->first; variable; variable = variable->next)
+            if (variable->home == variable)
+                names->items[variable->reg] = kiln_value(variable->name);
+    if (scope->class_cell)
+        names->items[scope->class_cell->reg] = kiln_value(scope->class_cell->name);
+    for (const Upvalue *upvalue = scope->upvalues; upvalue; upvalue = upvalue->next)
+        names->items[count++] = kiln_value(upvalue->home->name);
+    return names;
+}
+
+Code *kn_gen_finish(Emitter *emitter) {
+    KilnVm *vm = emitter->compiler->vm;
+    kn_emit_with(emitter, OP_RETURN_K, 0, KILN_NONE);
+    Code *code = kn_emitter_finish(emitter);
+    code->name = emitter->scope->name;
+    code->qualified_name = qualified_name(vm, emitter->scope);
+    code->names = variable_names(vm, emitter->scope);
+    // All but a `def` or a lambda, whose signature comes next, take one argument.
+    code->positional_count = 1;
+    code->plain_count = code->flags & CODE_GENERATOR ? CODE_NEEDS_BINDING : 1;
+    return code;
+}
+
+// ---- Signatures ---------------------------------------------------------------------------------
+
+// The first parameter that has a default, or NULL.
+static const Node *first_default(const Node *function) {
+    const Node *parameter = function->second;
+    while (parameter && !parameter->second)
+        parameter = parameter->next;
+    return parameter;
+}
+
+// Code.defaults, if there are any and all are constant.
+static const Tuple *constant_defaults(KilnVm *vm, const Node *function) {
+    const Node *first = first_default(function);
+    size_t count = 0;
+    for (const Node *parameter = first; parameter; parameter = parameter->next) {
+        if (parameter->second && !kn_node_value(parameter->second))
+            return NULL;
+        count += parameter->op < PARAMETER_REST;
+    }
+    Tuple *defaults = count ? kn_tuple_new(vm, count) : NULL;
+    count = 0;
+    for (const Node *parameter = first; parameter; parameter = parameter->next)
+        if (parameter->op < PARAMETER_REST)
+            defaults->items[count++] = parameter->second ? kn_node_value(parameter->second) : NULL;
+    return defaults;
+}
+
+static void set_signature(Compiler *compiler, Code *code, const Node *function) {
+    uint8_t counts[PARAMETER_REST_KEYWORDS + 1] = {0};
+    for (const Node *parameter = function->second; parameter; parameter = parameter->next)
+        counts[parameter->op]++;
+    code->positional_only_count = counts[PARAMETER_POSITIONAL_ONLY];
+    code->positional_count = counts[PARAMETER_POSITIONAL_ONLY] + counts[PARAMETER_POSITIONAL];
+    code->keyword_only_count = counts[PARAMETER_KEYWORD_ONLY];
+    code->flags |= (counts[PARAMETER_REST] ? CODE_VARARGS : 0) |
+                   (counts[PARAMETER_REST_KEYWORDS] ? CODE_VARKEYWORDS : 0);
+    bool is_plain = !code->keyword_only_count && !(code->flags & ~CODE_ONCE);
+    code->plain_count = is_plain ? code->positional_count : CODE_NEEDS_BINDING;
+    code->defaults = constant_defaults(compiler->vm, function);
+    code->annotations = function->fourth ? kn_nodes_values(compiler, function->fourth) : NULL;
+    if (compiler->source->optimize < OPTIMIZE_DOCSTRINGS)
+        code->doc = kn_node_docstring(function->third);
+}
+
+// ---- Bodies -------------------------------------------------------------------------------------
+
+static void prepare_variable(Emitter *emitter, const Variable *variable) {
+    bool is_captured = variable->flags & VARIABLE_CAPTURED;
+    if (variable->flags & VARIABLE_DELETED)
+        emitter->deletable |= kn_flow_bit(variable->reg);
+    if (!(variable->flags & VARIABLE_PARAMETER)) {
+        emitter->flow.unbound |= kn_flow_bit(variable->reg);
+        if (is_captured || emitter->scope->introspects)
+            kn_clear_on_entry(emitter, variable->reg);
+    }
+    if (is_captured)
+        kn_emit(emitter, OP_MAKE_CELL, variable->reg, 0, 0);
+}
+
+static void set_constant(Emitter *emitter, const Str *name, const Str *value) {
+    kn_gen_set_name(emitter, name, kn_push_constant(emitter, value));
+    emitter->top--;
+}
+
+void kn_gen_namespace_body(Emitter *emitter, const Node *statements, bool opening) {
+    const Source *source = emitter->compiler->source;
+    bool is_module = emitter->scope->kind == SCOPE_MODULE && source->mode == COMPILE_MODULE;
+    if (emitter->scope->has_annotations && is_module) {
+        kn_global(emitter, SYM(__annotations__));
+    } else if (emitter->scope->has_annotations) {
+        kn_emit_intrinsic(emitter, INTRINSIC_ANNOTATIONS, kn_push_copy(emitter, 0));
+        emitter->top--;
+    }
+    const Str *doc = opening && statements ? kn_node_docstring(statements) : NULL;
+    if (doc && source->optimize < OPTIMIZE_DOCSTRINGS)
+        set_constant(emitter, SYM(__doc__), doc);
+    kn_gen_statements(emitter, statements);
+}
+
+static void gen_class_body(Emitter *emitter, const Node *node) {
+    const Variable *cell = emitter->scope->class_cell;
+    if (cell)
+        prepare_variable(emitter, cell);
+    unsigned reg = kn_push(emitter);
+    kn_emit_wide(emitter, OP_GET_GLOBAL, reg, GLOBAL_NAME);
+    kn_gen_set_name(emitter, SYM(__module__), reg);
+    emitter->top = reg;
+    set_constant(emitter, SYM(__qualname__), qualified_name(emitter->compiler->vm, emitter->scope));
+    kn_gen_namespace_body(emitter, node->fourth, true);
+    if (cell)
+        kn_emit(emitter, OP_RETURN, cell->reg, 0, 0);
+}
+
+static const Code *gen_code(Compiler *compiler, const Node *node) {
+    PoolMark mark = kn_pool_mark(compiler);
+    Emitter *emitter =
+        kn_emitter_new(compiler, node->scope, kn_source_line(compiler, node->offset));
+    emitter->offset = node->offset;
+    for (const Variable *variable = node->scope->first; variable; variable = variable->next)
+        if (variable->home == variable)
+            prepare_variable(emitter, variable);
+    if (node->kind == NODE_FUNCTION)
+        kn_gen_statements(emitter, node->third);
+    else if (node->kind == NODE_CLASS)
+        gen_class_body(emitter, node);
+    else
+        kn_gen_generator_body(emitter, node);
+    Code *code = kn_gen_finish(emitter);
+    if (node->kind == NODE_FUNCTION)
+        set_signature(compiler, code, node);
+    kn_pool_release(compiler, mark);
+    kn_hold(compiler->vm, kiln_value(code));
+    return code;
+}
+
+// ---- Definitions --------------------------------------------------------------------------------
+
+// Sets on the function whichever of its defaults and annotations its code could not hold.
+static void complete_function(Emitter *emitter, const Node *node, const Code *code, unsigned reg) {
+    const Node *parameter = first_default(node);
+    if (parameter && !code->defaults) {
+        for (; parameter; parameter = parameter->next) {
+            if (parameter->second)
+                kn_gen_push(emitter, parameter->second);
+            else if (parameter->op < PARAMETER_REST)
+                kn_push_nothing(emitter);
+        }
+        kn_emit_intrinsic(emitter, INTRINSIC_SET_DEFAULTS, reg);
+    }
+    if (node->fourth && !code->annotations) {
+        kn_gen_sequence(emitter, NODE_TUPLE, node->fourth);
+        kn_emit_intrinsic(emitter, INTRINSIC_SET_ANNOTATIONS, reg);
+    }
+}
+
+unsigned kn_gen_definition(Emitter *emitter, const Node *node) {
+    const Code *code = gen_code(emitter->compiler, node);
+    unsigned reg = kn_push(emitter);
+    kn_emit_with(emitter, OP_FUNCTION, reg, code);
+    if (node->kind == NODE_FUNCTION) {
+        complete_function(emitter, node, code, reg);
+    } else if (node->kind == NODE_CLASS) {
+        kn_gen_sequence(emitter, NODE_TUPLE, node->second);
+        if (node->third)
+            kn_gen_mapping(emitter, node->third);
+        kn_emit_intrinsic(emitter, INTRINSIC_BUILD_CLASS, reg);
+    }
+    return reg;
+}

@@ -1,0 +1,156 @@
+// Generates iteration: the frame of a `for` loop, and comprehensions.
+#include "compiler/gen.h"
+
+enum { LOOP_REGISTERS = 3 };
+
+// ---- Loops --------------------------------------------------------------------------------------
+
+// The number of arguments, if the node looks like a plain call of range(), or else 0.
+static unsigned range_arguments(const Node *node) {
+    if (node->kind != NODE_CALL || node->first->kind != NODE_NAME || node->third ||
+        !kn_is_spelled(node->first->variable->name, "range"))
+        return 0;
+    unsigned count = 0;
+    for (const Node *argument = node->second; argument; argument = argument->next)
+        if (argument->kind == NODE_STARRED || ++count > 3)
+            return 0;
+    return count;
+}
+
+static void push_source(Emitter *emitter, const Node *iterable, bool is_async) {
+    unsigned count = is_async ? 0 : range_arguments(iterable), base = emitter->top;
+    if (count) {
+        kn_gen_push(emitter, iterable->first);
+        for (const Node *argument = iterable->second; argument; argument = argument->next)
+            kn_gen_push(emitter, argument);
+        kn_emit(emitter, OP_FOR_RANGE, base, count, 0);
+        kn_emit(emitter, OP_CALL, base, count, base);
+        emitter->top = base + 1;
+    } else if (is_async) {
+        kn_emit_intrinsic(emitter, INTRINSIC_ASYNC_ITERATOR, kn_gen_push(emitter, iterable));
+    } else {
+        kn_gen_push_iterable(emitter, iterable);
+    }
+}
+
+static void open_async(Emitter *emitter, Loop *loop) {
+    kn_place_loop(emitter, &loop->head, loop->entry);
+    loop->item = loop->guard.reg = (uint8_t)kn_push_copy(emitter, loop->state);
+    kn_guard_open(emitter, &loop->guard);
+    kn_gen_delegate(emitter, INTRINSIC_ASYNC_NEXT);
+    kn_guard_close(emitter, &loop->guard);
+}
+
+// Starts a loop over the top temporary.
+static void open_over_top(Emitter *emitter, Loop *loop, const Node *node) {
+    *loop = (Loop){.entry = emitter->flow, .offset = emitter->offset, .is_async = node->op};
+    loop->state = (uint8_t)(emitter->top - 1);
+    if (loop->is_async) {
+        open_async(emitter, loop);
+    } else {
+        while (emitter->top < loop->state + (unsigned)LOOP_REGISTERS)
+            kn_push(emitter);
+        kn_emit_branch(emitter, OP_FOR_START, loop->state, 0, 0, &loop->foot);
+        kn_place_loop(emitter, &loop->head, loop->entry);
+        int reg = kn_gen_register(emitter, node->first);
+        loop->item = (uint8_t)(reg == NO_REGISTER ? kn_push(emitter) : (unsigned)reg);
+    }
+    kn_gen_store(emitter, node->first, loop->item);
+    emitter->top = loop->state + (loop->is_async ? 1U : LOOP_REGISTERS);
+}
+
+void kn_gen_loop_open(Emitter *emitter, Loop *loop, const Node *node) {
+    push_source(emitter, node->second, node->op);
+    open_over_top(emitter, loop, node);
+}
+
+void kn_gen_loop_close(Emitter *emitter, Loop *loop) {
+    emitter->offset = loop->offset;
+    kn_place(emitter, &loop->foot);
+    if (loop->is_async) {
+        kn_jump(emitter, &loop->head);
+        kn_guard_land(emitter, &loop->guard, loop->entry);
+        kn_emit_intrinsic(emitter, INTRINSIC_ASYNC_END, kn_push(emitter));
+    } else {
+        kn_emit_branch(emitter, OP_FOR_NEXT, loop->state, loop->item, 0, &loop->head);
+    }
+    emitter->top = loop->state;
+}
+
+// ---- Comprehensions -----------------------------------------------------------------------------
+
+static void gen_element(Emitter *emitter, const Node *node, unsigned result) {
+    const Node *element = node->second;
+    unsigned top = emitter->top, reg;
+    switch (node->op) {
+    case NODE_LIST: kn_emit(emitter, OP_APPEND, result, kn_gen_operand(emitter, element), 0); break;
+    case NODE_SET:
+        reg = kn_push_copy(emitter, result);
+        kn_gen_push(emitter, element);
+        kn_emit_intrinsic(emitter, INTRINSIC_SET_ADD, reg);
+        break;
+    case NODE_DICT:
+        reg = kn_gen_operand(emitter, element->first);
+        kn_emit(emitter, OP_SET_ITEM, kn_gen_operand(emitter, element->second), result, reg);
+        break;
+    default:
+        reg = kn_push(emitter);
+        emitter->top = top;
+        kn_gen_yield(emitter, element, reg);
+    }
+    emitter->top = top;
+}
+
+static void gen_clauses(Emitter *emitter, const Node *node, const Node *clause, unsigned result) {
+    kn_check_stack(emitter->compiler->vm);
+    Loop loop;
+    if (clause == node->third && node->op == NODE_YIELD) {
+        kn_push_copy(emitter, 0);
+        open_over_top(emitter, &loop, clause);
+    } else {
+        kn_gen_loop_open(emitter, &loop, clause);
+    }
+    for (const Node *condition = clause->third; condition; condition = condition->next)
+        kn_gen_branch(emitter, condition, false, &loop.foot);
+    if (clause->next)
+        gen_clauses(emitter, node, clause->next, result);
+    else
+        gen_element(emitter, node, result);
+    kn_gen_loop_close(emitter, &loop);
+}
+
+void kn_gen_generator_body(Emitter *emitter, const Node *node) {
+    gen_clauses(emitter, node, node->third, 0);
+}
+
+// The outermost iterable is evaluated at once, and its iterator is the function's argument.
+static unsigned gen_generator(Emitter *emitter, const Node *node) {
+    const Node *clause = node->third;
+    unsigned function = kn_gen_definition(emitter, node);
+    kn_emit_intrinsic(emitter, clause->op ? INTRINSIC_ASYNC_ITERATOR : INTRINSIC_ITERATE,
+                      kn_gen_push(emitter, clause->second));
+    kn_emit(emitter, OP_CALL, function, 1, function);
+    emitter->top = function + 1;
+    return function;
+}
+
+unsigned kn_gen_comprehension(Emitter *emitter, const Node *node) {
+    if (node->op == NODE_YIELD)
+        return gen_generator(emitter, node);
+    unsigned result = emitter->top;
+    if (node->op == NODE_DICT)
+        kn_gen_mapping(emitter, NULL);
+    else
+        kn_gen_sequence(emitter, (NodeKind)node->op, NULL);
+    for (Variable *variable = node->scope->first; variable; variable = variable->next) {
+        if (variable->home != variable)
+            continue;
+        bool starts_unbound = variable->flags & (VARIABLE_EARLY | VARIABLE_CAPTURED);
+        variable->reg = (uint8_t)(starts_unbound ? kn_push_nothing : kn_push)(emitter);
+        if (variable->flags & VARIABLE_CAPTURED)
+            kn_emit(emitter, OP_MAKE_CELL, variable->reg, 0, 0);
+    }
+    gen_clauses(emitter, node, node->third, result);
+    emitter->top = result + 1;
+    return result;
+}
