@@ -1,0 +1,60 @@
+"""What the tests of the kiln command share. The environment variable KILN names the command."""
+
+import os
+import subprocess
+import tempfile
+import textwrap
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+KILN = os.path.abspath(os.environ.get("KILN", ROOT / "build" / "kiln"))
+RUNTIME = Path(KILN).resolve().parent
+PYTHON = "/usr/bin/python3"
+
+
+def c_module(name, entries=".members = NULL", before=""):
+    return f"#include <kiln/module.h>\n{before}\nKILN_MODULE({name}, {entries});\n"
+
+
+class Case(unittest.TestCase):
+    """A test that works in a folder of its own."""
+
+    maxDiff = None
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="kiln-")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name).resolve()
+
+    def write(self, files, under=""):
+        for name, text in files.items():
+            path = self.folder / under / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).encode())
+
+    def call(self, *command, status=0, cwd="", env=None, **options):
+        options.setdefault("stdout", subprocess.PIPE)
+        options.setdefault("input", "")
+        result = subprocess.run(
+            [str(word) for word in command], cwd=self.folder / cwd, stderr=subprocess.PIPE,
+            env={**os.environ, "KILNPATH": "", **(env or {})}, text=True, timeout=600, **options)
+        self.assertEqual(result.returncode, status, f"{result.stdout}{result.stderr}")
+        return result
+
+    def kiln(self, *words, **options):
+        return self.call(KILN, *words, **options)
+
+    def product(self, files, under="app"):
+        self.write({"manifest.py": "", "main.py": "", **files}, under)
+
+    def run_product(self, files, *arguments):
+        self.product(files)
+        return self.kiln("run", "app", "--", *arguments)
+
+    def symbols(self, executable):
+        return {line.split()[-1] for line in self.call("nm", executable).stdout.splitlines()}
+
+    def libraries(self, executable):
+        listing = self.call("readelf", "-d", executable).stdout
+        return {line.split("[")[1].rstrip("]") for line in listing.splitlines() if "NEEDED" in line}
