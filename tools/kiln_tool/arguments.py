@@ -6,10 +6,6 @@ import sys
 
 from kiln_tool.errors import BuildError, shown, suggestion
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Callable
-
 
 class UsageError(Exception):
     pass
@@ -80,18 +76,18 @@ class Command:
         return given
 
 
-def run_command(command: Callable[[], None]) -> int:
-    try:
-        command()
-        return 0
-    except UsageError as error:
-        print(error, file=sys.stderr)
-        return 2
-    except BuildError as error:
-        print(error, file=sys.stderr)
-    except OSError as error:
-        subject = f"{shown(str(error.filename))}: " if error.filename else ""
-        print(BuildError(f"{subject}{error.strerror or error}"), file=sys.stderr)
-    except KeyboardInterrupt:
-        return 130
-    return 1
+class Reporting:
+    """A `with` block in which a failure that a user can cause is a message and an exit status."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, OSError):
+            subject = f"{shown(str(error.filename))}: " if error.filename else ""
+            error = BuildError(f"{subject}{error.strerror or error}")
+        if isinstance(error, (UsageError, BuildError)):
+            print(error, file=sys.stderr)
+            sys.exit(2 if isinstance(error, UsageError) else 1)
+        if isinstance(error, KeyboardInterrupt):
+            sys.exit(130)

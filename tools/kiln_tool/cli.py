@@ -8,7 +8,7 @@ import sys
 import _kiln_host
 
 from kiln_tool import files
-from kiln_tool.arguments import Arguments, Command, run_command
+from kiln_tool.arguments import Arguments, Command, Reporting
 from kiln_tool.build import Builder, Runtime, check_output
 from kiln_tool.errors import shown
 from kiln_tool.freeze import freeze, sources_of
@@ -93,4 +93,5 @@ COMMANDS = {"new": new_command, "build": build_command, "run": run_product_comma
             "freeze": freeze_command}
 
 if __name__ == "__main__":
-    sys.exit(run_command(lambda: COMMANDS[sys.argv[1]](sys.argv[2:])))
+    with Reporting():
+        COMMANDS[sys.argv[1]](sys.argv[2:])

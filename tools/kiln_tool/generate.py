@@ -9,7 +9,7 @@ import os
 import sys
 
 from kiln_tool import files, pins, records
-from kiln_tool.arguments import Command, run_command
+from kiln_tool.arguments import Command, Reporting
 from kiln_tool.errors import BuildError, Place, shown
 from kiln_tool.model import Manifest
 from kiln_tool.product import Product
@@ -147,4 +147,5 @@ def main(words: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(run_command(lambda: main(sys.argv[1:])))
+    with Reporting():
+        main(sys.argv[1:])
