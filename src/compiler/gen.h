@@ -75,12 +75,12 @@ void kn_gen_loop_open(Emitter *emitter, Loop *loop, const Node *node);
 void kn_gen_loop_close(Emitter *emitter, Loop *loop);
 // Pushes the value of a COMPREHENSION.
 unsigned kn_gen_comprehension(Emitter *emitter, const Node *node);
-// The body of a generator expression's function.
-void kn_gen_generator_body(Emitter *emitter, const Node *node);
+// The body of one that is a function, as a generator expression is.
+void kn_gen_comprehension_body(Emitter *emitter, const Node *node);
 
 // ---- gen_function.c -----------------------------------------------------------------------------
 
-// Pushes a function or a class, for a FUNCTION, a CLASS or a generator expression.
+// Pushes a function or a class, for a FUNCTION, a CLASS or a COMPREHENSION.
 unsigned kn_gen_definition(Emitter *emitter, const Node *node);
 // The statements of a class or of the top level. `opening` says that they may start with a
 // docstring.

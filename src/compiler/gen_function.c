@@ -160,7 +160,7 @@ static const Code *gen_code(Compiler *compiler, const Node *node) {
     else if (node->kind == NODE_CLASS)
         gen_class_body(emitter, node);
     else
-        kn_gen_generator_body(emitter, node);
+        kn_gen_comprehension_body(emitter, node);
     Code *code = kn_gen_finish(emitter);
     if (node->kind == NODE_FUNCTION)
         set_signature(compiler, code, node);

@@ -104,7 +104,7 @@ static void gen_element(Emitter *emitter, const Node *node, unsigned result) {
 static void gen_clauses(Emitter *emitter, const Node *node, const Node *clause, unsigned result) {
     kn_check_stack(emitter->compiler->vm);
     Loop loop;
-    if (clause == node->third && node->op == NODE_YIELD) {
+    if (clause == node->third && node->scope == emitter->scope) {
         kn_push_copy(emitter, 0);
         open_over_top(emitter, &loop, clause);
     } else {
@@ -119,12 +119,20 @@ static void gen_clauses(Emitter *emitter, const Node *node, const Node *clause, 
     kn_gen_loop_close(emitter, &loop);
 }
 
-void kn_gen_generator_body(Emitter *emitter, const Node *node) {
-    gen_clauses(emitter, node, node->third, 0);
+static unsigned push_empty(Emitter *emitter, const Node *node) {
+    return node->op == NODE_DICT ? kn_gen_mapping(emitter, NULL)
+                                 : kn_gen_sequence(emitter, (NodeKind)node->op, NULL);
+}
+
+void kn_gen_comprehension_body(Emitter *emitter, const Node *node) {
+    unsigned result = node->op == NODE_YIELD ? 0 : push_empty(emitter, node);
+    gen_clauses(emitter, node, node->third, result);
+    if (node->op != NODE_YIELD)
+        kn_emit(emitter, OP_RETURN, result, 0, 0);
 }
 
 // The outermost iterable is evaluated at once, and its iterator is the function's argument.
-static unsigned gen_generator(Emitter *emitter, const Node *node) {
+static unsigned call_comprehension(Emitter *emitter, const Node *node) {
     const Node *clause = node->third;
     unsigned function = kn_gen_definition(emitter, node);
     kn_emit_intrinsic(emitter, clause->op ? INTRINSIC_ASYNC_ITERATOR : INTRINSIC_ITERATE,
@@ -135,13 +143,9 @@ static unsigned gen_generator(Emitter *emitter, const Node *node) {
 }
 
 unsigned kn_gen_comprehension(Emitter *emitter, const Node *node) {
-    if (node->op == NODE_YIELD)
-        return gen_generator(emitter, node);
-    unsigned result = emitter->top;
-    if (node->op == NODE_DICT)
-        kn_gen_mapping(emitter, NULL);
-    else
-        kn_gen_sequence(emitter, (NodeKind)node->op, NULL);
+    if (node->scope->kind != SCOPE_INLINED)
+        return call_comprehension(emitter, node);
+    unsigned result = push_empty(emitter, node);
     for (Variable *variable = node->scope->first; variable; variable = variable->next) {
         if (variable->home != variable)
             continue;

@@ -3,7 +3,7 @@
 // A field's expression is parsed where it stands, by pointing the lexer at its span of the source.
 #include "compiler/parser.h"
 
-enum { MAX_CODE_POINT = 0x10FFFF, MAX_FIELD_DEPTH = 2 };
+enum { MAX_FIELD_DEPTH = 2 };
 
 typedef struct Literal {
     Parser *parser;

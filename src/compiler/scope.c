@@ -82,8 +82,16 @@ static Variable *bind(Walker *walker, Node *name, unsigned flags) {
     return name->variable;
 }
 
+// Whether a name is that of a built-in which can see its caller's variables.
+static bool is_introspector(const Str *name) {
+    static const char names[][7] = {"locals", "vars", "dir", "eval", "exec"};
+    for (size_t i = 0; i < KN_COUNT(names); i++)
+        if (kn_is_spelled(name, names[i]))
+            return true;
+    return false;
+}
+
 static void use(Walker *walker, Node *node) {
-    static const char introspectors[][7] = {"locals", "vars", "dir", "eval", "exec"};
     Scope *scope = walker->scope;
     const Str *name = node->name;
     if (kn_is_spelled(name, "__debug__")) {
@@ -95,8 +103,7 @@ static void use(Walker *walker, Node *node) {
     node->variable->flags |= VARIABLE_USED;
     if (scope->kind >= SCOPE_FUNCTION && kn_is_spelled(name, "super"))
         mention(walker, scope, SYM(__class__))->flags |= VARIABLE_USED;
-    for (size_t i = 0; i < KN_COUNT(introspectors); i++)
-        scope->code->introspects |= kn_is_spelled(name, introspectors[i]);
+    scope->code->introspects |= is_introspector(name);
 }
 
 static void walk_target(Walker *walker, Node *target, unsigned flags) {
@@ -194,11 +201,11 @@ static void walk_class(Walker *walker, Node *node) {
 // An `await` or an `async for`, which makes a generator expression asynchronous.
 static void note_await(Walker *walker, uint32_t offset, const char *what) {
     Scope *scope = walker->scope, *code = scope->code;
-    if (is_comprehension(code))
+    if (is_comprehension(code) && code->flags & CODE_GENERATOR)
         code->flags |= CODE_COROUTINE;
     else if (code->flags & CODE_COROUTINE)
         return;
-    else if (scope != code)
+    else if (is_comprehension(scope))
         kn_reject(walker->compiler, scope->node->offset,
                   "asynchronous comprehension outside of an asynchronous function");
     else
@@ -212,6 +219,28 @@ static void walk_iterable(Walker *walker, Node *iterable) {
     walker->iterables--;
 }
 
+static bool names_introspector(KilnVm *vm, const Node *node, const Node *except) {
+    kn_check_stack(vm);
+    if (node->kind == NODE_NAME)
+        return is_introspector(node->name);
+    for (unsigned slot = 0; slot < 4; slot++)
+        for (const Node *child = kn_node_children(node, slot); child; child = child->next)
+            if (child != except && names_introspector(vm, child, except))
+                return true;
+    return false;
+}
+
+// eval() and its kin cannot see temporaries, so a comprehension that names one is a function. But
+// it stays inlined where it could `await`, which only the code around it can do.
+static bool can_inline(const Walker *walker, const Node *node) {
+    const Scope *code = walker->scope->code;
+    if (node->op == NODE_YIELD)
+        return false;
+    return code->flags & CODE_COROUTINE ||
+           (is_comprehension(code) && code->flags & CODE_GENERATOR) ||
+           !names_introspector(walker->compiler->vm, node, node->third->second);
+}
+
 static void walk_comprehension(Walker *walker, Node *node) {
     KilnVm *vm = walker->compiler->vm;
     const char *name = node->op == NODE_LIST   ? "<listcomp>"
@@ -219,11 +248,11 @@ static void walk_comprehension(Walker *walker, Node *node) {
                        : node->op == NODE_DICT ? "<dictcomp>"
                                                : "<genexpr>";
     walk_iterable(walker, node->third->second);
-    bool is_generator = node->op == NODE_YIELD;
-    Scope *scope = enter(walker, node, is_generator ? SCOPE_FUNCTION : SCOPE_INLINED,
-                         kn_intern_string(vm, name));
-    if (is_generator) {
-        scope->flags |= CODE_GENERATOR;
+    bool inlined = can_inline(walker, node);
+    Scope *scope =
+        enter(walker, node, inlined ? SCOPE_INLINED : SCOPE_FUNCTION, kn_intern_string(vm, name));
+    if (!inlined) {
+        scope->flags |= node->op == NODE_YIELD ? CODE_GENERATOR : 0;
         bind_in(walker, scope, kn_intern_string(vm, ".0"), node->offset)->flags |=
             VARIABLE_PARAMETER;
     }

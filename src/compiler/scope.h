@@ -1,7 +1,7 @@
 // Scopes: which variable each name means, and where that variable lives.
 //
-// A list, set or dict comprehension has a scope but no code of its own. It is inlined in the code
-// around it, and its variables are among that code's temporaries.
+// A list, set or dict comprehension has a scope but, as a rule, no code of its own. It is inlined
+// in the code around it, and its variables are among that code's temporaries.
 #ifndef KILN_SCOPE_H
 #define KILN_SCOPE_H
 
