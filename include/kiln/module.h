@@ -11,7 +11,8 @@
 //         KILN_FUNCTION("scale", scale, KILN_FLOAT("x"), KILN_FLOAT_OR("by", 2.0))));
 //
 // Whatever a native function receives, creates or reads through the API lives until it returns.
-// Errors unwind with longjmp: see kiln_defer() for tidying up, and kiln_fail() for C++.
+// Errors unwind with longjmp: see kiln_defer() for tidying up, and kiln_fail() for C++. The functions
+// of this header always raise, so they are for native functions, hooks and kiln_protect() alone.
 //
 // Names that start with kn_, Kn or KN_ serve the macros, and are not part of the API.
 #ifndef KILN_MODULE_H
@@ -133,7 +134,10 @@ struct KilnMember {
     } as;
 };
 
-#define KILN_MEMBERS(...) ((const KilnMember[]){__VA_ARGS__, {.name = NULL}})
+#define KILN_MEMBERS(...) ((const KilnMember[]){__VA_ARGS__, KILN_END})
+// Ends a table that is written as an array, so that another file can name it.
+#define KILN_END \
+    { .name = NULL }
 
 // (name, function, parameters...). In a type, a KILN_FUNCTION is a static method.
 #define KILN_FUNCTION(name, ...) KN_NATIVE(kn_native_type, name, __VA_ARGS__, {0})
@@ -310,6 +314,9 @@ void kiln_safe_point(KilnVm *vm);
 // then a str that costs nothing to make or to look up.
 #define KILN_SYMBOLS(...) KN_SYMBOLS(__LINE__, __VA_ARGS__)
 #define KILN_SYM(name) ((KilnValue)&kn_symbol_##name)
+
+// The one str that stands for all that are equal to this one.
+KilnValue kiln_intern(KilnVm *vm, KilnValue str);
 
 // getattr(object, name), or NULL when there is no such attribute.
 KilnValue kiln_find_attr(KilnVm *vm, KilnValue object, KilnValue name);

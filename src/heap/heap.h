@@ -82,12 +82,21 @@ Array *kn_array_new(KilnVm *vm, size_t count);
 
 // Returns NULL in place of raising, and does not put the block in the arena.
 void *kn_try_allocate(KilnVm *vm, const void *type, size_t size);
+// Likewise an array whose items the collector leaves to its owner.
+Array *kn_try_untraced_array(KilnVm *vm, size_t count);
+
+// Has the collector run only when memory runs out.
+void kn_pause_collector(KilnVm *vm, bool paused);
 
 // Gives back the end of a block.
 void kn_shrink(KilnVm *vm, void *object, size_t size);
 
 // Has the type's finalizer run when this object dies.
 void kn_watch_finalizer(KilnVm *vm, void *object);
+// Keeps this object when it dies, until kn_next_death() has handed it out, and sets ALERT_DEATHS.
+void kn_watch_death(KilnVm *vm, void *object);
+// The next such object, held, or NULL. With `all`, the living count as dead. `position` starts at 0.
+KilnValue kn_next_death(KilnVm *vm, size_t *position, bool all);
 
 // ---- The arena ----------------------------------------------------------------------------------
 
@@ -142,6 +151,9 @@ void kn_heap_close(KilnVm *vm);
 // A thorough collection also has the VM drop what it keeps for speed.
 void kn_collect(KilnVm *vm, bool thorough);
 void kn_finalize_all(KilnVm *vm);
+
+// kiln_mark() for a run of values inside the object that is being traced.
+void kn_mark_values(KilnVm *vm, const KilnValue *values, size_t count);
 
 // What the heap needs of the layers above it.
 KN_NORETURN void kn_raise_memory_error(KilnVm *vm);

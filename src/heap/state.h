@@ -41,17 +41,17 @@ typedef struct Heap {
     bool overflowed; // some gray object is not in the ring
     uint32_t gray_top, gray_count;
     KilnObject *gray[HEAP_GRAY_RING];
-    const Array *sliced; // a long array that is being marked a slice at a time
-    size_t sliced_done;
-    Array *finalizable; // weak: the objects whose type has a finalizer
-    size_t finalizable_count;
+    const KilnValue *slice, *slice_end; // what is left of a long array that is being marked
+    Array *watched;                     // weak: see finalize.c
+    size_t watched_count;
 } Heap;
 
 // The values that the VM itself holds. The collector reads this as an array.
 typedef struct Roots {
     KilnValue error; // being raised, or last reported to the host
     Dict *modules;
-    Module *loaded;   // the linked modules that are in use, latest first
+    Module *owners;   // the modules whose functions are in ROM, latest first
+    KilnValue states; // of the C modules that are in use, latest first
     Module *builtins; // NULL until it is imported
     Dict *side_table; // by address: what cannot be written to an object in ROM
     Dict *kept;       // by address: kiln_keep()'s values and their counts
@@ -61,7 +61,7 @@ typedef struct Roots {
 } Roots;
 
 // Why the interpreter should stop at its next safe point.
-enum { ALERT_INTERRUPT = 1 };
+enum { ALERT_INTERRUPT = 1, ALERT_DEATHS = 2 };
 
 struct KilnVm {
     Frame *frame; // the running one, or `base_frame`
@@ -88,9 +88,20 @@ struct KilnVm {
     struct Printing *printing; // the containers whose repr() is under way
 
     KilnImporter importer;
-    bool opening;
+    bool opening;          // the modules' `init` hooks are running
+    bool start_failed;     // a hook has failed, and that has been reported
+    bool mourning;         // a `__del__` is running
     bool rom_defaults_set; // some function in ROM has defaults in the side table
     KilnConfig config;
 };
+
+static inline void kn_alert(KilnVm *vm, unsigned alert) {
+    atomic_fetch_or_explicit(&vm->alerts, alert, memory_order_relaxed);
+}
+
+// Clears an alert, and returns whether it was set.
+static inline bool kn_take_alert(KilnVm *vm, unsigned alert) {
+    return atomic_fetch_and_explicit(&vm->alerts, ~alert, memory_order_relaxed) & alert;
+}
 
 #endif

@@ -13,7 +13,7 @@ typedef struct Traceback {
     KilnObject base;
     struct Traceback *next; // one call deeper
     const Code *code;
-    uint32_t position; // of the instruction
+    uint32_t line;
 } Traceback;
 
 typedef struct Exception {
@@ -25,6 +25,14 @@ typedef struct Exception {
 
 enum { EXCEPTION_SUPPRESS_CONTEXT = KN_FLAG_A };
 
+// An exception of a type that has named fields. A field is NULL for None.
+typedef struct DetailedException {
+    Exception exception;
+    KilnValue details[5];
+} DetailedException;
+
+enum { SYNTAX_MESSAGE, SYNTAX_FILE, SYNTAX_LINE, SYNTAX_OFFSET, SYNTAX_TEXT };
+
 // Those that kiln.h does not declare.
 extern const KilnType kn_arithmetic_error, kn_assertion_error, kn_generator_exit,
     kn_indentation_error, kn_lookup_error, kn_module_not_found_error, kn_name_error,
@@ -35,6 +43,17 @@ extern const KilnType kn_arithmetic_error, kn_assertion_error, kn_generator_exit
 // Every built-in exception, as members of `builtins`.
 extern const KilnMember *const kn_exception_members;
 
+// The subclass of OSError that belongs to an errno.
+const KilnType *kn_errno_type(int number);
+
+static inline bool kn_is_exception(KilnValue value) {
+    return kiln_is_instance(value, &kiln_base_exception);
+}
+
+static inline bool kn_is_exception_type(KilnValue value) {
+    return kn_is_type(value) && kn_is_subtype((const KilnType *)value, &kiln_base_exception);
+}
+
 // type(*args).
 KilnValue kn_exception_new(KilnVm *vm, const KilnType *type, size_t count, const KilnValue *args);
 // Raises type(argument), as a KeyError needs.
@@ -42,6 +61,10 @@ KN_NORETURN void kn_raise_with(KilnVm *vm, const KilnType *type, KilnValue argum
 
 // Makes `raised`, an exception or its class, the VM's error, and gives it its context.
 void kn_set_error(KilnVm *vm, KilnValue raised);
+// An exception, or a new instance of an exception class; else a TypeError.
+KilnValue kn_to_exception(KilnVm *vm, KilnValue raised);
+// `cause` is NULL for `from None`.
+void kn_set_cause(KilnValue exception, KilnValue cause);
 // Unwinds with the VM's error as it is.
 KN_NORETURN void kn_throw(KilnVm *vm);
 
@@ -49,6 +72,12 @@ KN_NORETURN void kn_throw(KilnVm *vm);
 // and, unless `caught` is NULL, left there held. Other errors go on unwinding.
 bool kn_try(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *data, const KilnType *type,
             KilnValue *caught);
+
+// The `value` of a StopIteration, or the `code` of a SystemExit.
+KilnValue kn_exception_value(KilnValue exception);
+
+// Notes that the VM's error has reached this line. It gives up if memory is short.
+void kn_add_traceback(KilnVm *vm, const Code *code, uint32_t line);
 
 // What unwinding restores. Use: kn_catcher_push(), setjmp(catcher.jump), kn_catcher_pop(). The
 // catcher is still in place after a jump.

@@ -86,6 +86,11 @@ void *kn_instance_new(KilnVm *vm, const KilnType *type, size_t size);
 
 extern const KilnType kn_none_type;
 
+// The hash of an object that equals only itself. It is a small int.
+static inline intptr_t kn_address_hash(const void *object) {
+    return (intptr_t)((uintptr_t)object / HEAP_GRANULE);
+}
+
 // ---- Operations, as Python spells them ----------------------------------------------------------
 //
 // Any of them may raise, collect, and run Python code that changes whatever it can reach. The

@@ -9,9 +9,13 @@
 
 enum {
     TABLE_SHARED = KN_FLAG_A, // on Keys or an Array: copy it before writing
-    // On Keys: entries never move, as code addresses them by position. A deleted one keeps its key.
+    // On an Array: entries never move, as code addresses them by position. A deleted one keeps its key.
     TABLE_PINNED = KN_FLAG_B,
 };
+
+static inline bool kn_table_is_pinned(const Table *table) {
+    return table->values && kn_has_flag(table->values, TABLE_PINNED);
+}
 
 // NULL when the key is absent.
 KilnValue kn_table_get(KilnVm *vm, const Table *table, KilnValue key);
@@ -31,7 +35,9 @@ void kn_table_clear(KilnVm *vm, Table *table);
 void kn_table_reserve(KilnVm *vm, Table *table, size_t count);
 // Fills an empty table from another, sharing its parts where it can.
 void kn_table_copy(KilnVm *vm, Table *table, const Table *from);
-// Gives an empty table these keys, shared, with no entry present yet.
+// Lets later copies share the parts of a table that will seldom change, such as a constant.
+void kn_table_share(const Table *table);
+// Gives an empty table these keys, shared and pinned, with no entry present yet.
 void kn_table_adopt_keys(KilnVm *vm, Table *table, const Keys *keys, size_t used);
 
 // Steps to the next entry, starting from a `position` of 0. It is safe however the table changes.

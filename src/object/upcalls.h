@@ -28,6 +28,16 @@ KilnValue kn_handled_exception(KilnVm *vm);
 // The module of the running Python code, or NULL. Borrowed.
 Module *kn_running_module(KilnVm *vm);
 
+// The class and the first argument of the running method, for `super()`. It raises outside one.
+void kn_running_method(KilnVm *vm, KilnValue *class, KilnValue *self);
+
+// Adds to `names`, up to `most` in all, the attributes that the code sets on its first argument.
+void kn_list_stored_attributes(KilnVm *vm, const Code *code, List *names, size_t most);
+
+// The built-ins that are written in C. The first returns NULL when there is no such one.
+KilnValue kn_find_builtin(KilnVm *vm, const Str *name);
+void kn_list_builtins(KilnVm *vm, List *names);
+
 // Attends to whatever set `vm->alerts`. It may raise.
 void kn_attend(KilnVm *vm);
 

@@ -1,0 +1,270 @@
+// The allocator. A request is met from the free list of its exact size, or else from the front of
+// the current run, which is the last free block that was split.
+#include "heap/chunk.h"
+
+#include <kiln/port.h>
+
+#include <string.h>
+
+enum {
+    FIRST_ARENA_COUNT = 14,
+    SMALLEST_CHUNK = 64 * HEAP_GRANULE,
+    LARGEST_CHUNK = 16384 * HEAP_GRANULE, // unless one block needs more
+    // The garbage that may pile up in a heap that is otherwise nearly empty.
+    LEAST_GARBAGE = KN_64_BIT ? 512 * 1024 : 64 * 1024,
+};
+
+KN_TYPE(kn_blob_type, "memory", Blob, 0, .sealed = true, .barriers = true);
+KN_TYPE(kn_array_type, "array", Array, TYPE_ITEMS, .sealed = true, .barriers = true);
+
+static size_t round_up(size_t size) {
+    return (size + HEAP_GRANULE - 1) / HEAP_GRANULE * HEAP_GRANULE;
+}
+
+static uintptr_t size_bits(size_t size) {
+    return size / HEAP_GRANULE << HEAP_SIZE_SHIFT;
+}
+
+// ---- Free lists ---------------------------------------------------------------------------------
+
+static size_t size_class(size_t size) {
+    size_t granules = size / HEAP_GRANULE;
+    if (granules <= HEAP_EXACT_CLASSES)
+        return granules - 1;
+    size_t bin = HEAP_EXACT_CLASSES;
+    for (granules /= (size_t)2 * HEAP_EXACT_CLASSES; granules && bin < HEAP_CLASSES - 1; bin++)
+        granules /= 2;
+    return bin;
+}
+
+void kn_add_free(Heap *heap, void *start, size_t size) {
+    FreeBlock *block = start;
+    *block = (FreeBlock){.bits = size_bits(size)};
+    if (KILN_OPTION_STRESS && !heap->fixed)
+        return;
+    FreeBlock **list = &heap->free[size_class(size)];
+    block->next = *list;
+    *list = block;
+}
+
+void kn_retire_run(Heap *heap) {
+    if (heap->next != heap->end)
+        kn_add_free(heap, heap->next, (size_t)(heap->end - heap->next));
+    heap->next = heap->end = NULL;
+}
+
+static void start_run(Heap *heap, void *start, size_t size) {
+    kn_retire_run(heap);
+    heap->next = start;
+    heap->end = heap->next + size;
+}
+
+// Makes a run of a free block that has `size` bytes. Unless the search is `exhaustive` it looks at
+// a few blocks of each class, so that a long list of near misses is not walked time after time.
+static bool find_run(Heap *heap, size_t size, bool exhaustive) {
+    for (size_t bin = size_class(size); bin < HEAP_CLASSES; bin++) {
+        FreeBlock **link = &heap->free[bin];
+        for (int tries = 0; *link && (exhaustive || tries++ < 8); link = &(*link)->next) {
+            FreeBlock *block = *link;
+            if (kn_block_size(block) >= size) {
+                *link = block->next;
+                start_run(heap, block, kn_block_size(block));
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// ---- Chunks -------------------------------------------------------------------------------------
+
+static void *take_memory(const KilnConfig *config, size_t size) {
+    return config->allocate ? config->allocate(config->context, size) : kiln_port_allocate(size);
+}
+
+static void give_memory(const KilnConfig *config, void *block, size_t size) {
+    if (!config->allocate)
+        kiln_port_release(block, size);
+    else if (config->release)
+        config->release(config->context, block, size);
+}
+
+static void add_chunk(Heap *heap, Chunk *chunk, size_t size) {
+    *chunk = (Chunk){heap->chunks, size};
+    heap->chunks = chunk;
+    heap->capacity += size;
+    start_run(heap, chunk + 1, size);
+}
+
+static bool take_chunk(KilnVm *vm, size_t size) {
+    Chunk *chunk = vm->heap.fixed ? NULL : take_memory(&vm->config, sizeof(Chunk) + size);
+    if (chunk)
+        add_chunk(&vm->heap, chunk, size);
+    return chunk != NULL;
+}
+
+// Grows the heap by half, within bounds, and by at least `size`.
+static bool grow(KilnVm *vm, size_t size) {
+    size_t step = round_up(vm->heap.capacity / 2);
+    step = step < SMALLEST_CHUNK ? SMALLEST_CHUNK : step > LARGEST_CHUNK ? LARGEST_CHUNK : step;
+    return take_chunk(vm, KILN_OPTION_STRESS || size > step ? size : step);
+}
+
+void kn_release_chunk(KilnVm *vm, Chunk *chunk) {
+    vm->heap.capacity -= chunk->size;
+    give_memory(&vm->config, chunk, sizeof(Chunk) + chunk->size);
+}
+
+void kn_set_threshold(Heap *heap) {
+    size_t garbage = heap->used > LEAST_GARBAGE ? heap->used : LEAST_GARBAGE;
+    heap->threshold = heap->paused ? SIZE_MAX : heap->used + garbage;
+}
+
+// ---- Blocks -------------------------------------------------------------------------------------
+
+// Gets a run of `size` bytes by whatever it takes.
+static KN_NOINLINE bool make_room(KilnVm *vm, size_t size) {
+    Heap *heap = &vm->heap;
+    if (vm->arena && (KILN_OPTION_STRESS || heap->used + size > heap->threshold))
+        kn_collect(vm, false);
+    if (size <= (size_t)(heap->end - heap->next) || find_run(heap, size, false) || grow(vm, size))
+        return true;
+    for (int thorough = 0; vm->arena && thorough <= 1; thorough++) {
+        kn_collect(vm, thorough);
+        if (find_run(heap, size, true) || take_chunk(vm, size))
+            return true;
+    }
+    return false;
+}
+
+void *kn_try_allocate(KilnVm *vm, const void *type, size_t size) {
+    Heap *heap = &vm->heap;
+    if (KN_UNLIKELY(size > HEAP_MAX_SIZE))
+        return NULL;
+    size = round_up(size);
+    bool allowed = !KILN_OPTION_STRESS && heap->used + size <= heap->threshold;
+    size_t bin = size / HEAP_GRANULE - 1;
+    KilnObject *block;
+    if (allowed && bin < HEAP_EXACT_CLASSES && heap->free[bin]) {
+        block = (KilnObject *)heap->free[bin];
+        heap->free[bin] = heap->free[bin]->next;
+    } else {
+        if ((!allowed || size > (size_t)(heap->end - heap->next)) && !make_room(vm, size))
+            return NULL;
+        block = (KilnObject *)heap->next;
+        heap->next += size;
+    }
+    heap->used += size;
+    *block = (KilnObject){type, size_bits(size)};
+    memset(block + 1, 0, size - sizeof *block);
+    return block;
+}
+
+void *kn_allocate(KilnVm *vm, const void *type, size_t size) {
+    void *block = kn_try_allocate(vm, type, size);
+    if (KN_UNLIKELY(!block))
+        kn_raise_memory_error(vm);
+    return (void *)kn_hold(vm, block);
+}
+
+void *kn_allocate_items(KilnVm *vm, const void *type, size_t head, size_t count, size_t item_size) {
+    size_t size;
+    if (__builtin_mul_overflow(count, item_size, &size) || size > HEAP_MAX_SIZE)
+        kn_raise_memory_error(vm);
+    return kn_allocate(vm, type, head + size);
+}
+
+Blob *kn_blob_new(KilnVm *vm, size_t size) {
+    return kn_allocate_items(vm, &kn_blob_type, sizeof(Blob), size, 1);
+}
+
+Array *kn_array_new(KilnVm *vm, size_t count) {
+    Array *array = kn_allocate_items(vm, &kn_array_type, sizeof(Array), count, sizeof(KilnValue));
+    array->count = count;
+    return array;
+}
+
+void kn_shrink(KilnVm *vm, void *object, size_t size) {
+    Heap *heap = &vm->heap;
+    size = round_up(size);
+    if (size >= kn_block_size(object))
+        return;
+    size_t spare = kn_block_size(object) - size;
+    char *tail = (char *)object + size;
+    kn_header(object)->kn_bits -= size_bits(spare);
+    heap->used -= spare;
+    if (!KILN_OPTION_STRESS && tail + spare == heap->next)
+        heap->next = tail;
+    else
+        kn_add_free(heap, tail, spare);
+}
+
+// ---- The arena ----------------------------------------------------------------------------------
+
+Array *kn_try_untraced_array(KilnVm *vm, size_t count) {
+    Array *array = kn_try_allocate(vm, &kn_blob_type, sizeof(Array) + count * sizeof(KilnValue));
+    if (array)
+        array->count = count;
+    return array;
+}
+
+void kn_arena_grow(KilnVm *vm) {
+    Array *arena = kn_try_untraced_array(vm, 2 * vm->arena_count);
+    if (!arena) {
+        vm->arena_count--;
+        kn_raise_memory_error(vm);
+    }
+    memcpy(arena->items, vm->arena->items, vm->arena_count * sizeof(KilnValue));
+    vm->arena = arena;
+}
+
+// ---- Opening and closing ------------------------------------------------------------------------
+
+// The VM goes at the front of the buffer. The rest is chunks, more than one if a block could not
+// state the size of it all.
+static KilnVm *open_in_buffer(const KilnConfig *config) {
+    size_t skip = -(uintptr_t)config->buffer % HEAP_GRANULE;
+    size_t head = skip + round_up(sizeof(KilnVm));
+    if (config->buffer_size < head)
+        return NULL;
+    KilnVm *vm = memset((char *)config->buffer + skip, 0, sizeof *vm);
+    vm->heap.fixed = true;
+    char *next = (char *)config->buffer + head;
+    size_t left = (config->buffer_size - head) / HEAP_GRANULE * HEAP_GRANULE;
+    while (left > sizeof(Chunk)) {
+        size_t size = left - sizeof(Chunk) > HEAP_MAX_SIZE ? HEAP_MAX_SIZE : left - sizeof(Chunk);
+        add_chunk(&vm->heap, (Chunk *)next, size);
+        next += sizeof(Chunk) + size;
+        left -= sizeof(Chunk) + size;
+    }
+    return vm;
+}
+
+static KilnVm *open_with_allocator(const KilnConfig *config) {
+    KilnVm *vm = take_memory(config, sizeof *vm);
+    return vm ? memset(vm, 0, sizeof *vm) : NULL;
+}
+
+KilnVm *kn_heap_open(const KilnConfig *config) {
+    KilnVm *vm = config->buffer ? open_in_buffer(config) : open_with_allocator(config);
+    if (!vm)
+        return NULL;
+    vm->config = *config;
+    kn_set_threshold(&vm->heap);
+    vm->arena = kn_try_untraced_array(vm, FIRST_ARENA_COUNT);
+    if (vm->arena)
+        return vm;
+    kn_heap_close(vm);
+    return NULL;
+}
+
+void kn_heap_close(KilnVm *vm) {
+    if (vm->heap.fixed)
+        return;
+    for (Chunk *chunk = vm->heap.chunks, *next; chunk; chunk = next) {
+        next = chunk->next;
+        kn_release_chunk(vm, chunk);
+    }
+    KilnConfig config = vm->config;
+    give_memory(&config, vm, sizeof *vm);
+}

@@ -1,0 +1,51 @@
+// How the heap lays out its memory. Only this folder includes it.
+//
+// A chunk is the host's buffer, or one piece from the host's allocator. It is filled edge to edge
+// with blocks, each of which knows its size, so it can be walked. A free block is one that is never
+// marked; a sweep joins each run of unmarked blocks into one.
+#ifndef KILN_CHUNK_H
+#define KILN_CHUNK_H
+
+#include "heap/heap.h"
+
+struct Chunk {
+    Chunk *next;
+    size_t size; // of the blocks that follow
+};
+
+struct FreeBlock {
+    FreeBlock *next;
+    uintptr_t bits;
+};
+
+static inline KilnObject *kn_chunk_first(Chunk *chunk) {
+    return (KilnObject *)(chunk + 1);
+}
+
+static inline KilnObject *kn_chunk_end(Chunk *chunk) {
+    return (KilnObject *)((char *)(chunk + 1) + chunk->size);
+}
+
+static inline KilnObject *kn_block_after(KilnObject *block) {
+    return (KilnObject *)((char *)block + kn_block_size(block));
+}
+
+// Puts memory on the free list of its size.
+void kn_add_free(Heap *heap, void *start, size_t size);
+// Ends the current run, which makes every chunk fit to walk.
+void kn_retire_run(Heap *heap);
+void kn_release_chunk(KilnVm *vm, Chunk *chunk);
+void kn_set_threshold(Heap *heap);
+
+// mark.c. Marking starts from the roots that can be traced early; the rest wait for the finish.
+void kn_start_marking(KilnVm *vm);
+void kn_mark_pending(KilnVm *vm);
+void kn_finish_marking(KilnVm *vm, bool rescan);
+// Traps if an object that has been traced holds one that is unmarked: a barrier is missing.
+void kn_verify_barriers(KilnVm *vm);
+void kn_abandon_marking(KilnVm *vm);
+
+// finalize.c. Revives the dead that Python is to hear of, and finalizes those that stay dead.
+void kn_settle_watched(KilnVm *vm);
+
+#endif

@@ -1,0 +1,60 @@
+#include "object/cache.h"
+
+#include <string.h>
+
+enum { FIRST_ENTRIES = KN_64_BIT ? 128 : 16, MOST_ENTRIES = 2048, HEAP_SHARE = 32 };
+
+// Stands in for the cache of a VM that has none. It matches nothing.
+static const CacheEntry no_cache;
+
+static size_t entry_count(const KilnVm *vm) {
+    return vm->cache == &no_cache ? 0 : vm->cache_mask / sizeof(CacheEntry) + 1;
+}
+
+void kn_cache_store(KilnVm *vm, const void *key, const Str *name, CacheQuestion question,
+                    uintptr_t how, const void *what) {
+    if (vm->cache == &no_cache) {
+        vm->cache_misses++;
+        return;
+    }
+    CacheEntry *entry = kn_cache_entry(vm, key, (uintptr_t)name + question);
+    vm->cache_misses += entry->key != NULL;
+    *entry = (CacheEntry){key, (uintptr_t)name + question, how, what};
+}
+
+// The cache doubles when its entries have been displaced twice over, up to a share of a fixed heap.
+void kn_cache_tend(KilnVm *vm) {
+    size_t count = entry_count(vm);
+    if (KN_LIKELY(vm->cache_misses <= 2 * count + 16))
+        return;
+    vm->cache_misses = 0;
+    size_t wanted = count ? 2 * count : FIRST_ENTRIES;
+    size_t allowed = vm->heap.fixed ? vm->heap.capacity / HEAP_SHARE / sizeof(CacheEntry) : SIZE_MAX;
+    while (wanted > allowed || wanted > MOST_ENTRIES)
+        wanted /= 2;
+    // Asking a heap that is nearly full would force a collection each time.
+    size_t size = sizeof(Blob) + wanted * sizeof(CacheEntry);
+    if (wanted <= count || (vm->heap.fixed && kiln_heap_free(vm) < 2 * size))
+        return;
+    Blob *blob = kn_try_allocate(vm, &kn_blob_type, size);
+    if (blob) {
+        vm->cache = (CacheEntry *)blob->data;
+        vm->cache_mask = (wanted - 1) * sizeof(CacheEntry);
+    }
+}
+
+void kn_cache_clear(KilnVm *vm) {
+    if (vm->cache != &no_cache)
+        memset(vm->cache, 0, entry_count(vm) * sizeof(CacheEntry));
+}
+
+void kn_cache_drop(KilnVm *vm) {
+    vm->cache = (CacheEntry *)&no_cache;
+    vm->cache_mask = 0;
+    vm->cache_misses = 0;
+}
+
+void kn_cache_mark(KilnVm *vm) {
+    if (vm->cache && vm->cache != &no_cache)
+        kiln_mark(vm, kiln_value((char *)vm->cache - offsetof(Blob, data)));
+}

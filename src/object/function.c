@@ -1,0 +1,309 @@
+// Functions, bound methods and cells.
+//
+// A function's name, docstring and the like come from its code until they are assigned. What has
+// been assigned is in one dict of overrides, and its `__dict__` is an entry of that.
+#include "object/function.h"
+
+#include "object/attribute.h"
+#include "object/dict.h"
+#include "object/member.h"
+#include "object/module.h"
+#include "object/sequence.h"
+#include "object/str.h"
+
+KILN_SYMBOLS(__defaults__);
+
+// ---- Cells --------------------------------------------------------------------------------------
+
+Cell *kn_cell_new(KilnVm *vm, KilnValue value) {
+    Cell *cell = kn_allocate(vm, &kn_cell_type, sizeof *cell);
+    cell->value = value;
+    return cell;
+}
+
+static KilnValue get_contents(KilnVm *vm, void *object) {
+    const Cell *cell = object;
+    if (!cell->value)
+        kiln_raise(vm, &kiln_value_error, "Cell is empty");
+    return cell->value;
+}
+
+static void set_contents(KilnVm *vm, void *object, KilnValue value) {
+    ((Cell *)object)->value = value;
+    kn_barrier(vm, value);
+}
+
+KN_TYPE(kn_cell_type, "cell", Cell, 0, .kn_traced = 1, .sealed = true, .barriers = true,
+        .members = KILN_MEMBERS(KILN_PROPERTY("cell_contents", get_contents, set_contents)));
+
+// ---- Overrides ----------------------------------------------------------------------------------
+
+static Dict *overrides_of(KilnVm *vm, const Function *function) {
+    if (!kn_is_static(function))
+        return function->attributes;
+    const Dict *side = vm->roots.side_table;
+    return side ? (Dict *)kn_table_get(vm, &side->table, kn_address_key(function)) : NULL;
+}
+
+static KilnValue get_override(KilnVm *vm, const Function *function, const Str *name, const void *otherwise) {
+    const Dict *overrides = overrides_of(vm, function);
+    KilnValue value = overrides ? kn_table_get_str(&overrides->table, name) : NULL;
+    return value ? value : otherwise;
+}
+
+static void set_override(KilnVm *vm, const Function *function, const Str *name, const void *value) {
+    Dict *overrides = overrides_of(vm, function);
+    if (!overrides && kn_is_static(function)) {
+        overrides = kn_dict_new(vm);
+        if (!vm->roots.side_table)
+            vm->roots.side_table = kn_dict_new(vm);
+        kn_table_set(vm, &vm->roots.side_table->table, kn_address_key(function), kiln_value(overrides));
+    } else if (!overrides) {
+        overrides = ((Function *)function)->attributes = kn_dict_new(vm);
+        kn_barrier(vm, overrides);
+    }
+    kn_table_set(vm, &overrides->table, kiln_value(name), value);
+}
+
+Dict *kn_function_dict(KilnVm *vm, const Function *function, bool create) {
+    if (create && !get_override(vm, function, SYM(__dict__), NULL))
+        set_override(vm, function, SYM(__dict__), kn_dict_new(vm));
+    return (Dict *)get_override(vm, function, SYM(__dict__), NULL);
+}
+
+void kn_function_replace_dict(KilnVm *vm, const Function *function, Dict *dict) {
+    set_override(vm, function, SYM(__dict__), dict);
+}
+
+// ---- Functions ----------------------------------------------------------------------------------
+
+Function *kn_function_new(KilnVm *vm, const Code *code, Module *module) {
+    Function *function = kn_allocate(vm, &kn_function_type, sizeof *function + code->upvalue_count * sizeof(Cell *));
+    function->code = code;
+    function->module = module;
+    function->defaults = code->defaults;
+    return function;
+}
+
+Module *kn_function_module(KilnVm *vm, const Function *function) {
+    return function->module ? function->module : kn_unit_owner(vm, function->code->unit);
+}
+
+const Tuple *kn_function_defaults(KilnVm *vm, const Function *function) {
+    if (KN_UNLIKELY(vm->rom_defaults_set) && kn_is_static(function))
+        return (const Tuple *)get_override(vm, function, SYM(__defaults__), function->defaults);
+    return function->defaults;
+}
+
+static size_t named_count(const Code *code) {
+    return (size_t)code->positional_count + code->keyword_only_count;
+}
+
+// The defaults with an entry for every named parameter.
+static Tuple *all_defaults(KilnVm *vm, const Function *function) {
+    Tuple *all = kn_tuple_new(vm, named_count(function->code));
+    const Tuple *defaults = kn_function_defaults(vm, function);
+    for (size_t i = 0; defaults && i < defaults->count; i++)
+        all->items[all->count - defaults->count + i] = defaults->items[i];
+    return all;
+}
+
+static void store_defaults(KilnVm *vm, Function *function, const Tuple *defaults) {
+    if (kn_is_static(function)) {
+        set_override(vm, function, SYM(__defaults__), defaults);
+        vm->rom_defaults_set = true;
+    } else {
+        function->defaults = defaults;
+        kn_barrier(vm, defaults);
+    }
+}
+
+static KilnValue get_defaults(KilnVm *vm, void *object) {
+    const Tuple *all = all_defaults(vm, object);
+    size_t end = ((const Function *)object)->code->positional_count, start = end;
+    while (start && all->items[start - 1])
+        start--;
+    return start == end ? KILN_NONE : kiln_value(kn_tuple_of(vm, end - start, all->items + start));
+}
+
+static void set_defaults(KilnVm *vm, void *object, KilnValue value) {
+    if (value != KILN_NONE && !kn_is_tuple(value))
+        kiln_raise(vm, &kiln_type_error, "__defaults__ must be set to a tuple object");
+    const Tuple *given = value == KILN_NONE ? &kn_empty_tuple : (const Tuple *)value;
+    Tuple *all = all_defaults(vm, object);
+    size_t count = ((const Function *)object)->code->positional_count;
+    for (size_t back = 1; back <= count; back++)
+        all->items[count - back] = back <= given->count ? given->items[given->count - back] : NULL;
+    store_defaults(vm, object, all);
+}
+
+static KilnValue get_keyword_defaults(KilnVm *vm, void *object) {
+    const Code *code = ((const Function *)object)->code;
+    const Tuple *all = all_defaults(vm, object);
+    Dict *dict = kn_dict_new(vm);
+    for (size_t i = code->positional_count; i < all->count; i++)
+        if (all->items[i])
+            kn_table_set(vm, &dict->table, code->names->items[i], all->items[i]);
+    return dict->table.count ? kiln_value(dict) : KILN_NONE;
+}
+
+static void set_keyword_defaults(KilnVm *vm, void *object, KilnValue value) {
+    if (value != KILN_NONE && !kn_is_dict(value))
+        kiln_raise(vm, &kiln_type_error, "__kwdefaults__ must be set to a dict object");
+    const Code *code = ((const Function *)object)->code;
+    Tuple *all = all_defaults(vm, object);
+    for (size_t i = code->positional_count; i < all->count; i++) {
+        const Str *name = (const Str *)code->names->items[i];
+        all->items[i] = value == KILN_NONE ? NULL : kn_table_get_str(&((const Dict *)value)->table, name);
+    }
+    store_defaults(vm, object, all);
+}
+
+void kn_function_annotate(KilnVm *vm, Function *function, KilnValue annotations) {
+    set_override(vm, function, SYM(__annotations__), annotations);
+}
+
+static KilnValue get_annotations(KilnVm *vm, void *object) {
+    const Tuple *constant = ((const Function *)object)->code->annotations;
+    KilnValue stored = get_override(vm, object, SYM(__annotations__), constant ? constant : &kn_empty_tuple);
+    if (kn_is_dict(stored))
+        return stored;
+    const Tuple *pairs = (const Tuple *)stored;
+    Dict *dict = kn_dict_new(vm);
+    for (size_t i = 0; i + 1 < pairs->count; i += 2)
+        kn_table_set(vm, &dict->table, pairs->items[i], pairs->items[i + 1]);
+    kn_function_annotate(vm, object, kiln_value(dict));
+    return kiln_value(dict);
+}
+
+static void set_annotations(KilnVm *vm, void *object, KilnValue value) {
+    if (value != KILN_NONE && !kn_is_dict(value))
+        kiln_raise(vm, &kiln_type_error, "__annotations__ must be set to a dict object");
+    kn_function_annotate(vm, object, value == KILN_NONE ? kiln_value(&kn_empty_tuple) : value);
+}
+
+static void set_text(KilnVm *vm, void *object, const Str *name, KilnValue value) {
+    if (!kn_is_str(value))
+        kiln_raise(vm, &kiln_type_error, "%S must be set to a string object", name);
+    set_override(vm, object, name, value);
+}
+
+static KilnValue get_name(KilnVm *vm, void *object) {
+    return get_override(vm, object, SYM(__name__), ((const Function *)object)->code->name);
+}
+
+static void set_name(KilnVm *vm, void *object, KilnValue value) {
+    set_text(vm, object, SYM(__name__), value);
+}
+
+static KilnValue get_qualified_name(KilnVm *vm, void *object) {
+    return get_override(vm, object, SYM(__qualname__), ((const Function *)object)->code->qualified_name);
+}
+
+static void set_qualified_name(KilnVm *vm, void *object, KilnValue value) {
+    set_text(vm, object, SYM(__qualname__), value);
+}
+
+static KilnValue get_doc(KilnVm *vm, void *object) {
+    const Str *doc = ((const Function *)object)->code->doc;
+    return get_override(vm, object, SYM(__doc__), doc ? kiln_value(doc) : KILN_NONE);
+}
+
+static void set_doc(KilnVm *vm, void *object, KilnValue value) {
+    set_override(vm, object, SYM(__doc__), value);
+}
+
+static KilnValue get_globals(KilnVm *vm, void *object) {
+    return kiln_value(kn_function_module(vm, object)->dict);
+}
+
+static KilnValue get_module(KilnVm *vm, void *object) {
+    KilnValue name = kn_table_get_str(&kn_function_module(vm, object)->dict->table, SYM(__name__));
+    return get_override(vm, object, SYM(__module__), name ? name : KILN_NONE);
+}
+
+static void set_module(KilnVm *vm, void *object, KilnValue value) {
+    set_override(vm, object, SYM(__module__), value);
+}
+
+static KilnValue get_code(KilnVm *vm, void *object) {
+    return kiln_value(((const Function *)object)->code);
+}
+
+static KilnValue get_closure(KilnVm *vm, void *object) {
+    size_t count = ((const Function *)object)->code->upvalue_count;
+    return count ? kiln_value(kn_tuple_of(vm, count, (const KilnValue *)kn_upvalues(object))) : KILN_NONE;
+}
+
+static KilnValue function_get(KilnVm *vm, void *object, const KilnArg *args) {
+    return args[0].value == KILN_NONE ? object : kn_method_new(vm, object, args[0].value);
+}
+
+static void function_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
+    kiln_write_format(out, "<function %S at %p>", get_qualified_name(vm, object), object);
+}
+
+static void function_trace(KilnVm *vm, void *object) {
+    kn_mark_values(vm, (const KilnValue *)kn_upvalues(object), ((const Function *)object)->code->upvalue_count);
+}
+
+KN_TYPE(kn_function_type, "function", Function, 0, .kn_traced = 4, .trace = function_trace,
+        .sealed = true, .barriers = true, .call = &kn_invoking_call, .print = function_print,
+        .members = KILN_MEMBERS(
+            KILN_METHOD("__get__", function_get, KILN_ANY("instance"), KILN_OPTIONAL("owner")),
+            KILN_PROPERTY("__name__", get_name, set_name),
+            KILN_PROPERTY("__qualname__", get_qualified_name, set_qualified_name),
+            KILN_PROPERTY("__doc__", get_doc, set_doc),
+            KILN_PROPERTY("__module__", get_module, set_module),
+            KILN_PROPERTY("__annotations__", get_annotations, set_annotations),
+            KILN_PROPERTY("__defaults__", get_defaults, set_defaults),
+            KILN_PROPERTY("__kwdefaults__", get_keyword_defaults, set_keyword_defaults),
+            KILN_PROPERTY("__globals__", get_globals, NULL), KILN_PROPERTY("__code__", get_code, NULL),
+            KILN_PROPERTY("__closure__", get_closure, NULL)));
+
+// ---- Bound methods ------------------------------------------------------------------------------
+
+KilnValue kn_method_new(KilnVm *vm, KilnValue function, KilnValue self) {
+    Method *method = kn_allocate(vm, &kn_bound_method_type, sizeof *method);
+    method->function = function;
+    method->self = self;
+    return kiln_value(method);
+}
+
+static KilnValue method_new(KilnVm *vm, void *object, const KilnArg *args) {
+    return kn_method_new(vm, args[0].value, args[1].value);
+}
+
+static KilnValue method_getattr(KilnVm *vm, void *object, const KilnArg *args) {
+    return kn_get_attr(vm, ((const Method *)object)->function, kn_attribute_name(vm, args[0].value));
+}
+
+static KilnValue method_doc(KilnVm *vm, void *object) {
+    return kn_get_attr(vm, ((const Method *)object)->function, SYM(__doc__));
+}
+
+static void method_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
+    const Method *method = object;
+    KilnValue name = kn_find_attr(vm, method->function, SYM(__qualname__));
+    kiln_write_format(out, "<bound method %S of %R>", name ? name : kiln_value(kn_str_from(vm, "?")), method->self);
+}
+
+static KilnValue method_compare(KilnVm *vm, void *object, KilnOperator op, KilnValue other) {
+    if ((op != KILN_EQUAL && op != KILN_NOT_EQUAL) || !kn_is(other, &kn_bound_method_type))
+        return KILN_NOT_IMPLEMENTED;
+    const Method *a = object, *b = (const Method *)other;
+    return kiln_ordered(op, a->self != b->self || !kn_equal(vm, a->function, b->function));
+}
+
+static intptr_t method_hash(KilnVm *vm, void *object) {
+    const Method *method = object;
+    return kn_address_hash(method->self) ^ kn_hash(vm, method->function);
+}
+
+KN_TYPE(kn_bound_method_type, "method", Method, TYPE_ALLOCATES, .kn_traced = 2, .sealed = true, .barriers = true,
+        .make_new = KILN_NATIVE(method_new, KILN_CALLABLE("function"), KILN_ANY("instance")),
+        .call = &kn_invoking_call, .print = method_print, .compare = method_compare, .hash = method_hash,
+        .members = KILN_MEMBERS(KILN_READONLY_FIELD("__func__", Method, function),
+                                KILN_READONLY_FIELD("__self__", Method, self),
+                                KILN_PROPERTY("__doc__", method_doc, NULL),
+                                KILN_METHOD("__getattr__", method_getattr, KILN_ANY("name"))));

@@ -1,0 +1,59 @@
+// Python functions, and the descriptors that wrap them. private/layout.h has the Function struct.
+#ifndef KILN_FUNCTION_H
+#define KILN_FUNCTION_H
+
+#include "object/class.h"
+
+typedef struct Cell {
+    KilnObject base;
+    KilnValue value; // NULL while it is unbound
+} Cell;
+
+typedef struct Method {
+    KilnObject base;
+    KilnValue function, self;
+} Method;
+
+// A classmethod or a staticmethod.
+typedef struct Wrapped {
+    KilnObject base;
+    KilnValue function;
+} Wrapped;
+
+typedef struct Property {
+    KilnObject base;
+    KilnValue get, set, delete, doc, name; // NULL for None
+} Property;
+
+extern const KilnType kn_cell_type, kn_bound_method_type, kn_classmethod_type, kn_staticmethod_type,
+    kn_property_type, kn_super_type;
+
+static inline Cell **kn_upvalues(const Function *function) {
+    return (Cell **)(function + 1);
+}
+
+Cell *kn_cell_new(KilnVm *vm, KilnValue value);
+// Its upvalues are for the caller to fill in.
+Function *kn_function_new(KilnVm *vm, const Code *code, Module *module);
+KilnValue kn_method_new(KilnVm *vm, KilnValue function, KilnValue self);
+KilnValue kn_wrapped_new(KilnVm *vm, const KilnType *type, KilnValue function);
+
+// The module whose globals it has. Borrowed.
+Module *kn_function_module(KilnVm *vm, const Function *function);
+// As Code.defaults has them, or NULL. Borrowed.
+const Tuple *kn_function_defaults(KilnVm *vm, const Function *function);
+// As Code.annotations has them.
+void kn_function_annotate(KilnVm *vm, Function *function, KilnValue annotations);
+// Its `__dict__`, which is NULL until it is created.
+Dict *kn_function_dict(KilnVm *vm, const Function *function, bool create);
+void kn_function_replace_dict(KilnVm *vm, const Function *function, Dict *dict);
+
+// An attribute of a `super` object, or NULL.
+KilnValue kn_super_get(KilnVm *vm, KilnValue super, const Str *name);
+
+// The key under which a table files an object by its address.
+static inline KilnValue kn_address_key(const void *object) {
+    return kn_small((intptr_t)((uintptr_t)object >> 2));
+}
+
+#endif

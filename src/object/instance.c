@@ -1,0 +1,259 @@
+// Instances: their shapes, and where their attributes are kept. class.h has the design.
+#include "object/dict.h"
+#include "object/function.h"
+#include "object/member.h"
+#include "object/module.h"
+#include "object/sequence.h"
+
+#include <string.h>
+
+// Past these an instance uses a dict, so that computed names cannot grow shapes without end.
+enum { MOST_ATTRIBUTES = 64, MOST_CHILDREN = 8, MOST_SLOTS = 32 };
+
+KN_TYPE(kn_shape_type, "shape", Shape, 0, .kn_traced = 5, .sealed = true);
+
+static bool any_ancestor_has(const KilnType *native, unsigned flag) {
+    for (; native; native = native->parent)
+        if (native->kn_flags & flag)
+            return true;
+    return false;
+}
+
+static bool has_last_word(KilnValue value) {
+    if (!kn_is_object(value) || kn_is_static(value))
+        return false;
+    const KilnType *kind = kn_header(value)->kn_type;
+    return !kn_is_static(kind) || any_ancestor_has(kind, TYPE_ATTRIBUTES);
+}
+
+static KilnValue *slots_of(const void *object, const Shape *shape) {
+    return (KilnValue *)((char *)object + shape->offset);
+}
+
+void kn_trace_extras(KilnVm *vm, KilnObject *object) {
+    KilnValue value = kiln_value(object);
+    const Shape *shape = kn_shape_of(value);
+    kiln_mark(vm, object->kn_type);
+    for (size_t i = 0; shape && i < shape->capacity; i++)
+        kiln_mark(vm, slots_of(object, shape)[i]);
+    if (has_last_word(value))
+        kiln_mark(vm, *kn_last_word(object));
+    for (const KilnType *type = kn_native_of(object); type; type = type->parent)
+        if (!(type->kn_flags & TYPE_CORE))
+            kn_trace_fields(vm, type->members, object);
+}
+
+// ---- Making instances ---------------------------------------------------------------------------
+
+// The attributes that the instances of a class are likely to be given.
+static size_t expected_attributes(KilnVm *vm, const KilnType *type) {
+    List *names = kn_list_of(vm, 0, NULL);
+    size_t slot_names = 0;
+    for (Mro mro = kn_mro(type); mro.type; kn_mro_next(&mro)) {
+        if (!kn_is_class(mro.type))
+            continue;
+        KilnValue key, value;
+        for (size_t at = 0; kn_table_next(&kn_class(mro.type)->table, &at, &key, &value);) {
+            slot_names += kn_is(value, &kn_slot_name_type);
+            if (key == kiln_value(SYM(__init__)) && kn_is(value, &kn_function_type))
+                kn_list_stored_attributes(vm, ((const Function *)value)->code, names, MOST_SLOTS);
+        }
+    }
+    return names->count > slot_names ? names->count : slot_names;
+}
+
+// Starts a new tree of shapes, for the instances that are made from now on.
+static void plant_shape(KilnVm *vm, const KilnType *type, size_t capacity) {
+    size_t offset = (kn_layout(type)->size + sizeof(KilnValue) - 1) / sizeof(KilnValue);
+    capacity = capacity > MOST_SLOTS ? MOST_SLOTS : capacity;
+    capacity += (offset + capacity + 1) % 2; // the block would be rounded up anyway
+    Shape *shape = kn_allocate(vm, &kn_shape_type, sizeof *shape);
+    shape->type = type;
+    shape->offset = (uint32_t)(offset * sizeof(KilnValue));
+    shape->capacity = (uint8_t)capacity;
+    kn_class(type)->shape = shape;
+}
+
+static void *allocate_for_class(KilnVm *vm, const KilnType *type) {
+    if (!kn_class(type)->shape)
+        plant_shape(vm, type, expected_attributes(vm, type));
+    const Shape *shape = kn_class(type)->shape;
+    return kn_allocate(vm, shape, shape->offset + (shape->capacity + 1U) * sizeof(KilnValue));
+}
+
+void *kn_instance_new(KilnVm *vm, const KilnType *type, size_t size) {
+    const KilnType *native = kn_native(type);
+    void *object;
+    if (kn_is_class(type) && !size && !(kn_layout(native)->kn_flags & TYPE_VARIABLE)) {
+        object = allocate_for_class(vm, type);
+    } else {
+        size = size ? size : kn_layout(native)->size;
+        bool last_word = kn_is_class(type) || any_ancestor_has(native, TYPE_ATTRIBUTES);
+        object = kn_allocate_items(vm, type, last_word ? sizeof(KilnValue) : 0, size, 1);
+    }
+    while (native && !native->finalize)
+        native = native->parent;
+    if (native)
+        kn_watch_finalizer(vm, object);
+    if (kn_is_class(type) && kn_lookup(vm, type, SYM(__del__)).value)
+        kn_watch_death(vm, object);
+    return object;
+}
+
+void kn_raise_unready(KilnVm *vm, KilnValue object) {
+    kiln_raise(vm, &kiln_runtime_error, "this '%T' object has not been through %s.__init__()", object,
+               kn_type_name(kn_native_of(object)));
+}
+
+// ---- Shapes -------------------------------------------------------------------------------------
+
+int kn_shape_find(const Shape *shape, const Str *name) {
+    while (shape->count && shape->name != name)
+        shape = shape->parent;
+    return shape->count - 1;
+}
+
+static KilnValue *locate(KilnValue object, const Shape *shape, int position) {
+    if (position < shape->capacity)
+        return &slots_of(object, shape)[position];
+    return &((Array *)*kn_last_word(object))->items[position - shape->capacity];
+}
+
+// The shape with one more attribute, or NULL if there must not be one.
+static Shape *extend(KilnVm *vm, Shape *shape, const Str *name) {
+    size_t children = 0;
+    for (Shape *child = shape->child; child; child = child->sibling, children++)
+        if (child->name == name)
+            return child;
+    if (children == MOST_CHILDREN || shape->count == MOST_ATTRIBUTES)
+        return NULL;
+    Shape *child = kn_allocate(vm, &kn_shape_type, sizeof *child);
+    child->type = shape->type;
+    child->parent = shape;
+    child->name = name;
+    child->sibling = shape->child;
+    child->offset = shape->offset;
+    child->count = shape->count + 1;
+    child->capacity = shape->capacity;
+    return shape->child = child;
+}
+
+static void set_last_word(KilnVm *vm, KilnValue object, const void *value) {
+    *kn_last_word(object) = value;
+    kn_barrier(vm, value);
+}
+
+static void set_kind(KilnVm *vm, KilnValue object, const void *kind) {
+    kn_header(object)->kn_type = kind;
+    kn_barrier(vm, kind);
+}
+
+// Makes room for the last attribute of `shape` outside the slots, and gives later instances more.
+static void overflow(KilnVm *vm, KilnValue object, const Shape *shape) {
+    const Array *old = (const Array *)*kn_last_word(object);
+    size_t count = (size_t)(shape->count - shape->capacity);
+    if (!old || old->count < count) {
+        Array *larger = kn_array_new(vm, 2 * count + 1);
+        if (old)
+            memcpy(larger->items, old->items, old->count * sizeof(KilnValue));
+        set_last_word(vm, object, larger);
+    }
+    if (kn_class(shape->type)->shape->capacity < shape->count && shape->count <= MOST_SLOTS)
+        plant_shape(vm, shape->type, shape->count);
+}
+
+static void give_up_shape(KilnVm *vm, KilnValue object, const Shape *shape) {
+    Dict *dict = kn_dict_new(vm);
+    kn_table_reserve(vm, &dict->table, shape->count);
+    for (int i = 0; i < shape->count; i++) {
+        const Shape *step = shape;
+        while (step->count > i + 1)
+            step = step->parent;
+        kn_table_set(vm, &dict->table, kiln_value(step->name), *locate(object, shape, i));
+    }
+    set_last_word(vm, object, dict);
+    set_kind(vm, object, shape->type);
+}
+
+// ---- Attributes ---------------------------------------------------------------------------------
+
+// The dict of an object that has no shape, or NULL.
+static Dict *dict_of(KilnVm *vm, KilnValue object, bool create) {
+    if (kn_is(object, &kn_function_type))
+        return kn_function_dict(vm, (const Function *)object, create);
+    if (!has_last_word(object) && !kn_is(object, &kn_module_type))
+        return NULL;
+    if (kn_native_of(object) == &kn_module_type)
+        return create ? kn_module_dict(vm, (Module *)object) : ((Module *)object)->dict;
+    if (create && !*kn_last_word(object))
+        set_last_word(vm, object, kn_dict_new(vm));
+    return (Dict *)*kn_last_word(object);
+}
+
+Dict *kn_instance_dict(KilnVm *vm, KilnValue object) {
+    const Shape *shape = kn_shape_of(object);
+    if (shape)
+        give_up_shape(vm, object, shape);
+    return dict_of(vm, object, true);
+}
+
+void kn_instance_replace_dict(KilnVm *vm, KilnValue object, Dict *dict) {
+    if (kn_is(object, &kn_function_type)) {
+        kn_function_replace_dict(vm, (const Function *)object, dict);
+        return;
+    }
+    if (!has_last_word(object) || kn_is_a(object, &kn_module_type) || kn_is_type(object))
+        kiln_raise(vm, &kiln_attribute_error, "attribute '__dict__' of '%T' objects is not writable", object);
+    set_kind(vm, object, kn_type_of(object));
+    set_last_word(vm, object, dict);
+}
+
+KilnValue kn_instance_get(KilnVm *vm, KilnValue object, const Str *name) {
+    const Shape *shape = kn_shape_of(object);
+    if (shape) {
+        int position = kn_shape_find(shape, name);
+        return position < 0 ? NULL : *locate(object, shape, position);
+    }
+    const Dict *dict = dict_of(vm, object, false);
+    return dict ? kn_table_get_str(&dict->table, name) : NULL;
+}
+
+static bool set_in_shape(KilnVm *vm, KilnValue object, Shape *shape, const Str *name, KilnValue value) {
+    int position = kn_shape_find(shape, name);
+    if (position < 0) {
+        position = shape->count;
+        shape = extend(vm, shape, name);
+        if (!shape)
+            return false;
+        if (position >= shape->capacity)
+            overflow(vm, object, shape);
+        set_kind(vm, object, shape);
+    }
+    *locate(object, shape, position) = value;
+    kn_barrier(vm, value);
+    return true;
+}
+
+bool kn_instance_set(KilnVm *vm, KilnValue object, const Str *name, KilnValue value) {
+    Shape *shape = kn_shape_of(object);
+    if (shape && value && set_in_shape(vm, object, shape, name, value))
+        return true;
+    Dict *dict = kn_instance_dict(vm, object);
+    if (!dict)
+        return false;
+    if (!value)
+        return kn_table_remove(vm, &dict->table, kiln_value(name)) != NULL;
+    kn_table_set(vm, &dict->table, kiln_value(name), value);
+    return true;
+}
+
+void kn_instance_set_class(KilnVm *vm, KilnValue object, const KilnType *type) {
+    const KilnType *old = kn_type_of(object);
+    if (!kn_is_class(old) || !kn_is_class(type))
+        kiln_raise(vm, &kiln_type_error, "__class__ assignment only supported for mutable types");
+    if (kn_layout(old) != kn_layout(type) || kn_has_flag(old, CLASS_NO_DICT) != kn_has_flag(type, CLASS_NO_DICT))
+        kiln_raise(vm, &kiln_type_error, "__class__ assignment: '%s' object layout differs from '%T'",
+                   kn_type_name(type), object);
+    kn_instance_dict(vm, object);
+    set_kind(vm, object, type);
+}

@@ -1,0 +1,183 @@
+#include "object/module.h"
+
+#include "object/attribute.h"
+#include "object/cache.h"
+#include "object/dict.h"
+#include "object/member.h"
+#include "object/str.h"
+
+// ---- State --------------------------------------------------------------------------------------
+
+// It belongs to the VM and not to a module object, which Python may drop and import again.
+typedef struct State {
+    KilnObject base;
+    struct State *next;
+    const KilnModule *native;
+    char data[];
+} State;
+
+void *kn_state_data(KilnValue state) {
+    return ((State *)state)->data;
+}
+
+static void trace_state(KilnVm *vm, void *object) {
+    const State *state = object;
+    kn_trace_fields(vm, state->native->members, state->data);
+}
+
+static KN_TYPE(state_type, "state", State, 0, .kn_traced = 1, .trace = trace_state, .sealed = true);
+
+static State *state_of(KilnVm *vm, const KilnModule *native) {
+    State *state = (State *)vm->roots.states;
+    while (state && state->native != native)
+        state = state->next;
+    if (!state) {
+        state = kn_allocate_items(vm, &state_type, sizeof *state, native->state_size, 1);
+        state->next = (State *)vm->roots.states;
+        state->native = native;
+        vm->roots.states = kiln_value(state);
+    }
+    return state;
+}
+
+void *kiln_state(KilnVm *vm, const KilnModule *module) {
+    return module && module->state_size ? state_of(vm, module)->data : NULL;
+}
+
+// ---- Members ------------------------------------------------------------------------------------
+
+KilnValue kn_module_member(KilnVm *vm, const KilnModule *native, const KilnMember *member) {
+    KilnValue value = kiln_value(member);
+    void *state = kiln_state(vm, native);
+    if (kn_is(value, &kn_method_type) || kn_is(value, &kn_class_method_type) || (kn_is(value, &kn_field_type) && !state))
+        kiln_raise(vm, &kiln_type_error, "the C member '%s' is declared where it has no object", member->name);
+    if (state && kn_is(value, &kn_native_type))
+        return kn_native_method_new(vm, value, NULL, kiln_value(state_of(vm, native)));
+    return kn_member_get(vm, member, state);
+}
+
+// A value that cannot change is cached, which also spares making it again.
+static KilnValue get_member(KilnVm *vm, const KilnModule *native, const Str *name) {
+    const CacheEntry *entry = kn_cache_find(vm, native, name, ASK_LOOKUP);
+    if (entry)
+        return kn_hold(vm, entry->what);
+    const KilnMember *member = kn_find_member(native->members, name);
+    KilnValue value = member ? kn_module_member(vm, native, member) : NULL;
+    if (!member || !kn_is_data_member(kiln_value(member)))
+        kn_cache_store(vm, native, name, ASK_LOOKUP, 0, value);
+    return value;
+}
+
+KilnValue kn_module_get(KilnVm *vm, Module *module, const Str *name) {
+    KilnValue value = module->dict ? kn_table_get_str(&module->dict->table, name) : NULL;
+    if (value)
+        return kn_hold(vm, value);
+    if (!module->dict && name == SYM(__name__))
+        return kiln_value(module->name);
+    if (module == vm->roots.builtins)
+        return kn_find_builtin(vm, name);
+    return module->native ? get_member(vm, module->native, name) : NULL;
+}
+
+bool kn_module_set_member(KilnVm *vm, const Module *module, const Str *name, KilnValue value) {
+    const KilnMember *member = module->native ? kn_find_member(module->native->members, name) : NULL;
+    if (!member || !kn_is_data_member(kiln_value(member)))
+        return false;
+    void *state = kiln_state(vm, module->native);
+    if (!state && kn_is(kiln_value(member), &kn_field_type))
+        return false;
+    kn_member_set(vm, member, state, value);
+    return true;
+}
+
+void kn_module_list_members(KilnVm *vm, const Module *module, List *names) {
+    if (module == vm->roots.builtins)
+        kn_list_builtins(vm, names);
+    else if (module->native)
+        kn_list_members(vm, names, module->native->members);
+}
+
+// ---- Modules ------------------------------------------------------------------------------------
+
+Module *kn_module_new(KilnVm *vm, const Str *name, const KilnModule *native) {
+    Module *module = kn_allocate(vm, &kn_module_type, sizeof *module);
+    module->name = name;
+    module->native = native;
+    return module;
+}
+
+Dict *kn_module_dict(KilnVm *vm, Module *module) {
+    if (!module->dict) {
+        Dict *dict = kn_dict_new(vm);
+        if (module->name)
+            kn_table_set(vm, &dict->table, kiln_value(SYM(__name__)), kiln_value(module->name));
+        module->dict = dict;
+        // Built-ins can be rebound from now on, so those that the cache holds may go stale.
+        if (module == vm->roots.builtins)
+            kn_cache_clear(vm);
+    }
+    return module->dict;
+}
+
+Module *kn_globals_link(KilnVm *vm, Dict *globals, const Unit *unit) {
+    Dict *slots = kn_dict_new(vm);
+    kn_table_adopt_keys(vm, &slots->table, unit->globals, unit->global_count);
+    Module *link = kn_module_new(vm, NULL, NULL);
+    link->dict = globals;
+    link->slots = slots;
+    link->unit = unit;
+    return link;
+}
+
+Module *kn_module_link(KilnVm *vm, Module *module, const Unit *unit) {
+    Dict *dict = kn_module_dict(vm, module);
+    if (module->unit || kn_table_is_pinned(&dict->table)) {
+        Module *link = kn_globals_link(vm, dict, unit);
+        link->native = module->native;
+        return link;
+    }
+    Dict *laid_out = kn_dict_new(vm);
+    kn_table_adopt_keys(vm, &laid_out->table, unit->globals, unit->global_count);
+    kn_table_copy(vm, &laid_out->table, &dict->table);
+    dict->table = laid_out->table;
+    kn_barrier_all(vm, dict);
+    module->slots = dict;
+    module->unit = unit;
+    if (kn_is_static(unit) && !kn_unit_owner(vm, unit)) {
+        kn_set_flag(module, MODULE_OWNS_ROM, true);
+        module->next_owner = vm->roots.owners;
+        vm->roots.owners = module;
+    }
+    return module;
+}
+
+Module *kn_unit_owner(KilnVm *vm, const Unit *unit) {
+    const CacheEntry *entry = kn_cache_find(vm, unit, NULL, ASK_OTHER);
+    if (entry)
+        return (Module *)entry->what;
+    Module *owner = vm->roots.owners;
+    while (owner && owner->unit != unit)
+        owner = owner->next_owner;
+    if (owner)
+        kn_cache_store(vm, unit, NULL, ASK_OTHER, 0, owner);
+    return owner;
+}
+
+static KilnValue module_init(KilnVm *vm, void *object, const KilnArg *args) {
+    Module *module = object;
+    module->name = args[0].as_object;
+    Table *table = &kn_module_dict(vm, module)->table;
+    kn_table_set(vm, table, kiln_value(SYM(__name__)), args[0].value);
+    kn_table_set(vm, table, kiln_value(SYM(__doc__)), args[1].value ? args[1].value : KILN_NONE);
+    return object;
+}
+
+static void module_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
+    KilnValue name = kn_module_get(vm, object, SYM(__name__));
+    KilnValue file = kn_module_get(vm, object, SYM(__file__));
+    kiln_write_format(out, name ? "<module %R" : "<module '?'", name);
+    kiln_write_format(out, file ? " from %R>" : ((Module *)object)->native ? " (built-in)>" : ">", file);
+}
+
+KN_TYPE(kn_module_type, "module", Module, TYPE_VARIABLE, .kn_traced = 5, .print = module_print,
+        .make_new = KILN_NATIVE(module_init, KILN_INSTANCE("name", kiln_str_type), KILN_OPTIONAL("doc")));

@@ -1,0 +1,48 @@
+// Module objects. A name is looked for in the module's dict, and then among its C members.
+//
+// Code reads a global by its position in its unit. A module's dict has the unit's own keys, so that
+// a position is an index into the values. Code that runs in some other dict, as exec() has it do,
+// gets a nameless Module whose `slots` are always empty, and so finds every global by name.
+#ifndef KILN_OBJECT_MODULE_H
+#define KILN_OBJECT_MODULE_H
+
+#include "object/class.h"
+
+struct Module {
+    KilnObject base;
+    const Str *name;
+    Dict *dict; // NULL until it is needed
+    Dict *slots;
+    const Unit *unit;
+    Module *next_owner;
+    const KilnModule *native;
+};
+
+// It is the first to have run its unit, which is frozen: the functions in ROM are its own.
+enum { MODULE_OWNS_ROM = KN_FLAG_A };
+
+extern const KilnType kn_module_type;
+
+Module *kn_module_new(KilnVm *vm, const Str *name, const KilnModule *native);
+Dict *kn_module_dict(KilnVm *vm, Module *module);
+
+// The Module through which `unit` can use the globals of `module`, or those in `globals`.
+Module *kn_module_link(KilnVm *vm, Module *module, const Unit *unit);
+Module *kn_globals_link(KilnVm *vm, Dict *globals, const Unit *unit);
+
+// The module that owns a frozen unit, or NULL. Borrowed.
+Module *kn_unit_owner(KilnVm *vm, const Unit *unit);
+
+// NULL when there is no such name.
+KilnValue kn_module_get(KilnVm *vm, Module *module, const Str *name);
+// The value of a member of `native`, which is one of its `members` or `builtins`.
+KilnValue kn_module_member(KilnVm *vm, const KilnModule *native, const KilnMember *member);
+// Sets a C field or property. Returns false if the name is neither.
+bool kn_module_set_member(KilnVm *vm, const Module *module, const Str *name, KilnValue value);
+// Appends the names of its C members.
+void kn_module_list_members(KilnVm *vm, const Module *module, List *names);
+
+// Where a module's state starts in the object that holds it.
+void *kn_state_data(KilnValue state);
+
+#endif

@@ -1,0 +1,266 @@
+// Truth, hashing, length, items, iteration, buffers and printing, for any value. As in operators.c,
+// a C type's own entry is called directly, and otherwise the special method is looked up.
+#include "object/exception.h"
+#include "object/member.h"
+#include "object/number.h"
+#include "object/sequence.h"
+#include "object/str.h"
+#include "object/writer.h"
+
+// A type's own entry, or NULL. A class has none.
+#define ENTRY(type, entry) (kn_is_class(type) ? NULL : (type)->entry)
+
+// Calls a special method, unless the class has none or has set it to None.
+static KilnValue call_if_enabled(KilnVm *vm, KilnValue object, const Str *name, size_t count, const KilnValue *args) {
+    return kn_has_special(vm, object, name) ? kn_call_special(vm, object, name, count, args) : NULL;
+}
+
+static bool is_disabled(KilnVm *vm, KilnValue object, const Str *name) {
+    return kn_lookup(vm, kn_type_of(object), name).value == KILN_NONE;
+}
+
+bool kn_truth(KilnVm *vm, KilnValue value) {
+    if (value == KILN_TRUE || value == KILN_FALSE || value == KILN_NONE)
+        return value == KILN_TRUE;
+    if (!kn_is_object(value))
+        return kn_is_small(value) ? value != kn_small(0) : kn_tagged_float_value(value) != 0;
+    const KilnType *type = kn_type_of(value);
+    if (type == &kiln_list_type || type == &kiln_str_type || type == &kiln_tuple_type || type == &kiln_dict_type)
+        return type->length(vm, (void *)value) != 0;
+    size_t mark = kn_arena_mark(vm);
+    KilnValue answer = kn_call_special(vm, kn_hold(vm, value), SYM(__bool__), 0, NULL);
+    if (answer && answer != KILN_TRUE && answer != KILN_FALSE)
+        kiln_raise(vm, &kiln_type_error, "__bool__ should return bool, returned %T", answer);
+    bool truth = answer ? answer == KILN_TRUE : !kn_has_special(vm, value, SYM(__len__)) || kn_length(vm, value);
+    kn_arena_reset(vm, mark);
+    return truth;
+}
+
+static intptr_t hash_by_method(KilnVm *vm, KilnValue value) {
+    Found found = kn_lookup(vm, kn_type_of(value), SYM(__hash__));
+    if (found.value == KILN_NONE)
+        kiln_raise(vm, &kiln_type_error, "unhashable type: '%T'", value);
+    if (found.owner == &kiln_object_type)
+        return kn_address_hash(value);
+    size_t mark = kn_arena_mark(vm);
+    KilnValue answer = kn_call_special(vm, kn_hold(vm, value), SYM(__hash__), 0, NULL);
+    if (!kn_is_int(answer))
+        kiln_raise(vm, &kiln_type_error, "__hash__ method should return an integer");
+    int64_t number;
+    bool fits = kn_int_fits(answer, &number) && number == (intptr_t)number;
+    intptr_t hash = fits ? (intptr_t)number : kiln_int_type.hash(vm, (void *)answer);
+    kn_arena_reset(vm, mark);
+    return hash == -1 ? -2 : hash;
+}
+
+intptr_t kn_hash(KilnVm *vm, KilnValue value) {
+    if (kn_is_small(value) && (uintptr_t)kn_small_value(value) < (uintptr_t)1 << 30)
+        return kn_small_value(value);
+    kn_check_stack(vm);
+    const KilnType *type = kn_type_of(value);
+    return ENTRY(type, hash) ? type->hash(vm, (void *)value) : hash_by_method(vm, value);
+}
+
+bool kn_is_callable(KilnVm *vm, KilnValue value) {
+    const KilnType *type = kn_type_of(value);
+    return ENTRY(type, call) || kn_lookup(vm, type, SYM(__call__)).value;
+}
+
+// ---- Containers ---------------------------------------------------------------------------------
+
+size_t kn_length(KilnVm *vm, KilnValue value) {
+    const KilnType *type = kn_type_of(value);
+    if (ENTRY(type, length))
+        return type->length(vm, (void *)value);
+    KilnValue answer = call_if_enabled(vm, value, SYM(__len__), 0, NULL);
+    if (!answer)
+        kiln_raise(vm, &kiln_type_error, "object of type '%T' has no len()", value);
+    int64_t length = kn_to_int(vm, answer);
+    if (length < 0)
+        kiln_raise(vm, &kiln_value_error, "__len__() should return >= 0");
+    if (length != (intptr_t)length)
+        kiln_raise(vm, &kiln_overflow_error, "cannot fit 'int' into an index-sized integer");
+    return (size_t)length;
+}
+
+bool kn_contains(KilnVm *vm, KilnValue container, KilnValue item) {
+    const KilnType *type = kn_type_of(container);
+    if (ENTRY(type, contains))
+        return type->contains(vm, (void *)container, item);
+    KilnValue answer = call_if_enabled(vm, container, SYM(__contains__), 1, &item);
+    if (answer)
+        return kn_truth(vm, answer);
+    if (is_disabled(vm, container, SYM(__contains__)) || !kn_is_iterable(vm, container))
+        kiln_raise(vm, &kiln_type_error, "argument of type '%T' is not iterable", container);
+    KilnValue iterator = kn_iterate(vm, container), next;
+    size_t mark = kn_arena_mark(vm);
+    while ((next = kn_next(vm, iterator)) && !kn_equal(vm, next, item))
+        kn_arena_reset(vm, mark);
+    return next != NULL;
+}
+
+KilnValue kn_get_item(KilnVm *vm, KilnValue container, KilnValue key) {
+    const KilnType *type = kn_type_of(container);
+    if (ENTRY(type, get_item))
+        return kn_hold(vm, kn_checked_result(vm, type->get_item(vm, (void *)container, key)));
+    KilnValue item = call_if_enabled(vm, container, SYM(__getitem__), 1, &key);
+    if (item)
+        return item;
+    if (!kn_is_type(container))
+        kiln_raise(vm, &kiln_type_error, "'%T' object is not subscriptable", container);
+    if (container == kiln_value(&kiln_type_type))
+        return kn_generic_alias(vm, (void *)container, &(KilnArg){.value = key});
+    KilnValue hook = kn_find_attr(vm, container, SYM(__class_getitem__));
+    if (!hook || hook == KILN_NONE)
+        kiln_raise(vm, &kiln_type_error, "type '%s' is not subscriptable", kn_type_name((const KilnType *)container));
+    return kn_call(vm, hook, 1, &key);
+}
+
+void kn_set_item(KilnVm *vm, KilnValue container, KilnValue key, KilnValue value) {
+    const KilnType *type = kn_type_of(container);
+    const KilnValue args[] = {key, value};
+    if (ENTRY(type, set_item) && (value || type->deletes_items))
+        type->set_item(vm, (void *)container, key, value);
+    else if (!call_if_enabled(vm, container, value ? SYM(__setitem__) : SYM(__delitem__), value ? 2 : 1, args))
+        kiln_raise(vm, &kiln_type_error,
+                   value ? "'%T' object does not support item assignment" : "'%T' object doesn't support item deletion", container);
+}
+
+// ---- Iteration ----------------------------------------------------------------------------------
+
+bool kn_is_iterable(KilnVm *vm, KilnValue value) {
+    const KilnType *type = kn_type_of(value);
+    if (ENTRY(type, iterate) || ENTRY(type, next))
+        return true;
+    KilnValue method = kn_lookup(vm, type, SYM(__iter__)).value;
+    return method ? method != KILN_NONE : kn_has_special(vm, value, SYM(__getitem__));
+}
+
+KilnValue kn_iterate(KilnVm *vm, KilnValue iterable) {
+    const KilnType *type = kn_type_of(iterable);
+    if (ENTRY(type, iterate))
+        return kn_hold(vm, kn_checked_result(vm, type->iterate(vm, (void *)iterable)));
+    if (ENTRY(type, next))
+        return kn_hold(vm, iterable);
+    if (!kn_is_iterable(vm, iterable))
+        kiln_raise(vm, &kiln_type_error, "'%T' object is not iterable", iterable);
+    KilnValue iterator = kn_call_special(vm, iterable, SYM(__iter__), 0, NULL);
+    if (iterator && !kn_has_special(vm, iterator, SYM(__next__)))
+        kiln_raise(vm, &kiln_type_error, "iter() returned non-iterator of type '%T'", iterator);
+    return iterator ? iterator : kn_sequence_iterator_new(vm, iterable);
+}
+
+// Replaces an iterator with its next item.
+static void step(KilnVm *vm, void *data) {
+    KilnValue *value = data, item = kn_call_special(vm, *value, SYM(__next__), 0, NULL);
+    if (!item)
+        kiln_raise(vm, &kiln_type_error, "'%T' object is not an iterator", *value);
+    *value = item;
+}
+
+KilnValue kn_next(KilnVm *vm, KilnValue iterator) {
+    kn_check_stack(vm);
+    kn_safe_point(vm);
+    const KilnType *type = kn_type_of(iterator);
+    if (ENTRY(type, next))
+        return kn_hold(vm, type->next(vm, (void *)iterator));
+    return kn_try(vm, step, &iterator, &kiln_stop_iteration, NULL) ? iterator : NULL;
+}
+
+// ---- Buffers ------------------------------------------------------------------------------------
+
+// A loan lasts while the arena has the object with this after it. KN_LENT says that it is worth
+// looking.
+static const KilnObject loan = KILN_STATIC(kiln_object_type);
+
+bool kn_try_buffer(KilnVm *vm, KilnValue value, KilnBuffer *buffer) {
+    const KilnType *type = kn_native(kn_type_of(value));
+    while (type && !type->buffer)
+        type = type->parent;
+    if (!type)
+        return false;
+    kn_check_ready(vm, value);
+    kn_hold(vm, value);
+    if (!kn_is_static(value) && type != &kiln_bytes_type) {
+        kn_hold(vm, kiln_value(&loan));
+        kn_set_flag(value, KN_LENT, true);
+    }
+    *buffer = type->buffer(vm, (void *)value);
+    return true;
+}
+
+KilnBuffer kn_buffer(KilnVm *vm, KilnValue value, bool writable) {
+    KilnBuffer buffer;
+    if (!kn_try_buffer(vm, value, &buffer) || (writable && !buffer.writable))
+        kiln_raise(vm, &kiln_type_error, "a %sbytes-like object is required, not '%T'", writable ? "read-write " : "", value);
+    return buffer;
+}
+
+void kiln_check_resize(KilnVm *vm, void *object) {
+    if (!kn_has_flag(object, KN_LENT))
+        return;
+    const KilnValue *held = vm->arena->items;
+    for (size_t i = 1; i < vm->arena_count; i++)
+        if (held[i] == kiln_value(&loan) && held[i - 1] == object)
+            kiln_raise(vm, &kiln_buffer_error, "Existing exports of data: object cannot be re-sized");
+    kn_set_flag(object, KN_LENT, false);
+}
+
+// ---- Printing -----------------------------------------------------------------------------------
+
+// A module's `print` can write any bytes, and a str must hold valid text.
+void kn_print_natively(KilnWriter *out, const KilnType *type, void *object, KilnPrint kind) {
+    size_t start = out->size;
+    type->print(out->vm, object, out, kind);
+    size_t size = out->size - start;
+    if (!(type->kn_flags & TYPE_CORE) && kn_utf8_valid_size(out->data + start, size) != size) {
+        const Str *raw = kn_bytes_new(out->vm, out->data + start, size);
+        out->size = start;
+        kn_write_lossy(out, raw->text, size);
+    }
+}
+
+static const Str *print_by_method(KilnVm *vm, KilnValue value, KilnPrint kind) {
+    const Str *name = kind == KILN_PRINT_STR ? SYM(__str__) : SYM(__repr__);
+    KilnValue text = kn_call_special(vm, value, name, 0, NULL);
+    if (!kn_is_str(text))
+        kiln_raise(vm, &kiln_type_error, "%S returned non-string (type %T)", name, text);
+    return (const Str *)text;
+}
+
+void kn_print(KilnWriter *out, KilnValue value, KilnPrint kind) {
+    KilnVm *vm = out->vm;
+    size_t mark = kn_arena_mark(vm);
+    const KilnType *type = kn_type_of(kn_hold(vm, value));
+    if (type != &kiln_str_type)
+        kn_check_stack(vm);
+    if (ENTRY(type, print))
+        kn_print_natively(out, type, (void *)value, kind);
+    else
+        kn_write_str(out, print_by_method(vm, value, kind));
+    kn_arena_reset(vm, mark);
+}
+
+const Str *kn_to_str(KilnVm *vm, KilnValue value, KilnPrint kind) {
+    if (kind == KILN_PRINT_STR && kn_is(value, &kiln_str_type))
+        return (const Str *)kn_hold(vm, value);
+    if (!ENTRY(kn_type_of(value), print))
+        return print_by_method(vm, value, kind);
+    KilnWriter out;
+    kiln_writer_open(vm, &out);
+    kn_print(&out, value, kind);
+    return kn_writer_str(&out);
+}
+
+bool kn_print_enter(KilnVm *vm, Printing *printing, const void *object) {
+    for (const Printing *outer = vm->printing; outer; outer = outer->outer)
+        if (outer->object == object)
+            return false;
+    *printing = (Printing){vm->printing, object};
+    vm->printing = printing;
+    return true;
+}
+
+void kn_print_leave(KilnVm *vm, const Printing *printing) {
+    vm->printing = printing->outer;
+}

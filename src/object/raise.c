@@ -1,0 +1,172 @@
+// Raising and catching in C.
+#include "object/exception.h"
+#include "object/class.h"
+#include "object/sequence.h"
+#include "object/str.h"
+#include "object/writer.h"
+
+// A type whose constructor only stores `args` is made without a call, which the stack may have no
+// room for.
+KilnValue kn_exception_new(KilnVm *vm, const KilnType *type, size_t count, const KilnValue *args) {
+    if (kn_is_class(type) || kn_layout(type) != &kiln_base_exception)
+        return kn_type_call(vm, type, (Arguments){args, count, NULL});
+    const Tuple *tuple = kn_tuple_of(vm, count, args);
+    Exception *exception = kn_instance_new(vm, type, 0);
+    exception->args = tuple;
+    return kiln_value(exception);
+}
+
+KilnValue kn_to_exception(KilnVm *vm, KilnValue raised) {
+    if (kn_is_exception(raised))
+        return raised;
+    if (!kn_is_exception_type(raised))
+        kiln_raise(vm, &kiln_type_error, "exceptions must derive from BaseException");
+    KilnValue exception = kn_call(vm, raised, 0, NULL);
+    if (!kn_is_exception(exception))
+        kiln_raise(vm, &kiln_type_error, "calling %R should have returned an instance of BaseException, not %T", raised, exception);
+    return exception;
+}
+
+// The chain of contexts is cut where it would come back to `exception`. A cycle that Python has
+// already made by assignment is noticed by a second walker at half the pace.
+static void set_context(Exception *exception, KilnValue handled) {
+    if (!handled || handled == kiln_value(exception) || kn_is_static(exception))
+        return;
+    const Exception *slow = (const Exception *)handled;
+    bool advance = false;
+    for (Exception *link = (Exception *)handled; link->context; advance = !advance) {
+        if (link->context == kiln_value(exception)) {
+            link->context = NULL;
+            break;
+        }
+        link = (Exception *)link->context;
+        if (link == slow)
+            break;
+        slow = advance ? (const Exception *)slow->context : slow;
+    }
+    exception->context = handled;
+}
+
+void kn_set_error(KilnVm *vm, KilnValue raised) {
+    KilnValue exception = kn_to_exception(vm, raised);
+    set_context((Exception *)exception, kn_handled_exception(vm));
+    vm->roots.error = exception;
+}
+
+void kn_add_traceback(KilnVm *vm, const Code *code, uint32_t line) {
+    Exception *exception = (Exception *)vm->roots.error;
+    Traceback *traceback = kn_is_static(exception) ? NULL : kn_try_allocate(vm, &kn_traceback_type, sizeof *traceback);
+    if (traceback) {
+        traceback->next = exception->traceback;
+        traceback->code = code;
+        traceback->line = line;
+        exception->traceback = traceback;
+    }
+}
+
+// ---- Unwinding ----------------------------------------------------------------------------------
+
+void kiln_defer(KilnVm *vm, KilnCleanup *cleanup, void (*run)(void *data), void *data) {
+    *cleanup = (KilnCleanup){vm->cleanups, run, data};
+    vm->cleanups = cleanup;
+}
+
+void kiln_finish(KilnVm *vm, KilnCleanup *cleanup) {
+    vm->cleanups = cleanup->kn_outer;
+    cleanup->kn_run(cleanup->kn_data);
+}
+
+void kn_throw(KilnVm *vm) {
+    Catcher *catcher = vm->catcher;
+    while (vm->cleanups != catcher->cleanups)
+        kiln_finish(vm, vm->cleanups);
+    if (catcher->frame)
+        vm->frame = catcher->frame;
+    vm->printing = catcher->printing;
+    vm->arena_count = catcher->arena_count;
+    longjmp(catcher->jump, 1);
+}
+
+bool kn_try(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *data, const KilnType *type, KilnValue *caught) {
+    Catcher catcher;
+    kn_catcher_push(vm, &catcher);
+    if (!setjmp(catcher.jump)) {
+        body(vm, data);
+        kn_catcher_pop(vm, &catcher);
+        return true;
+    }
+    kn_catcher_pop(vm, &catcher);
+    if (!kiln_is_instance(vm->roots.error, type))
+        kn_throw(vm);
+    if (caught)
+        *caught = kn_hold(vm, vm->roots.error);
+    vm->roots.error = NULL;
+    return false;
+}
+
+// ---- Ways to raise ------------------------------------------------------------------------------
+
+void kiln_raise_value(KilnVm *vm, KilnValue exception) {
+    kn_set_error(vm, exception);
+    kn_throw(vm);
+}
+
+void kn_raise_with(KilnVm *vm, const KilnType *type, KilnValue argument) {
+    kn_hold(vm, argument);
+    kiln_raise_value(vm, kn_exception_new(vm, type, 1, &argument));
+}
+
+void kiln_raise(KilnVm *vm, const KilnType *type, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const Str *message = kn_str_formatted(vm, format, &args);
+    va_end(args);
+    kn_raise_with(vm, type, kiln_value(message));
+}
+
+typedef struct Failure {
+    const KilnType *type;
+    const char *format;
+    va_list args;
+} Failure;
+
+static void raise_failure(KilnVm *vm, void *data) {
+    Failure *failure = data;
+    kn_raise_with(vm, failure->type, kiln_value(kn_str_formatted(vm, failure->format, &failure->args)));
+}
+
+KilnValue kiln_fail(KilnVm *vm, const KilnType *type, const char *format, ...) {
+    Failure failure = {.type = type, .format = format};
+    va_start(failure.args, format);
+    kiln_protect(vm, raise_failure, &failure);
+    va_end(failure.args);
+    return NULL;
+}
+
+KilnStatus kiln_protect(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *data) {
+    Catcher catcher;
+    kn_catcher_push(vm, &catcher);
+    if (!setjmp(catcher.jump)) {
+        body(vm, data);
+        vm->roots.error = NULL;
+    }
+    kn_catcher_pop(vm, &catcher);
+    return vm->roots.error ? KILN_ERROR : KILN_OK;
+}
+
+void kiln_raise_errno(KilnVm *vm, int number, KilnValue file_name) {
+    const KilnValue args[] = {kn_small(number), kiln_value(kn_str_printf(vm, "%s", strerror(number))), file_name};
+    kiln_raise_value(vm, kn_exception_new(vm, &kiln_os_error, file_name ? 3 : 2, args));
+}
+
+void kn_raise_recursion_error(KilnVm *vm) {
+    kiln_raise(vm, &kn_recursion_error, "maximum recursion depth exceeded");
+}
+
+// A fresh exception can carry a traceback. Failing that, there is always the one in ROM.
+void kn_raise_memory_error(KilnVm *vm) {
+    static const Exception in_rom = {.base = KILN_STATIC(kiln_memory_error)};
+    Exception *fresh = kn_try_allocate(vm, &kiln_memory_error, sizeof *fresh + sizeof(KilnValue));
+    vm->roots.error = kiln_value(fresh ? fresh : &in_rom);
+    kn_throw(vm);
+}

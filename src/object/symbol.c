@@ -1,0 +1,123 @@
+// Interning. The VM's table is weak and open-addressed. It holds the symbols made at run time, and
+// also remembers those that it has had to search the pools in ROM for.
+#include "object/str.h"
+
+#define DEFINE(name) KN_SYMBOL(name)
+CORE_SYMBOLS(DEFINE)
+static const Str *const core_symbols[] = {CORE_SYMBOLS(KN_SYMBOL_ADDRESS)};
+static const KnSymbolPool core_pool = {core_symbols, KN_COUNT(core_symbols), false};
+KN_REGISTER(kiln_symbols, KnSymbolPool, core_entry, core_pool);
+
+extern const KnSymbolPool *const __start_kiln_symbols[], *const __stop_kiln_symbols[];
+
+// FNV-1a.
+uint32_t kn_hash_text(const char *text, size_t size) {
+    uint32_t hash = 2166136261U;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ (uint8_t)text[i]) * 16777619U;
+    return hash ? hash : 1;
+}
+
+static int compare(const Str *symbol, const char *text, size_t size) {
+    return symbol->size != size ? (symbol->size < size ? -1 : 1) : memcmp(symbol->text, text, size);
+}
+
+static const Str *search_pool(const KnSymbolPool *pool, const char *text, size_t size) {
+    size_t low = 0, high = pool->count;
+    while (low < high) {
+        size_t probe = pool->sorted ? low + (high - low) / 2 : low;
+        int order = compare(pool->symbols[probe], text, size);
+        if (order == 0)
+            return pool->symbols[probe];
+        if (order < 0 || !pool->sorted)
+            low = probe + 1;
+        else
+            high = probe;
+    }
+    return NULL;
+}
+
+static const Str *search_rom(const char *text, size_t size) {
+    const Str *found = NULL;
+    for (const KnSymbolPool *const *pool = __start_kiln_symbols;
+         !found && pool < __stop_kiln_symbols; pool++)
+        found = search_pool(*pool, text, size);
+    return found;
+}
+
+// Where the symbol is, or else the empty slot where it belongs.
+static KilnValue *probe(Array *table, const char *text, size_t size, uint32_t hash) {
+    size_t mask = table->count - 1, slot = hash & mask;
+    while (table->items[slot] && compare((const Str *)table->items[slot], text, size) != 0)
+        slot = (slot + 1) & mask;
+    return &table->items[slot];
+}
+
+static void insert(Array *table, KilnValue value) {
+    const Str *symbol = (const Str *)value;
+    *probe(table, symbol->text, symbol->size, kn_str_hash(symbol)) = value;
+}
+
+static bool has_room(const KilnVm *vm) {
+    return vm->symbols && vm->symbol_count < vm->symbols->count / 4 * 3;
+}
+
+static void grow(KilnVm *vm) {
+    Array *larger = kn_try_untraced_array(vm, vm->symbols ? 2 * vm->symbols->count : 16);
+    if (!larger)
+        kn_raise_memory_error(vm);
+    for (size_t i = 0; vm->symbols && i < vm->symbols->count; i++)
+        if (vm->symbols->items[i])
+            insert(larger, vm->symbols->items[i]);
+    vm->symbols = larger;
+}
+
+const Str *kn_intern_text(KilnVm *vm, const char *text, size_t size) {
+    KilnValue known = vm->symbols ? *probe(vm->symbols, text, size, kn_hash_text(text, size)) : NULL;
+    if (known)
+        return (const Str *)kn_hold(vm, known);
+    const Str *symbol = search_rom(text, size);
+    if (!symbol) {
+        symbol = kn_str_copy(vm, text, size);
+        kn_set_flag(symbol, KN_STR_SYMBOL, true);
+        if (!has_room(vm))
+            grow(vm);
+    }
+    if (has_room(vm)) {
+        insert(vm->symbols, kiln_value(symbol));
+        vm->symbol_count++;
+    }
+    return symbol;
+}
+
+const Str *kn_intern_string(KilnVm *vm, const char *string) {
+    size_t size = strlen(string);
+    if (kn_utf8_valid_size(string, size) != size)
+        kn_str_decode(vm, string, size);
+    return kn_intern_text(vm, string, size);
+}
+
+const Str *kn_attribute_name(KilnVm *vm, KilnValue name) {
+    if (!kn_is_str(name))
+        kiln_raise(vm, &kiln_type_error, "attribute name must be string, not '%T'", name);
+    return kn_intern(vm, (const Str *)name);
+}
+
+// Each survivor is inserted afresh, in order from an empty slot, which closes the gaps in its run.
+void kn_forget_unmarked_symbols(KilnVm *vm) {
+    Array *table = vm->symbols;
+    if (!table)
+        return;
+    size_t start = 0;
+    while (table->items[start])
+        start++;
+    vm->symbol_count = 0;
+    for (size_t i = 1; i < table->count; i++) {
+        KilnValue *slot = &table->items[(start + i) & (table->count - 1)], symbol = *slot;
+        *slot = NULL;
+        if (symbol && !kn_is_static(symbol) && kn_has_flag(symbol, KN_MARKED)) {
+            insert(table, symbol);
+            vm->symbol_count++;
+        }
+    }
+}

@@ -1,0 +1,293 @@
+// The hash table. A small one is searched in order; a larger one has an index. An index entry whose
+// key has been removed stays behind, as the tombstone that later probes step over.
+#include "object/table.h"
+
+#include "object/str.h"
+
+enum { LARGEST_UNINDEXED = 8, ABSENT = -1 };
+
+static void trace_keys(KilnVm *vm, void *object) {
+    const Keys *keys = object;
+    kn_mark_values(vm, keys->keys, keys->capacity);
+}
+
+KN_TYPE(kn_keys_type, "keys", Keys, 0, .trace = trace_keys, .sealed = true, .barriers = true);
+
+static bool is_shared(const void *part) {
+    return kn_has_flag(part, KN_STATIC | TABLE_SHARED);
+}
+
+static inline uint32_t hash_of(KilnVm *vm, KilnValue key) {
+    if (kn_is(key, &kiln_str_type))
+        return kn_str_hash((const Str *)key);
+    uint64_t hash = (uintptr_t)kn_hash(vm, key);
+    return (uint32_t)(hash ^ hash >> 32);
+}
+
+// ---- Searching ----------------------------------------------------------------------------------
+
+// The slots of the index that a hash visits. Its high bits are mixed in as it goes.
+typedef struct Probe {
+    uint32_t slot, rest;
+} Probe;
+
+static inline uint32_t next_slot(Probe *probe, const Keys *keys) {
+    uint32_t slot = probe->slot & keys->mask;
+    probe->rest >>= 5;
+    probe->slot = 5 * slot + 1 + probe->rest;
+    return slot;
+}
+
+// The next entry that has this hash and a key, or ABSENT. `probe` starts as first_probe() has it.
+static inline intptr_t next_candidate(const Table *table, Probe *probe, uint32_t hash) {
+    const Keys *keys = table->keys;
+    const uint32_t *hashes = kn_keys_hashes(keys);
+    for (;;) {
+        uint32_t number = keys->mask                  ? kn_keys_index(keys, next_slot(probe, keys))
+                          : probe->slot < table->used ? ++probe->slot
+                                                      : 0;
+        if (number == 0)
+            return ABSENT;
+        if (hashes[number - 1] == hash && keys->keys[number - 1])
+            return (intptr_t)number - 1;
+    }
+}
+
+static inline Probe first_probe(const Keys *keys, uint32_t hash) {
+    return (Probe){keys->mask ? hash : 0, hash};
+}
+
+// The position of the key. In a pinned table the entry there may not be present.
+static intptr_t find(KilnVm *vm, const Table *table, KilnValue key, uint32_t hash) {
+restart:
+    if (!table->keys)
+        return ABSENT;
+    Probe probe = first_probe(table->keys, hash);
+    for (intptr_t at; (at = next_candidate(table, &probe, hash)) != ABSENT;) {
+        const Keys *keys = table->keys;
+        KilnValue candidate = keys->keys[at];
+        if (candidate == key)
+            return at;
+        if (kn_is(key, &kiln_str_type) && kn_is(candidate, &kiln_str_type)) {
+            if (kn_str_equal((const Str *)key, (const Str *)candidate))
+                return at;
+            continue;
+        }
+        size_t mark = kn_arena_mark(vm);
+        kn_hold(vm, kiln_value(keys));
+        bool equal = kn_equal(vm, candidate, key);
+        kn_arena_reset(vm, mark);
+        if (table->keys != keys || keys->keys[at] != candidate)
+            goto restart;
+        if (equal)
+            return at;
+    }
+    return ABSENT;
+}
+
+KilnValue kn_table_get(KilnVm *vm, const Table *table, KilnValue key) {
+    intptr_t at = find(vm, table, key, hash_of(vm, key));
+    return at == ABSENT ? NULL : table->values->items[at];
+}
+
+const KilnValue *kn_table_locate_str(const Table *table, const Str *key) {
+    if (!table->keys)
+        return NULL;
+    uint32_t hash = kn_str_hash(key);
+    Probe probe = first_probe(table->keys, hash);
+    for (intptr_t at; (at = next_candidate(table, &probe, hash)) != ABSENT;) {
+        KilnValue candidate = table->keys->keys[at];
+        if (candidate == kiln_value(key) ||
+            (kn_is_str(candidate) && kn_str_equal(key, (const Str *)candidate)))
+            return table->values->items[at] ? &table->values->items[at] : NULL;
+    }
+    return NULL;
+}
+
+KilnValue kn_table_get_str(const Table *table, const Str *key) {
+    const KilnValue *location = kn_table_locate_str(table, key);
+    return location ? *location : NULL;
+}
+
+// ---- Rebuilding ---------------------------------------------------------------------------------
+
+static Keys *keys_new(KilnVm *vm, size_t capacity) {
+    if (capacity > HEAP_MAX_SIZE / 32 || capacity > INT32_MAX / 2)
+        kn_raise_memory_error(vm);
+    size_t slots = 0;
+    if (capacity > LARGEST_UNINDEXED)
+        for (slots = 16; slots < capacity + capacity / 2;)
+            slots *= 2;
+    size_t size = sizeof(Keys) + capacity * (sizeof(KilnValue) + sizeof(uint32_t)) +
+                  slots * kn_keys_index_width(capacity);
+    Keys *keys = kn_allocate(vm, &kn_keys_type, size);
+    keys->capacity = keys->spare = (uint32_t)capacity;
+    keys->mask = slots ? (uint32_t)slots - 1 : 0;
+    return keys;
+}
+
+static void place_key(Keys *keys, uint32_t at, KilnValue key, uint32_t hash) {
+    keys->keys[at] = key;
+    kn_keys_hashes(keys)[at] = hash;
+    keys->spare--;
+    if (!keys->mask)
+        return;
+    Probe probe = first_probe(keys, hash);
+    uint32_t slot = next_slot(&probe, keys);
+    while (kn_keys_index(keys, slot))
+        slot = next_slot(&probe, keys);
+    void *index = kn_keys_hashes(keys) + keys->capacity;
+    switch (kn_keys_index_width(keys->capacity)) {
+    case 1: ((uint8_t *)index)[slot] = (uint8_t)(at + 1); break;
+    case 2: ((uint16_t *)index)[slot] = (uint16_t)(at + 1); break;
+    default: ((uint32_t *)index)[slot] = at + 1; break;
+    }
+}
+
+static void install(KilnVm *vm, Table *table, Table parts) {
+    *table = parts;
+    kn_barrier(vm, table->keys);
+    kn_barrier(vm, table->values);
+}
+
+// Gives `table` new parts that hold the entries of `from`, closed up unless `in_place`.
+static void rebuild(KilnVm *vm, Table *table, const Table *from, size_t capacity, bool in_place) {
+    size_t mark = kn_arena_mark(vm);
+    Table fresh = {.keys = keys_new(vm, capacity), .count = from->count};
+    fresh.values = kn_array_new(vm, capacity);
+    kn_set_flag(fresh.values, TABLE_PINNED, kn_table_is_pinned(table));
+    for (size_t i = 0; i < from->used; i++) {
+        if (in_place || from->values->items[i]) {
+            place_key(fresh.keys, fresh.used, from->keys->keys[i], kn_keys_hashes(from->keys)[i]);
+            fresh.values->items[fresh.used++] = from->values->items[i];
+        }
+    }
+    install(vm, table, fresh);
+    kn_arena_reset(vm, mark);
+}
+
+// These two make a part writable. Entries keep their positions.
+static void own_values(KilnVm *vm, Table *table) {
+    if (!is_shared(table->values))
+        return;
+    size_t mark = kn_arena_mark(vm);
+    Array *values = kn_array_new(vm, table->keys->capacity);
+    memcpy(values->items, table->values->items, table->used * sizeof(KilnValue));
+    table->values = values;
+    kn_barrier(vm, values);
+    kn_arena_reset(vm, mark);
+}
+
+static void own_both(KilnVm *vm, Table *table) {
+    if (is_shared(table->keys))
+        rebuild(vm, table, table, table->keys->capacity, true);
+    own_values(vm, table);
+}
+
+void kn_table_reserve(KilnVm *vm, Table *table, size_t count) {
+    if (count <= table->count)
+        return;
+    size_t more = count - table->count;
+    if (table->keys && !is_shared(table->keys) && table->keys->spare >= more) {
+        own_values(vm, table);
+        return;
+    }
+    // Growing by half at the least keeps a series of small reservations linear.
+    size_t kept = kn_table_is_pinned(table) ? table->used : table->count;
+    size_t least = kept < 4 ? 4 - kept : kept < 1024 ? kept : kept / 2;
+    rebuild(vm, table, table, kept + (more > least ? more : least), kn_table_is_pinned(table));
+}
+
+void kn_table_trim(KilnVm *vm, Table *table) {
+    if (table->count)
+        rebuild(vm, table, table, table->count, false);
+    else
+        *table = (Table){0};
+}
+
+void kn_table_copy(KilnVm *vm, Table *table, const Table *from) {
+    if (!from->count)
+        return;
+    if (kn_table_is_pinned(table)) {
+        KilnValue key, value;
+        for (size_t position = 0; kn_table_next(from, &position, &key, &value);)
+            kn_table_set(vm, table, key, value);
+    } else if (is_shared(from->keys) && is_shared(from->values)) {
+        install(vm, table, *from);
+    } else {
+        rebuild(vm, table, from, from->count, false);
+    }
+}
+
+void kn_table_share(const Table *table) {
+    if (table->keys && !kn_is_static(table->keys) && !kn_table_is_pinned(table)) {
+        kn_set_flag(table->keys, TABLE_SHARED, true);
+        if (!kn_is_static(table->values))
+            kn_set_flag(table->values, TABLE_SHARED, true);
+    }
+}
+
+void kn_table_adopt_keys(KilnVm *vm, Table *table, const Keys *keys, size_t used) {
+    Array *values = kn_array_new(vm, keys->capacity);
+    kn_set_flag(values, TABLE_PINNED, true);
+    if (!kn_is_static(keys))
+        kn_set_flag(keys, TABLE_SHARED, true);
+    install(vm, table, (Table){(Keys *)keys, values, (uint32_t)used, 0});
+}
+
+// ---- Changing -----------------------------------------------------------------------------------
+
+void kn_table_set(KilnVm *vm, Table *table, KilnValue key, KilnValue value) {
+    size_t mark = kn_arena_mark(vm);
+    kn_hold(vm, key);
+    kn_hold(vm, value);
+    uint32_t hash = hash_of(vm, key);
+    intptr_t at = find(vm, table, key, hash);
+    if (at == ABSENT) {
+        kn_table_reserve(vm, table, (size_t)table->count + 1);
+        at = (intptr_t)table->used++;
+        place_key(table->keys, (uint32_t)at, key, hash);
+        kn_barrier(vm, key);
+    } else {
+        own_values(vm, table);
+    }
+    table->count += !table->values->items[at];
+    table->values->items[at] = value;
+    kn_barrier(vm, value);
+    kn_arena_reset(vm, mark);
+}
+
+static KilnValue remove_at(KilnVm *vm, Table *table, size_t at) {
+    KilnValue value = kn_hold(vm, table->values->items[at]);
+    if (!kn_table_is_pinned(table)) {
+        own_both(vm, table);
+        table->keys->keys[at] = NULL;
+    }
+    table->values->items[at] = NULL;
+    table->count--;
+    return value;
+}
+
+KilnValue kn_table_remove(KilnVm *vm, Table *table, KilnValue key) {
+    intptr_t at = find(vm, table, key, hash_of(vm, key));
+    return at == ABSENT || !table->values->items[at] ? NULL : remove_at(vm, table, (size_t)at);
+}
+
+void kn_table_pop(KilnVm *vm, Table *table, KilnValue *key, KilnValue *value) {
+    uint32_t at = table->used - 1;
+    while (!table->values->items[at])
+        at--;
+    *key = kn_hold(vm, table->keys->keys[at]);
+    *value = remove_at(vm, table, at);
+    if (!kn_table_is_pinned(table))
+        table->used = at;
+}
+
+void kn_table_clear(KilnVm *vm, Table *table) {
+    if (kn_table_is_pinned(table)) {
+        memset(table->values->items, 0, table->used * sizeof(KilnValue));
+        table->count = 0;
+    } else {
+        *table = (Table){0};
+    }
+}

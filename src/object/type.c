@@ -1,0 +1,349 @@
+// `type`: the MRO and lookups along it, calling a type, and what Python can read of one.
+#include "object/attribute.h"
+#include "object/cache.h"
+#include "object/dict.h"
+#include "object/exception.h"
+#include "object/function.h"
+#include "object/generic.h"
+#include "object/member.h"
+#include "object/sequence.h"
+#include "object/str.h"
+
+KILN_SYMBOLS(builtins);
+
+const KilnType *kiln_type_of(KilnValue value) {
+    return kn_type_of(value);
+}
+
+const KilnType *kn_native_of(const void *object) {
+    return kn_native(kn_type_of(object));
+}
+
+static const KilnType *parent_of(const KilnType *native) {
+    return native->parent || native == &kiln_object_type ? native->parent : &kiln_object_type;
+}
+
+void kn_mro_next(Mro *mro) {
+    if (!mro->rest && kn_is_class(mro->type))
+        mro->rest = kn_class(mro->type)->mro;
+    if (mro->rest)
+        mro->type = mro->next < mro->rest->count ? (const KilnType *)mro->rest->items[mro->next++] : NULL;
+    else if (kn_is_class(mro->type))
+        mro->type = (const KilnType *)kn_class(mro->type)->bases;
+    else
+        mro->type = parent_of(mro->type);
+}
+
+bool kn_is_subtype(const KilnType *type, const KilnType *base) {
+    for (Mro mro = kn_mro(type); mro.type; kn_mro_next(&mro))
+        if (mro.type == base)
+            return true;
+    return false;
+}
+
+bool kiln_is_instance(KilnValue value, const KilnType *type) {
+    return value && kn_is_subtype(kn_type_of(value), type);
+}
+
+const char *kn_type_name(const KilnType *type) {
+    if (kn_is_class(type))
+        return kn_class(type)->name->text;
+    const char *dot = strrchr(type->name, '.');
+    return dot ? dot + 1 : type->name;
+}
+
+// ---- Lookups ------------------------------------------------------------------------------------
+
+KilnValue kn_lookup_own(const KilnType *type, const Str *name) {
+    if (kn_is_class(type))
+        return kn_table_get_str(&kn_class(type)->table, name);
+    const KilnMember *member = kn_find_member(type->members, name);
+    return member ? kiln_value(member) : kn_find_slot(type, name);
+}
+
+// For a class the cache holds the value's place, so that `Counter.total += 1` leaves it valid.
+static KN_NOINLINE Found search_mro(KilnVm *vm, const KilnType *type, const Str *name) {
+    for (Mro mro = kn_mro(type); mro.type; kn_mro_next(&mro)) {
+        KilnValue value = kn_lookup_own(mro.type, name);
+        if (value) {
+            const void *what = value;
+            if (kn_is_class(mro.type))
+                what = kn_table_locate_str(&kn_class(mro.type)->table, name);
+            kn_cache_store(vm, type, name, ASK_LOOKUP, (uintptr_t)mro.type, what);
+            return (Found){value, mro.type};
+        }
+    }
+    kn_cache_store(vm, type, name, ASK_LOOKUP, 0, NULL);
+    return (Found){NULL, NULL};
+}
+
+Found kn_lookup(KilnVm *vm, const KilnType *type, const Str *name) {
+    const CacheEntry *entry = kn_cache_find(vm, type, name, ASK_LOOKUP);
+    if (KN_UNLIKELY(!entry))
+        return search_mro(vm, type, name);
+    const KilnType *owner = (const KilnType *)entry->how;
+    return (Found){owner && kn_is_class(owner) ? *(const KilnValue *)entry->what : entry->what, owner};
+}
+
+// ---- Calling a type -----------------------------------------------------------------------------
+
+const Function *kn_plain_initializer(KilnVm *vm, const KilnType *type) {
+    const CacheEntry *entry = kn_cache_find(vm, type, NULL, ASK_OTHER);
+    if (entry)
+        return entry->what;
+    KilnValue init = kn_lookup(vm, type, SYM(__init__)).value;
+    bool plain = kn_is(init, &kn_function_type) && kn_native(type) == &kiln_object_type &&
+                 kn_lookup(vm, type, SYM(__new__)).owner == &kiln_object_type &&
+                 kn_lookup(vm, kn_type_of(kiln_value(type)), SYM(__call__)).owner == &kiln_type_type &&
+                 !(((const Function *)init)->code->flags & (CODE_GENERATOR | CODE_COROUTINE));
+    kn_cache_store(vm, type, NULL, ASK_OTHER, 0, plain ? init : NULL);
+    return plain ? (const Function *)init : NULL;
+}
+
+KilnValue kn_type_call(KilnVm *vm, const KilnType *type, Arguments args) {
+    if (type == &kiln_type_type && args.count == 1 && !args.names)
+        return kn_hold(vm, kiln_value(kn_type_of(args.items[0])));
+    if (!kn_is_class(type) && type->make_new)
+        return kn_construct(vm, type, type, args);
+
+    Found new = kn_lookup(vm, type, SYM(__new__));
+    KilnValue object;
+    if (kn_slot_is_new(new.value) && !kn_is_class(type))
+        return kn_construct(vm, new.owner, type, args);
+    if (kn_slot_is_new(new.value))
+        object = kn_call_slot(vm, (const Slot *)new.value, new.owner, kiln_value(type), args);
+    else if (!kn_is_class(new.owner) && kn_is(new.value, &kn_method_type))
+        object = kn_call_native(vm, (const KilnMember *)new.value, NULL, (void *)type, args);
+    else
+        object = kn_invoke(vm, kn_bind(vm, new, NULL, type), kiln_value(type), args);
+
+    if (kiln_is_instance(object, type)) {
+        Found init = kn_lookup(vm, kn_type_of(object), SYM(__init__));
+        KilnValue result = kn_call_found(vm, init, object, args);
+        if (result != KILN_NONE)
+            kn_raise_init_result(vm, result);
+    }
+    return object;
+}
+
+void kn_raise_init_result(KilnVm *vm, KilnValue result) {
+    kiln_raise(vm, &kiln_type_error, "__init__() should return None, not '%T'", result);
+}
+
+static KilnValue type_call(KilnVm *vm, void *object, const KilnArg *args) {
+    return kn_type_call(vm, object, kn_spread(vm, args));
+}
+
+static KilnValue type_new(KilnVm *vm, void *object, const KilnArg *args) {
+    const KilnValue *items = args[0].as_rest.items;
+    if (args[0].as_rest.count != 3)
+        kiln_raise(vm, &kiln_type_error, "type() takes 1 or 3 arguments");
+    return kn_class_new(vm, object, items[0], items[1], items[2], args[1].value);
+}
+
+static KilnValue type_init(KilnVm *vm, void *object, const KilnArg *args) {
+    return KILN_NONE;
+}
+
+static KilnValue type_prepare(KilnVm *vm, void *object, const KilnArg *args) {
+    return kiln_value(kn_dict_new(vm));
+}
+
+// ---- isinstance and issubclass ------------------------------------------------------------------
+
+static KilnValue type_instancecheck(KilnVm *vm, void *object, const KilnArg *args) {
+    if (kiln_is_instance(args[0].value, object))
+        return KILN_TRUE;
+    // A proxy may claim another class.
+    Found claim = kn_lookup(vm, kn_type_of(args[0].value), SYM(__class__));
+    if (!kn_is_class(claim.owner))
+        return KILN_FALSE;
+    KilnValue claimed = kn_find_attr(vm, args[0].value, SYM(__class__));
+    return kiln_bool(claimed && kn_is_type(claimed) && kn_is_subtype((const KilnType *)claimed, object));
+}
+
+static KilnValue type_subclasscheck(KilnVm *vm, void *object, const KilnArg *args) {
+    if (!kn_is_type(args[0].value))
+        kiln_raise(vm, &kiln_type_error, "issubclass() arg 1 must be a class");
+    return kiln_bool(kn_is_subtype((const KilnType *)args[0].value, object));
+}
+
+static bool check_classes(KilnVm *vm, KilnValue value, KilnValue classes, bool instance) {
+    if (instance && kiln_value(kn_type_of(value)) == classes)
+        return true;
+    if (kn_is(classes, &kiln_type_type)) {
+        const KilnArg arg = {.value = value};
+        return (instance ? type_instancecheck : type_subclasscheck)(vm, (void *)classes, &arg) == KILN_TRUE;
+    }
+    const Tuple *choices = kn_is_tuple(classes) ? (const Tuple *)classes : kn_union_members(classes);
+    if (choices) {
+        kn_check_stack(vm);
+        for (size_t i = 0; i < choices->count; i++)
+            if (check_classes(vm, value, choices->items[i], instance))
+                return true;
+        return false;
+    }
+    const Str *hook = instance ? SYM(__instancecheck__) : SYM(__subclasscheck__);
+    KilnValue answer = kn_call_special(vm, classes, hook, 1, &value);
+    if (!answer)
+        kiln_raise(vm, &kiln_type_error,
+                   instance ? "isinstance() arg 2 must be a type, a tuple of types, or a union"
+                            : "issubclass() arg 2 must be a class, a tuple of classes, or a union");
+    return kn_truth(vm, answer);
+}
+
+bool kn_isinstance(KilnVm *vm, KilnValue value, KilnValue classes) {
+    return check_classes(vm, value, classes, true);
+}
+
+bool kn_issubclass(KilnVm *vm, KilnValue type, KilnValue classes) {
+    return check_classes(vm, type, classes, false);
+}
+
+// ---- Attributes ---------------------------------------------------------------------------------
+
+static KilnValue get_name(KilnVm *vm, void *object) {
+    return kiln_value(kn_is_class(object) ? kn_class(object)->name : kn_str_from(vm, kn_type_name(object)));
+}
+
+static KilnValue get_qualified_name(KilnVm *vm, void *object) {
+    return kn_is_class(object) ? kiln_value(kn_class(object)->qualified_name) : get_name(vm, object);
+}
+
+static const Str *new_name(KilnVm *vm, const KilnType *type, KilnValue value) {
+    if (!kn_is_str(value))
+        kiln_raise(vm, &kiln_type_error, "can only assign string to %s.__name__, not '%T'",
+                   kn_type_name(type), value);
+    return kn_intern(vm, (const Str *)value);
+}
+
+static void set_name(KilnVm *vm, void *object, KilnValue value) {
+    kn_mutable_class(vm, object, SYM(__name__))->name = new_name(vm, object, value);
+}
+
+static void set_qualified_name(KilnVm *vm, void *object, KilnValue value) {
+    kn_mutable_class(vm, object, SYM(__qualname__))->qualified_name = new_name(vm, object, value);
+}
+
+static KilnValue get_module(KilnVm *vm, void *object) {
+    const KilnType *type = object;
+    if (kn_is_class(type)) {
+        KilnValue module = kn_lookup_own(type, SYM(__module__));
+        return module ? module : KILN_SYM(builtins);
+    }
+    size_t size = (size_t)(kn_type_name(type) - type->name);
+    return size ? kiln_value(kn_str_new(vm, type->name, size - 1)) : KILN_SYM(builtins);
+}
+
+static void set_module(KilnVm *vm, void *object, KilnValue value) {
+    kn_class_store(vm, kn_mutable_class(vm, object, SYM(__module__)), SYM(__module__), value);
+}
+
+static KilnValue get_doc(KilnVm *vm, void *object) {
+    KilnValue doc = kn_is_class(object) ? kn_lookup_own(object, SYM(__doc__)) : NULL;
+    return doc ? kn_bind(vm, (Found){doc, object}, NULL, object) : KILN_NONE;
+}
+
+static void set_doc(KilnVm *vm, void *object, KilnValue value) {
+    kn_class_store(vm, kn_mutable_class(vm, object, SYM(__doc__)), SYM(__doc__), value);
+}
+
+// A class does not inherit its annotations.
+static void set_annotations(KilnVm *vm, void *object, KilnValue value) {
+    const Str *name = SYM(__annotations__);
+    kn_class_store(vm, kn_mutable_class(vm, object, name), name, value);
+}
+
+static KilnValue get_annotations(KilnVm *vm, void *object) {
+    if (!kn_is_class(object))
+        kn_raise_no_attribute(vm, object, SYM(__annotations__));
+    if (!kn_lookup_own(object, SYM(__annotations__)))
+        set_annotations(vm, object, kiln_value(kn_dict_new(vm)));
+    return kn_lookup_own(object, SYM(__annotations__));
+}
+
+static KilnValue get_bases(KilnVm *vm, void *object) {
+    KilnValue bases = kn_is_class(object) ? kn_class(object)->bases : kiln_value(parent_of(object));
+    return bases && kn_is(bases, &kiln_tuple_type) ? bases : kiln_value(kn_tuple_of(vm, bases != NULL, &bases));
+}
+
+static KilnValue get_base(KilnVm *vm, void *object) {
+    const Tuple *bases = (const Tuple *)get_bases(vm, object);
+    for (size_t i = 0; i < bases->count; i++)
+        if (bases->count == 1 || kn_native((const KilnType *)bases->items[i]) == kn_native(object))
+            return bases->items[i];
+    return KILN_NONE;
+}
+
+List *kn_mro_list(KilnVm *vm, const KilnType *type) {
+    List *list = kn_list_of(vm, 0, NULL);
+    for (Mro mro = kn_mro(type); mro.type; kn_mro_next(&mro))
+        kn_list_append(vm, list, kiln_value(mro.type));
+    return list;
+}
+
+static KilnValue type_mro(KilnVm *vm, void *object, const KilnArg *args) {
+    return kiln_value(kn_mro_list(vm, object));
+}
+
+static KilnValue get_mro(KilnVm *vm, void *object) {
+    return kiln_value(kn_tuple_from(vm, kiln_value(kn_mro_list(vm, object))));
+}
+
+static KilnValue get_dict(KilnVm *vm, void *object) {
+    const KilnType *type = object;
+    if (kn_is_class(type))
+        return kn_mapping_proxy_new(vm, object, &kn_class(type)->table);
+    Dict *dict = kn_dict_new(vm);
+    List *names = kn_list_of(vm, 0, NULL);
+    kn_list_members(vm, names, type->members);
+    kn_list_slots(vm, names, type);
+    for (size_t i = 0; i < names->count; i++) {
+        KilnValue name = names->array->items[i];
+        Found found = {kn_lookup_own(type, (const Str *)name), type};
+        kn_table_set(vm, &dict->table, name, kn_bind(vm, found, NULL, type));
+    }
+    return kn_mapping_proxy_new(vm, kiln_value(dict), &dict->table);
+}
+
+void kn_write_type_name(KilnWriter *out, const KilnType *type) {
+    KilnValue module = get_module(out->vm, (void *)type);
+    if (kn_is_str(module) && !kn_str_equal((const Str *)module, SYM(builtins)))
+        kiln_write_format(out, "%S.", module);
+    kn_write_str(out, (const Str *)get_qualified_name(out->vm, (void *)type));
+}
+
+static void type_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
+    kn_write_string(out, "<class '");
+    kn_write_type_name(out, object);
+    kn_write_string(out, "'>");
+}
+
+static KilnValue type_binary(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right) {
+    return kn_union(vm, left, right);
+}
+
+static void type_trace(KilnVm *vm, void *object) {
+    const Class *class = object;
+    const void *parts[] = {class->table.keys, class->table.values, class->name, class->qualified_name,
+                           class->bases,      class->mro,          class->shape};
+    for (size_t i = 0; i < KN_COUNT(parts); i++)
+        kiln_mark(vm, parts[i]);
+}
+
+KN_TYPE(kiln_type_type, "type", Class, TYPE_ALLOCATES | TYPE_VARIABLE,
+        .make_new = KILN_NATIVE(type_new, ANY_ARGUMENTS),
+        .call = KILN_NATIVE(type_call, ANY_ARGUMENTS), .print = type_print, .binary = type_binary,
+        .operators = KILN_HAS(KILN_OR), .trace = type_trace,
+        .members = KILN_MEMBERS(
+            KILN_PROPERTY("__name__", get_name, set_name),
+            KILN_PROPERTY("__qualname__", get_qualified_name, set_qualified_name),
+            KILN_PROPERTY("__module__", get_module, set_module),
+            KILN_PROPERTY("__doc__", get_doc, set_doc),
+            KILN_PROPERTY("__annotations__", get_annotations, set_annotations),
+            KILN_PROPERTY("__bases__", get_bases, NULL), KILN_PROPERTY("__base__", get_base, NULL),
+            KILN_PROPERTY("__mro__", get_mro, NULL), KILN_PROPERTY("__dict__", get_dict, NULL),
+            KILN_METHOD("mro", type_mro), KILN_METHOD("__init__", type_init, ANY_ARGUMENTS),
+            KILN_CLASS_METHOD("__prepare__", type_prepare, ANY_ARGUMENTS),
+            KILN_METHOD("__instancecheck__", type_instancecheck, KILN_ANY("instance")),
+            KILN_METHOD("__subclasscheck__", type_subclasscheck, KILN_ANY("subclass"))));

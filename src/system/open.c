@@ -1,0 +1,85 @@
+// Opening and closing a VM.
+#include "object/cache.h"
+#include "object/exception.h"
+#include "object/number.h"
+#include "system/system.h"
+
+#include <kiln/port.h>
+
+typedef struct AtExit {
+    KilnObject base;
+    struct AtExit *earlier;
+    void (*callback)(KilnVm *vm, void *data);
+    void *data;
+} AtExit;
+
+static KN_TYPE(at_exit_type, "at exit", AtExit, 0, .kn_traced = 1, .sealed = true, .barriers = true);
+
+static KilnVm *open_core(const KilnConfig *config) {
+    KilnVm *vm = kn_heap_open(config);
+    if (!vm)
+        return NULL;
+    if (!vm->config.stack_size)
+        vm->config.stack_size = kiln_port_stack_size();
+    vm->recursion_limit = KILN_OPTION_RECURSION_LIMIT;
+    kn_cache_drop(vm);
+    kn_open_stack(vm);
+    if (vm->frame)
+        return vm;
+    kn_heap_close(vm);
+    return NULL;
+}
+
+KilnStatus kiln_open(KilnVm **vm, const KilnConfig *config) {
+    static const KilnConfig defaults;
+    static const char no_memory[] = "MemoryError: there is not enough memory to open a VM\n";
+    config = config ? config : &defaults;
+    *vm = open_core(config);
+    if (!*vm) {
+        kn_write_console(config, KILN_STDERR, no_memory, sizeof no_memory - 1);
+        return KILN_ERROR;
+    }
+    if (config->core_only || kn_start_modules(*vm) == KILN_OK)
+        return KILN_OK;
+    kiln_close(*vm);
+    *vm = NULL;
+    return KILN_ERROR;
+}
+
+static void add_at_exit(KilnVm *vm, void *data) {
+    const AtExit *wanted = data;
+    size_t mark = kn_arena_mark(vm);
+    AtExit *entry = kn_instance_new(vm, &at_exit_type, 0);
+    entry->earlier = (AtExit *)vm->roots.at_exit;
+    entry->callback = wanted->callback;
+    entry->data = wanted->data;
+    vm->roots.at_exit = kiln_value(entry);
+    kn_arena_reset(vm, mark);
+}
+
+KilnStatus kiln_at_exit(KilnVm *vm, void (*callback)(KilnVm *vm, void *data), void *data) {
+    return kiln_protect(vm, add_at_exit, &(AtExit){.callback = callback, .data = data});
+}
+
+static bool run_at_exit(KilnVm *vm) {
+    bool clean = true;
+    while (vm->roots.at_exit) {
+        const AtExit *entry = (const AtExit *)vm->roots.at_exit;
+        vm->roots.at_exit = kiln_value(entry->earlier);
+        if (kiln_protect(vm, entry->callback, entry->data) != KILN_OK) {
+            kn_report_error(vm, NULL);
+            clean = false;
+        }
+    }
+    return clean;
+}
+
+KilnStatus kiln_close(KilnVm *vm) {
+    if (!vm)
+        return KILN_OK;
+    kn_take_alert(vm, ALERT_INTERRUPT);
+    bool clean = run_at_exit(vm);
+    clean &= kn_stop_modules(vm) == KILN_OK;
+    kn_heap_close(vm);
+    return clean ? KILN_OK : KILN_ERROR;
+}

@@ -1,0 +1,36 @@
+// Running source text for a host. This is a file of its own because it links the compiler.
+#include "object/str.h"
+#include "system/guard.h"
+
+static KilnValue run(KilnVm *vm, const char *text, size_t size, const char *file_name, CompileMode mode) {
+    size_t mark = kn_arena_mark(vm);
+    Source source = {.text = text, .size = size, .file_name = kn_str_printf(vm, "%s", file_name), .mode = mode};
+    KilnValue code = kn_arena_return(vm, mark, kiln_value(kn_compiler.compile(vm, &source)));
+    KilnValue result = kn_run_main(vm, (const Code *)code);
+    vm->roots.error = NULL;
+    kn_arena_reset(vm, mark);
+    return mode == COMPILE_EVAL ? kn_hold(vm, result) : result;
+}
+
+typedef struct Script {
+    const char *text;
+    size_t size;
+    const char *file_name;
+} Script;
+
+static void run_script(KilnVm *vm, void *data) {
+    const Script *script = data;
+    run(vm, script->text, script->size, script->file_name, COMPILE_MODULE);
+}
+
+KilnStatus kiln_run_source(KilnVm *vm, const char *source, size_t size, const char *file_name) {
+    return kiln_protect(vm, run_script, &(Script){source, size, file_name ? file_name : "<string>"});
+}
+
+KilnStatus kiln_run(KilnVm *vm, const char *source) {
+    return kiln_run_source(vm, source, strlen(source), NULL);
+}
+
+KilnValue kiln_eval(KilnVm *vm, const char *expression) {
+    GUARDED(KilnValue, run(vm, expression, strlen(expression), "<string>", COMPILE_EVAL));
+}

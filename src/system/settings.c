@@ -1,0 +1,69 @@
+// The VM's settings, which `sys` and `gc` show to Python.
+#include "object/number.h"
+#include "object/sequence.h"
+#include "object/str.h"
+#include "system/guard.h"
+
+KILN_SYMBOLS(decode, surrogateescape, utf8);
+
+static KilnValue get_argv(KilnVm *vm) {
+    if (!vm->roots.argv) {
+        List *argv = kn_list_of(vm, 0, NULL);
+        const KilnValue how[] = {KILN_SYM(utf8), KILN_SYM(surrogateescape)};
+        size_t mark = kn_arena_mark(vm);
+        for (int i = 0; i < vm->config.argc; i++, kn_arena_reset(vm, mark)) {
+            const Str *bytes = kn_bytes_new(vm, vm->config.argv[i], strlen(vm->config.argv[i]));
+            kn_list_append(vm, argv, kn_call_method(vm, kiln_value(bytes), SYM(decode), 2, how));
+        }
+        if (!argv->count)
+            kn_list_append(vm, argv, kiln_value(&kn_empty_str));
+        vm->roots.argv = kiln_value(argv);
+    }
+    return vm->roots.argv;
+}
+
+static KilnValue get(KilnVm *vm, KilnSetting setting) {
+    switch (setting) {
+    case KILN_SETTING_MODULES: return kiln_value(kn_modules(vm));
+    case KILN_SETTING_ARGV: return get_argv(vm);
+    case KILN_SETTING_PATH: return kn_search_path(vm);
+    case KILN_SETTING_STDOUT: return vm->roots.streams[KILN_STDOUT];
+    case KILN_SETTING_STDERR: return vm->roots.streams[KILN_STDERR];
+    case KILN_SETTING_RECURSION_LIMIT: return kn_int_new(vm, vm->recursion_limit);
+    case KILN_SETTING_COLLECTING: return kiln_bool(!vm->heap.paused);
+    case KILN_SETTING_HANDLED: {
+        KilnValue handled = kn_handled_exception(vm);
+        return handled ? handled : KILN_NONE;
+    }
+    }
+    kiln_raise(vm, &kiln_value_error, "there is no setting %d", setting);
+}
+
+KilnValue kiln_get_setting(KilnVm *vm, KilnSetting setting) {
+    return kn_hold(vm, get(vm, setting));
+}
+
+static void set_recursion_limit(KilnVm *vm, int64_t limit) {
+    if (limit < 1)
+        kiln_raise(vm, &kiln_value_error, "recursion limit must be greater or equal than 1");
+    if (limit > INT32_MAX)
+        kiln_raise(vm, &kiln_overflow_error, "recursion limit must be at most %ld", (long)INT32_MAX);
+    if (limit <= vm->frame->depth)
+        kiln_raise(vm, &kn_recursion_error, "cannot set the recursion limit to %d at the recursion depth %d: the limit is too low",
+                   (int)limit, (int)vm->frame->depth);
+    vm->recursion_limit = (uint32_t)limit;
+    // The limit is checked when a frame record is made.
+    kn_drop_spare_frames(vm);
+}
+
+void kiln_set_setting(KilnVm *vm, KilnSetting setting, KilnValue value) {
+    switch (setting) {
+    case KILN_SETTING_ARGV: vm->roots.argv = kiln_to_object(vm, value, &kiln_list_type); break;
+    case KILN_SETTING_PATH: vm->roots.path = kiln_to_object(vm, value, &kiln_list_type); break;
+    case KILN_SETTING_STDOUT: vm->roots.streams[KILN_STDOUT] = value; break;
+    case KILN_SETTING_STDERR: vm->roots.streams[KILN_STDERR] = value; break;
+    case KILN_SETTING_RECURSION_LIMIT: set_recursion_limit(vm, kiln_to_int(vm, value)); break;
+    case KILN_SETTING_COLLECTING: kn_pause_collector(vm, !kiln_to_bool(vm, value)); break;
+    default: kiln_raise(vm, &kiln_value_error, "setting %d cannot be changed", setting);
+    }
+}

@@ -1,0 +1,18 @@
+// The module system: what is linked, and how it starts and stops.
+#ifndef KILN_SYSTEM_H
+#define KILN_SYSTEM_H
+
+#include "vm/import.h"
+
+// Steps through the build's records, from a `position` of 0, and then returns NULL.
+const KnRecord *kn_next_record(size_t *position);
+
+// Runs every `init` and then every `start`. A failure is reported, and leaves what had run for
+// kn_stop_modules() to undo.
+KilnStatus kn_start_modules(KilnVm *vm);
+
+// Runs the `stop` hooks, the Python `final` hooks, the objects' finalizers and the C `final` hooks.
+// Failures are reported, and the rest still run.
+KilnStatus kn_stop_modules(KilnVm *vm);
+
+#endif

@@ -1,0 +1,66 @@
+// What waits for a safe point, and what the VM does for the collector.
+#include "object/cache.h"
+#include "object/exception.h"
+#include "object/str.h"
+#include "vm/generator.h"
+
+static void tell_of_death(KilnVm *vm, void *object) {
+    if (kn_is_resumable(object))
+        kn_close_generator(vm, object);
+    else
+        kn_call_special(vm, object, SYM(__del__), 0, NULL);
+}
+
+static void mourn_each(KilnVm *vm, void *all) {
+    size_t mark = kn_arena_mark(vm), position = 0;
+    for (KilnValue object; (object = kn_next_death(vm, &position, *(bool *)all)); kn_arena_reset(vm, mark)) {
+        if (kiln_protect(vm, tell_of_death, (void *)object) != KILN_OK)
+            kn_report_error(vm, kn_str_printf(vm, "Exception ignored in the finalizer of a '%T':\n", object));
+    }
+}
+
+void kn_mourn(KilnVm *vm, bool all) {
+    if (vm->mourning)
+        return;
+    vm->mourning = true;
+    while (all || kn_take_alert(vm, ALERT_DEATHS)) {
+        kiln_protect(vm, mourn_each, &all);
+        all = false;
+    }
+    vm->roots.error = NULL;
+    vm->mourning = false;
+}
+
+void kn_attend(KilnVm *vm) {
+    if (kn_take_alert(vm, ALERT_INTERRUPT))
+        kiln_raise_value(vm, kiln_value(&kiln_keyboard_interrupt));
+    kn_mourn(vm, false);
+}
+
+void kiln_safe_point(KilnVm *vm) {
+    kn_safe_point(vm);
+}
+
+void kiln_interrupt(KilnVm *vm) {
+    kn_alert(vm, ALERT_INTERRUPT);
+}
+
+void kn_collect_now(KilnVm *vm) {
+    kn_clear_dead_registers(vm->frame);
+    kn_collect(vm, true);
+    if (atomic_load_explicit(&vm->alerts, memory_order_relaxed) & ALERT_DEATHS) {
+        kn_mourn(vm, false);
+        kn_clear_dead_registers(vm->frame);
+        kn_collect(vm, true);
+    }
+}
+
+void kn_drop_spares(KilnVm *vm) {
+    kn_cache_drop(vm);
+}
+
+void kn_forget_unmarked(KilnVm *vm) {
+    kn_cache_clear(vm);
+    kn_forget_unmarked_symbols(vm);
+    vm->cursor_str = NULL;
+}

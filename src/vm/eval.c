@@ -1,0 +1,66 @@
+// compile(), eval() and exec(), and the VM's way to the compiler, if a product has linked it.
+#include "object/dict.h"
+#include "object/str.h"
+#include "vm/vm.h"
+
+#pragma weak kn_compiler
+
+const Code *kn_compile(KilnVm *vm, const Source *source) {
+    if (!&kn_compiler)
+        kiln_raise(vm, &kiln_runtime_error, "this product has no compiler: add require(\"compiler\") to its manifest");
+    size_t mark = kn_arena_mark(vm);
+    return (const Code *)kn_arena_return(vm, mark, kiln_value(kn_compiler.compile(vm, source)));
+}
+
+const Code *kn_compile_value(KilnVm *vm, KilnValue text, const Str *file_name, CompileMode mode) {
+    KilnBuffer buffer;
+    if (kn_is_str(text))
+        buffer = (KilnBuffer){(void *)((const Str *)text)->text, ((const Str *)text)->size, false};
+    else if (!kn_try_buffer(vm, text, &buffer))
+        kiln_raise(vm, &kiln_type_error, "source must be a string, bytes or code object, not %T", text);
+    Source source = {.text = buffer.data, .size = buffer.size, .file_name = file_name, .mode = mode};
+    for (; mode == COMPILE_EVAL && source.size && (*source.text == ' ' || *source.text == '\t'); source.size--)
+        source.text++;
+    return kn_compile(vm, &source);
+}
+
+static KilnValue builtin_compile(KilnVm *vm, void *object, const KilnArg *args) {
+    static const char *const modes[] = {[COMPILE_EXEC] = "exec", [COMPILE_EVAL] = "eval", [COMPILE_SINGLE] = "single"};
+    for (CompileMode mode = COMPILE_EXEC; mode < KN_COUNT(modes); mode++)
+        if (strcmp(args[2].as_string, modes[mode]) == 0)
+            return kiln_value(kn_compile_value(vm, args[0].value, args[1].as_object, mode));
+    kiln_raise(vm, &kiln_value_error, "compile() mode must be 'exec', 'eval' or 'single'");
+}
+
+static KilnValue run(KilnVm *vm, const KilnArg *args, CompileMode mode) {
+    const Code *code = kn_is(args[0].value, &kn_code_type) ? (const Code *)args[0].value
+                                                           : kn_compile_value(vm, args[0].value, kn_str_from(vm, "<string>"), mode);
+    if (!(code->flags & CODE_MODULE))
+        kiln_raise(vm, &kiln_type_error, "the code of a function cannot be run by itself");
+    Dict *globals = args[1].as_object;
+    KilnValue locals = args[2].value == KILN_NONE ? NULL : args[2].value;
+    if (locals && !kn_has_special(vm, locals, SYM(__getitem__)))
+        kiln_raise(vm, &kiln_type_error, "locals must be a mapping or None, not %T", locals);
+    if (!locals)
+        locals = globals ? kiln_value(globals) : kn_locals(vm);
+    if (!globals && !vm->frame->module)
+        kiln_raise(vm, &kiln_type_error, "globals must be given when no Python code is running");
+    Module *link = globals ? kn_globals_link(vm, globals, code->unit) : kn_globals_link(vm, vm->frame->module->dict, code->unit);
+    link->native = globals ? NULL : vm->frame->module->native;
+    return kn_run_code(vm, code, link, locals);
+}
+
+static KilnValue builtin_eval(KilnVm *vm, void *object, const KilnArg *args) {
+    return run(vm, args, COMPILE_EVAL);
+}
+
+static KilnValue builtin_exec(KilnVm *vm, void *object, const KilnArg *args) {
+    run(vm, args, COMPILE_EXEC);
+    return KILN_NONE;
+}
+
+#define RUN_PARAMETERS KILN_ANY("source"), KILN_INSTANCE_OR_NONE("globals", kiln_dict_type), KILN_OPTIONAL("locals")
+
+const KilnMember *const kn_eval_builtins = KILN_MEMBERS(
+    KILN_FUNCTION("compile", builtin_compile, KILN_ANY("source"), KILN_INSTANCE("filename", kiln_str_type), KILN_STRING("mode")),
+    KILN_FUNCTION("eval", builtin_eval, RUN_PARAMETERS), KILN_FUNCTION("exec", builtin_exec, RUN_PARAMETERS));

@@ -1,0 +1,169 @@
+#include "vm/frame.h"
+
+#include "object/cache.h"
+#include "object/exception.h"
+
+#include <string.h>
+
+enum { LEAST_SEGMENT = KN_64_BIT ? 254 : 62, MOST_SEGMENT = 8190 };
+
+// Frames are marked by kn_mark_stack(), so to the collector they are plain memory.
+static Frame *frame_new(KilnVm *vm) {
+    return kn_try_allocate(vm, &kn_blob_type, sizeof(Frame));
+}
+
+void kn_open_stack(KilnVm *vm) {
+    vm->frame = vm->base_frame = frame_new(vm);
+}
+
+Frame *kn_grow_frames(KilnVm *vm) {
+    if (vm->frame->depth >= vm->recursion_limit)
+        kn_raise_recursion_error(vm);
+    Frame *frame = frame_new(vm);
+    if (!frame)
+        kn_raise_memory_error(vm);
+    frame->caller = vm->frame;
+    frame->depth = vm->frame->depth + 1;
+    return vm->frame->spare = frame;
+}
+
+static KilnValue *segment_start(Blob *segment) {
+    return (KilnValue *)segment->data;
+}
+
+static KilnValue *segment_end(Blob *segment) {
+    return (KilnValue *)((char *)segment + kn_block_size(segment));
+}
+
+static KilnValue *registers_end(const Frame *frame) {
+    return frame->registers + frame->function->code->register_count;
+}
+
+// Deeper calls get longer segments. The frame is not in use yet, so a collection lets go of it.
+static void start_segment(KilnVm *vm, Frame *frame, size_t count) {
+    if (!frame->segment || (size_t)(segment_end(frame->segment) - segment_start(frame->segment)) < count) {
+        size_t mark = kn_arena_mark(vm), usual = LEAST_SEGMENT + 4 * (size_t)frame->depth;
+        usual = usual > MOST_SEGMENT ? MOST_SEGMENT : usual;
+        kn_hold(vm, kiln_value(frame));
+        frame->segment = kn_blob_new(vm, (count > usual ? count : usual) * sizeof(KilnValue));
+        vm->frame->spare = frame;
+        kn_arena_reset(vm, mark);
+    }
+    frame->registers = segment_start(frame->segment);
+    frame->limit = segment_end(frame->segment);
+}
+
+Frame *kn_push_frame(KilnVm *vm, const Function *function) {
+    const Frame *host = kn_host_frame(vm->frame);
+    size_t count = function->code->register_count;
+    Frame *frame = kn_next_frame(vm);
+    if (host->limit && (size_t)(host->limit - registers_end(host)) >= count) {
+        frame->registers = registers_end(host);
+        frame->limit = host->limit;
+    } else {
+        start_segment(vm, frame, count);
+    }
+    frame->function = function;
+    frame->module = kn_function_module(vm, function);
+    frame->pc = function->code->instructions;
+    frame->kind = FRAME_CALL;
+    return vm->frame = frame;
+}
+
+// ---- For the collector --------------------------------------------------------------------------
+
+static void clear(KilnValue *from, KilnValue *to) {
+    if (from < to)
+        memset(from, 0, (size_t)(to - from) * sizeof(KilnValue));
+}
+
+void kn_drop_spare_frames(KilnVm *vm) {
+    if (!vm->frame)
+        return;
+    // A record that a caller is holding must not lead to those that are let go of.
+    if (vm->frame->spare) {
+        vm->frame->spare->spare = NULL;
+        vm->frame->spare->segment = NULL;
+    }
+    vm->frame->spare = NULL;
+}
+
+void kn_mark_stack(KilnVm *vm) {
+    kn_cache_mark(vm);
+    kn_drop_spare_frames(vm);
+    const Frame *above = NULL; // the nearest whose registers are in a segment
+    for (Frame *frame = vm->frame; frame; frame = frame->caller) {
+        if (frame->segment && frame->limit != segment_end(frame->segment))
+            frame->segment = NULL;
+        kiln_mark(vm, kiln_value(frame));
+        kiln_mark(vm, kiln_value(frame->segment));
+        kiln_mark(vm, kiln_value(frame->function));
+        if (frame->kind & (FRAME_INIT | FRAME_GENERATOR))
+            kiln_mark(vm, frame->subject);
+        if (!frame->limit)
+            continue;
+        KilnValue *end = registers_end(frame);
+        if (above && above->limit == frame->limit)
+            end = above->registers;
+        else
+            clear(end, frame->limit);
+        for (const KilnValue *value = frame->registers; value < end; value++)
+            kiln_mark(vm, *value);
+        above = frame;
+    }
+}
+
+void kn_clear_dead_registers(Frame *frame) {
+    if (!frame->function || !kn_frame_has_started(frame))
+        return;
+    const uint32_t *at = frame->function->code->instructions;
+    while (at + kn_instruction_size(OPCODE(*at)) < frame->pc)
+        at += kn_instruction_size(OPCODE(*at));
+    if (OPCODE(*at) == OP_CALL || OPCODE(*at) == OP_CALL_METHOD)
+        clear(frame->registers + ARG_A(*at) + ARG_B(*at) + 1 + (OPCODE(*at) == OP_CALL_METHOD), registers_end(frame));
+}
+
+// ---- What objects ask of the running code -------------------------------------------------------
+
+Module *kn_running_module(KilnVm *vm) {
+    return vm->frame->module;
+}
+
+KilnValue kn_handled_exception(KilnVm *vm) {
+    for (const Frame *frame = vm->frame; frame && frame->function; frame = frame->caller) {
+        const Code *code = frame->function->code;
+        const Handler *handler = kn_code_handlers(code);
+        size_t position = kn_frame_position(frame);
+        for (const Handler *end = handler + code->handler_count; handler < end; handler++)
+            if (handler->target_and_reg >> 8 == HANDLER_ACTIVE && position >= handler->start && position < handler->end)
+                return frame->registers[handler->target_and_reg & 0xFF];
+    }
+    return NULL;
+}
+
+static bool keeps_in_cell(const Code *code, size_t variable) {
+    const uint32_t *at = code->instructions;
+    for (; OPCODE(*at) == OP_MAKE_CELL || OPCODE(*at) == OP_CLEAR; at++)
+        if (OPCODE(*at) == OP_MAKE_CELL && ARG_A(*at) == variable)
+            return true;
+    return false;
+}
+
+void kn_running_method(KilnVm *vm, KilnValue *class, KilnValue *self) {
+    const Function *function = vm->frame->function;
+    if (!function || !function->code->positional_count)
+        kiln_raise(vm, &kiln_runtime_error, "super(): no arguments");
+    const Code *code = function->code;
+    const KilnValue *names = code->names->items + code->names->count - code->upvalue_count;
+    *class = NULL;
+    for (size_t i = 0; i < code->upvalue_count; i++)
+        if (names[i] == kiln_value(SYM(__class__)))
+            *class = kn_upvalues(function)[i]->value;
+    if (!*class)
+        kiln_raise(vm, &kiln_runtime_error, "super(): __class__ cell not found");
+    *self = vm->frame->registers[0];
+    if (*self && keeps_in_cell(code, 0))
+        *self = ((const Cell *)*self)->value;
+    if (!*self)
+        kiln_raise(vm, &kiln_runtime_error, "super(): arg[0] deleted");
+}

@@ -1,0 +1,71 @@
+// Frames and the value stack.
+//
+// Frame records form a chain that is kept when its calls return, so a call seldom allocates. The
+// registers are elsewhere, in segments: a frame takes the next registers of its caller's segment,
+// overlapping the arguments when it can, or else starts a segment of its own. So registers never
+// move, and C may hold a pointer to its arguments. A generator's registers are in the generator.
+//
+// Registers are not cleared by a call or a return. Each collection marks those of every frame and
+// clears the rest of the segments, so a stale register never points at freed memory.
+#ifndef KILN_FRAME_H
+#define KILN_FRAME_H
+
+#include "bytecode/code.h"
+#include "object/function.h"
+#include "object/module.h"
+
+typedef enum FrameKind {
+    FRAME_CALL = 0,
+    FRAME_ENTRY = 1,     // C called it, so it returns from the interpreter
+    FRAME_INIT = 2,      // an `__init__`, whose call gives `subject` in place of its None
+    FRAME_GENERATOR = 4, // `subject` is the generator
+} FrameKind;
+
+struct Frame {
+    KilnObject base;
+    const Function *function; // NULL in the VM's base frame
+    Module *module;
+    // After the instruction that is under way. The interpreter stores it before anything that can
+    // raise or call. A frame that has not started has it at the first instruction.
+    const uint32_t *pc;
+    KilnValue *registers;
+    KilnValue *limit;  // the end of their segment; NULL for a generator and for the base frame
+    KilnValue *result; // where the caller wants it
+    KilnValue subject;
+    const Frame *host; // for a generator: the nearest frame below that is not one
+    Frame *caller, *spare;
+    Blob *segment; // the last one that a frame at this depth started
+    uint32_t depth;
+    uint32_t kind;
+};
+
+void kn_open_stack(KilnVm *vm);
+// Lets go of the frame records that are not in use, and of their segments.
+void kn_drop_spare_frames(KilnVm *vm);
+// Clears the temporaries of a frame that is waiting for a call, which would keep garbage alive.
+void kn_clear_dead_registers(Frame *frame);
+
+// The record for a call from the running frame. It raises RecursionError.
+Frame *kn_grow_frames(KilnVm *vm);
+
+static inline Frame *kn_next_frame(KilnVm *vm) {
+    return KN_LIKELY(vm->frame->spare) ? vm->frame->spare : kn_grow_frames(vm);
+}
+
+// Pushes a FRAME_CALL above all of the running frame's registers. Its own are for the caller to
+// fill in, and `function` must be held until it has been pushed.
+Frame *kn_push_frame(KilnVm *vm, const Function *function);
+
+static inline const Frame *kn_host_frame(const Frame *frame) {
+    return frame->kind & FRAME_GENERATOR ? frame->host : frame;
+}
+
+static inline size_t kn_frame_position(const Frame *frame) {
+    return (size_t)(frame->pc - frame->function->code->instructions) - 1;
+}
+
+static inline bool kn_frame_has_started(const Frame *frame) {
+    return frame->pc != frame->function->code->instructions;
+}
+
+#endif

@@ -1,0 +1,308 @@
+#include "vm/import.h"
+
+#include "object/attribute.h"
+#include "object/dict.h"
+#include "object/exception.h"
+#include "object/sequence.h"
+#include "object/str.h"
+
+KILN_SYMBOLS(builtins, name);
+
+// Where a module comes from. With no code and no C half, it is an empty package.
+typedef struct Origin {
+    const KilnModule *native;
+    const Code *code;
+    KilnValue package_path; // NULL unless it is a package
+} Origin;
+
+Dict *kn_modules(KilnVm *vm) {
+    if (!vm->roots.modules)
+        vm->roots.modules = kn_dict_new(vm);
+    return vm->roots.modules;
+}
+
+KilnValue kn_search_path(KilnVm *vm) {
+    if (!vm->roots.path)
+        vm->roots.path = kiln_value(kn_list_of(vm, 0, NULL));
+    return kn_hold(vm, vm->roots.path);
+}
+
+void kiln_set_importer(KilnVm *vm, KilnImporter importer) {
+    vm->importer = importer;
+}
+
+static KilnValue imported(KilnVm *vm, const Str *name) {
+    return kn_hold(vm, kn_table_get_str(&kn_modules(vm)->table, name));
+}
+
+static void enlist(KilnVm *vm, const Str *name, KilnValue module) {
+    kn_table_set(vm, &kn_modules(vm)->table, kiln_value(name), module);
+}
+
+// The size of what comes before the last dot, or 0.
+static size_t parent_size(const char *name, size_t size) {
+    while (size && name[--size] != '.') {}
+    return size;
+}
+
+static const Str *parent_name(KilnVm *vm, const Str *name) {
+    return kn_str_new(vm, name->text, parent_size(name->text, name->size));
+}
+
+static KN_NORETURN void raise_import_error(KilnVm *vm, const KilnType *type, const Str *message, KilnValue name) {
+    KilnValue text = kiln_value(message), error = kn_exception_new(vm, type, 1, &text);
+    kn_set_attr(vm, error, SYM(name), name);
+    kiln_raise_value(vm, error);
+}
+
+// ---- Running a module's code --------------------------------------------------------------------
+
+static void set_global(KilnVm *vm, Module *module, const Str *name, const void *value) {
+    kn_table_set(vm, &module->dict->table, kiln_value(name), value);
+}
+
+// `name` is the one that the module was asked for by, even if it is to run as `__main__`.
+static void run_origin(KilnVm *vm, Module *module, const Str *name, const Origin *origin) {
+    Module *link = origin->code ? kn_module_link(vm, module, origin->code->unit) : NULL;
+    if (!link && !origin->package_path)
+        return;
+    kn_module_dict(vm, module);
+    set_global(vm, module, SYM(__doc__), KILN_NONE);
+    set_global(vm, module, SYM(__package__), origin->package_path ? name : parent_name(vm, name));
+    if (origin->package_path)
+        set_global(vm, module, SYM(__path__), origin->package_path);
+    if (link) {
+        set_global(vm, module, SYM(__file__), origin->code->unit->file_name);
+        kn_run_code(vm, origin->code, link, kiln_value(module->dict));
+    }
+}
+
+typedef struct Loading {
+    Module *module;
+    const Origin *origin;
+} Loading;
+
+static void run_loading(KilnVm *vm, void *data) {
+    const Loading *loading = data;
+    run_origin(vm, loading->module, loading->module->name, loading->origin);
+}
+
+// The module is in sys.modules while its code runs, and may put something else there.
+static KilnValue load(KilnVm *vm, const Str *name, const Origin *origin) {
+    Module *module = kn_module_new(vm, name, origin->native);
+    enlist(vm, name, kiln_value(module));
+    KilnValue error;
+    if (!kn_try(vm, run_loading, &(Loading){module, origin}, &kiln_base_exception, &error)) {
+        kn_table_remove(vm, &kn_modules(vm)->table, kiln_value(name));
+        vm->roots.error = error;
+        kn_throw(vm);
+    }
+    KilnValue result = imported(vm, name);
+    return result ? result : kiln_value(module);
+}
+
+static Origin linked_origin(KilnVm *vm, const KnRecord *record) {
+    return (Origin){record->native, record->code, record->is_package ? kiln_value(kn_list_of(vm, 0, NULL)) : NULL};
+}
+
+KilnValue kn_load_linked(KilnVm *vm, const KnRecord *record) {
+    Origin origin = linked_origin(vm, record);
+    return load(vm, kn_intern_string(vm, record->name), &origin);
+}
+
+// ---- Finding modules ----------------------------------------------------------------------------
+
+static bool find_linked(const Str *name, KnRecord *record) {
+    return kn_find_linked(name->text, record) && (record->native || record->code || record->is_package);
+}
+
+static const char *last_part(const Str *name) {
+    size_t size = parent_size(name->text, name->size);
+    return name->text + size + (size != 0);
+}
+
+// `parent` is NULL for a top-level name.
+static bool find_source(KilnVm *vm, const Str *name, KilnValue parent, Origin *origin) {
+    KilnValue folders = !vm->importer ? NULL : parent ? kn_find_attr(vm, parent, SYM(__path__)) : kn_search_path(vm);
+    KilnSource source = {0};
+    if (!folders || !vm->importer(vm, last_part(name), folders, &source))
+        return false;
+    const Code *code = source.text ? kn_compile_value(vm, source.text, (const Str *)source.file_name, COMPILE_MODULE) : NULL;
+    *origin = (Origin){NULL, code, source.package_path};
+    return true;
+}
+
+static Module *own_module(KilnVm *vm, const Str *name) {
+    Module *module = name == SYM(builtins) ? vm->roots.builtins : NULL;
+    module = module ? module : kn_module_new(vm, name, NULL);
+    if (name == SYM(builtins))
+        vm->roots.builtins = module;
+    else
+        kn_table_set(vm, &kn_module_dict(vm, module)->table, kiln_value(SYM(__doc__)), KILN_NONE);
+    enlist(vm, name, kiln_value(module));
+    return module;
+}
+
+// Returns NULL if there is no such module. A namespace in a C module passes for a submodule.
+static KilnValue find_and_load(KilnVm *vm, const Str *name, KilnValue parent) {
+    KnRecord record;
+    Origin origin;
+    if (name == SYM(builtins) || name == SYM(__main__))
+        return kiln_value(own_module(vm, name));
+    if (find_linked(name, &record)) {
+        KilnValue hooked = kn_hooked_module(vm, &record);
+        if (hooked)
+            enlist(vm, name, hooked);
+        return hooked ? hooked : kn_load_linked(vm, &record);
+    }
+    if (find_source(vm, name, parent, &origin))
+        return load(vm, name, &origin);
+    KilnValue member = parent && kn_is(parent, &kn_module_type) ? kn_module_get(vm, (Module *)parent, kn_intern_string(vm, last_part(name))) : NULL;
+    if (!member || !kn_is(member, &kn_namespace_type))
+        return NULL;
+    enlist(vm, name, member);
+    return member;
+}
+
+static const Str *checked_name(KilnVm *vm, const Str *name) {
+    if (!name->size)
+        kiln_raise(vm, &kiln_value_error, "Empty module name");
+    kn_check_stack(vm);
+    name = kn_intern(vm, name);
+    kn_str_string(vm, name); // refuses a NUL
+    return name;
+}
+
+static KilnValue import_parent(KilnVm *vm, const Str *name) {
+    return parent_size(name->text, name->size) ? kn_import(vm, parent_name(vm, name)) : NULL;
+}
+
+static KilnValue try_import(KilnVm *vm, const Str *name) {
+    KilnValue module = imported(vm, name);
+    if (module)
+        return module == KILN_NONE ? NULL : module;
+    name = checked_name(vm, name);
+    KilnValue parent = import_parent(vm, name);
+    module = imported(vm, name);
+    if (module)
+        return module == KILN_NONE ? NULL : module;
+    module = find_and_load(vm, name, parent);
+    if (module && parent && !kn_is(module, &kn_namespace_type))
+        kn_set_attr(vm, parent, kn_intern_string(vm, last_part(name)), module);
+    return module;
+}
+
+static KN_NORETURN void raise_not_found(KilnVm *vm, const Str *name) {
+    KilnValue parent = parent_size(name->text, name->size) ? imported(vm, parent_name(vm, name)) : NULL;
+    bool no_package = parent && !kn_find_attr(vm, parent, SYM(__path__));
+    const Str *message = kn_str_printf(vm, no_package ? "No module named %R; %R is not a package" : "No module named %R", name, parent_name(vm, name));
+    raise_import_error(vm, &kn_module_not_found_error, message, kiln_value(name));
+}
+
+KilnValue kn_import(KilnVm *vm, const Str *name) {
+    KilnValue module = try_import(vm, name);
+    if (!module)
+        raise_not_found(vm, name);
+    return module;
+}
+
+// ---- The import statement -----------------------------------------------------------------------
+
+static const Str *absolute_name(KilnVm *vm, const Str *name, const Dict *globals, intptr_t level) {
+    KilnValue package = globals ? kn_hold(vm, kn_table_get_str(&globals->table, SYM(__package__))) : NULL;
+    size_t size = package && kn_is_str(package) ? ((const Str *)package)->size : 0;
+    if (!size)
+        kiln_raise(vm, &kiln_import_error, "attempted relative import with no known parent package");
+    const char *text = ((const Str *)package)->text;
+    while (size && --level)
+        size = parent_size(text, size);
+    if (!size)
+        kiln_raise(vm, &kiln_import_error, "attempted relative import beyond top-level package");
+    return kn_str_printf(vm, name->size ? "%.*s.%S" : "%.*s", (int)size, text, name);
+}
+
+// Imports those of `names` that the package lacks, if they are submodules.
+static void import_submodules(KilnVm *vm, KilnValue package, const Str *package_name, const Tuple *names) {
+    for (size_t i = 0; i < names->count; i++) {
+        const Str *name = kn_attribute_name(vm, names->items[i]);
+        if (strcmp(name->text, "*") != 0 && !kn_find_attr(vm, package, name))
+            try_import(vm, kn_str_printf(vm, "%S.%S", package_name, name));
+    }
+}
+
+KilnValue kn_import_statement(KilnVm *vm, const Str *name, const Dict *globals, KilnValue names, intptr_t level) {
+    const Str *full_name = level ? absolute_name(vm, name, globals, level) : name;
+    KilnValue module = kn_import(vm, full_name);
+    if (names == KILN_NONE) {
+        const char *dot = memchr(name->text, '.', name->size);
+        size_t cut = dot ? name->size - (size_t)(dot - name->text) : 0;
+        return cut ? kn_import(vm, kn_str_new(vm, full_name->text, full_name->size - cut)) : module;
+    }
+    if (kn_find_attr(vm, module, SYM(__path__)))
+        import_submodules(vm, module, full_name, (const Tuple *)names);
+    return module;
+}
+
+KilnValue kn_import_from(KilnVm *vm, KilnValue module, const Str *name) {
+    KilnValue value = kn_find_attr(vm, module, name);
+    if (value)
+        return value;
+    KilnValue module_name = kn_find_attr(vm, module, SYM(__name__));
+    module_name = module_name ? module_name : KILN_NONE;
+    // In a circular import, a submodule is not yet an attribute of its package.
+    value = imported(vm, kn_str_printf(vm, "%S.%S", module_name, name));
+    if (value)
+        return value;
+    KilnValue file = kn_find_attr(vm, module, SYM(__file__));
+    const char *format = file ? "cannot import name %R from %R (%S)" : "cannot import name %R from %R (unknown location)";
+    raise_import_error(vm, &kiln_import_error, kn_str_printf(vm, format, name, module_name, file), module_name);
+}
+
+void kn_import_star(KilnVm *vm, KilnValue module, KilnValue namespace) {
+    KilnValue all = kn_find_attr(vm, module, SYM(__all__));
+    const Tuple *names = kn_tuple_from(vm, all ? all : kiln_value(kn_attribute_names(vm, module)));
+    if (all && kn_find_attr(vm, module, SYM(__path__)))
+        import_submodules(vm, module, kn_to_str(vm, kn_get_attr(vm, module, SYM(__name__)), KILN_PRINT_STR), names);
+    size_t mark = kn_arena_mark(vm);
+    for (size_t i = 0; i < names->count; i++, kn_arena_reset(vm, mark)) {
+        const Str *name = kn_attribute_name(vm, names->items[i]);
+        if (all || name->text[0] != '_')
+            kn_set_name(vm, namespace, name, kn_get_attr(vm, module, name));
+    }
+}
+
+// ---- __main__ -----------------------------------------------------------------------------------
+
+static Module *main_module(KilnVm *vm) {
+    KilnValue module = imported(vm, SYM(__main__));
+    return module && kn_is_a(module, &kn_module_type) ? (Module *)module : own_module(vm, SYM(__main__));
+}
+
+KilnValue kn_run_main(KilnVm *vm, const Code *code) {
+    Module *module = main_module(vm), *link = kn_module_link(vm, module, code->unit);
+    return kn_run_code(vm, code, link, kiln_value(module->dict));
+}
+
+void kn_run_module_as_main(KilnVm *vm, const Str *name) {
+    name = checked_name(vm, name);
+    KilnValue parent = import_parent(vm, name);
+    KnRecord record;
+    Origin origin;
+    if (find_linked(name, &record))
+        origin = linked_origin(vm, &record);
+    else if (!find_source(vm, name, parent, &origin))
+        raise_not_found(vm, name);
+    if (origin.package_path) {
+        kn_run_module_as_main(vm, kn_str_printf(vm, "%S.__main__", name));
+        return;
+    }
+    if (!origin.code)
+        kiln_raise(vm, &kiln_import_error, "No code object available for %S", name);
+    Module *module = main_module(vm);
+    module->native = module->native ? module->native : origin.native;
+    // As in `python -m`, the file takes the place of the option.
+    List *argv = vm->importer ? (List *)kiln_get_setting(vm, KILN_SETTING_ARGV) : NULL;
+    if (argv && argv->count && kn_equal(vm, argv->array->items[0], kiln_value(kn_str_from(vm, "-m"))))
+        kn_set_item(vm, kiln_value(argv), kn_small(0), kiln_value(origin.code->unit->file_name));
+    run_origin(vm, module, name, &origin);
+}

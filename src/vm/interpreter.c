@@ -1,0 +1,676 @@
+// The interpreter loop. bytecode/opcodes.h says what each instruction does.
+//
+// An instruction handles its common operands here, and leaves the rest to the object layer inside
+// SLOW(): that is the only place where it may raise, collect or run other code. A call between
+// Python functions, or a generator's resumption, switches frames without leaving the loop.
+#include "object/attribute.h"
+#include "object/cache.h"
+#include "object/dict.h"
+#include "object/exception.h"
+#include "object/member.h"
+#include "object/sequence.h"
+#include "object/str.h"
+#include "vm/arithmetic.h"
+#include "vm/generator.h"
+
+// Labels as values are an extension, which every supported compiler has.
+#pragma GCC diagnostic ignored "-Wpedantic"
+
+#define RA (R[ARG_A(word)])
+#define RB (R[ARG_B(word)])
+#define RC (R[ARG_C(word)])
+#define KB (K[ARG_B(word)])
+#define KC (K[ARG_C(word)])
+#define KD (K[ARG_D(word)])
+
+#define CASE(name) do_##name:
+#define NEXT() do { word = *pc++; goto *labels[OPCODE(word)]; } while (0)
+
+#define SLOW(...)                    \
+    do {                             \
+        frame->pc = pc;              \
+        __VA_ARGS__;                 \
+        vm->arena_count = arena_base; \
+    } while (0)
+
+// Makes `frame`, which is vm->frame, the one that runs.
+#define LOAD_FRAME() (pc = frame->pc, R = frame->registers, K = frame->function->code->constants->items)
+
+// The safe point comes before the jump, so that an interrupt is raised inside the loop's `try`.
+#define JUMP(distance)                                                          \
+    do {                                                                        \
+        if (KN_UNLIKELY(atomic_load_explicit(&vm->alerts, memory_order_relaxed))) \
+            SLOW(kn_attend(vm));                                                \
+        pc += (distance);                                                       \
+        NEXT();                                                                 \
+    } while (0)
+
+// For an instruction whose word X, which `pc` has passed, is a jump.
+#define BRANCH(taken) do { if (taken) JUMP((int32_t)pc[-1]); NEXT(); } while (0)
+
+#define ARITHMETIC(name, suffix, operand)                                       \
+    CASE(name##suffix) CASE(IN_PLACE_##name##suffix) {                          \
+        KilnValue result;                                                       \
+        if (KN_UNLIKELY(!kn_quick_arithmetic(KILN_##name, RB, operand, &result))) \
+            goto arithmetic;                                                    \
+        RA = result;                                                            \
+        NEXT();                                                                 \
+    }
+#define BOTH_ARITHMETIC(name, unused) ARITHMETIC(name, , RC) ARITHMETIC(name, _K, KC)
+
+#define COMPARISON(name, suffix, operand)                                       \
+    CASE(IF_##name##suffix) {                                                   \
+        bool truth;                                                             \
+        pc++;                                                                   \
+        if (KN_UNLIKELY(!kn_quick_comparison(KILN_##name, RA, operand, &truth))) \
+            goto comparison;                                                    \
+        BRANCH(truth == ARG_C(word));                                           \
+    }
+#define BOTH_COMPARISONS(name) COMPARISON(name, , RB) COMPARISON(name, _K, KB)
+
+static inline const CacheEntry *cached(const KilnVm *vm, KilnValue object, const Str *name, CacheQuestion question) {
+    return kn_is_object(object) ? kn_cache_find(vm, kn_header(object)->kn_type, name, question) : NULL;
+}
+
+static inline KilnValue *slot_at(KilnValue object, uintptr_t offset) {
+    return (KilnValue *)((char *)object + offset);
+}
+
+static inline KilnValue *overflow_at(KilnValue object, const CacheEntry *entry) {
+    return &((Array *)*kn_last_word(object))->items[(uintptr_t)entry->what];
+}
+
+// Gets an attribute that is not in a slot. A method is left unbound if `self` is not NULL. The
+// result is NULL when a frame has been pushed to compute it.
+static KilnValue get_attribute(KilnVm *vm, KilnValue object, const Str *name, KilnValue *self) {
+    if (!kn_is_object(object))
+        return kn_get_attr(vm, object, name);
+    const CacheEntry *entry = cached(vm, object, name, ASK_GET);
+    CacheEntry plan = entry ? *entry : kn_cache_get(vm, object, name);
+    switch (plan.how) {
+    case CACHE_SLOW: return kn_get_attr(vm, object, name);
+    case CACHE_OVERFLOW: return *overflow_at(object, &plan);
+    case CACHE_VALUE: return *(const KilnValue *)plan.what;
+    case CACHE_PROPERTY: return kn_enter(vm, (const Function *)kn_hold(vm, plan.what), object, (Arguments){0});
+    case CACHE_MEMBER: kn_check_ready(vm, object); return kn_member_get(vm, plan.what, (void *)object);
+    case CACHE_METHOD:
+        if (!self)
+            return kn_is(plan.what, &kn_function_type) ? kn_method_new(vm, plan.what, object) : kn_get_attr(vm, object, name);
+        *self = object;
+        return plan.what;
+    default: return *slot_at(object, plan.how);
+    }
+}
+
+static void set_attribute(KilnVm *vm, KilnValue object, const Str *name, KilnValue value) {
+    const Shape *before = value ? kn_shape_of(object) : NULL;
+    const CacheEntry *entry = before ? cached(vm, object, name, ASK_SET) : NULL;
+    if (entry && entry->how == CACHE_OVERFLOW) {
+        *overflow_at(object, entry) = value;
+        kn_barrier(vm, value);
+        return;
+    }
+    kn_hold(vm, kiln_value(before));
+    kn_set_attr(vm, object, name, value);
+    if (before)
+        kn_cache_set(vm, before, object, name);
+}
+
+// The items of an exact list or tuple, or NULL.
+static inline const KilnValue *items_of(KilnValue value, size_t *count) {
+    if (kn_is(value, &kiln_list_type)) {
+        const List *list = (const List *)value;
+        *count = list->count;
+        return (const KilnValue *)((uintptr_t)list->array + offsetof(Array, items));
+    }
+    if (!kn_is(value, &kiln_tuple_type))
+        return NULL;
+    *count = ((const Tuple *)value)->count;
+    return ((const Tuple *)value)->items;
+}
+
+// Turns a small int into a position among `count` items, or returns false.
+static inline bool position_of(KilnValue key, size_t count, size_t *position) {
+    *position = (size_t)kn_small_value(key);
+    return kn_is_small(key) && (KN_LIKELY(*position < count) || (*position += count) < count);
+}
+
+static inline bool quick_item(KilnValue container, KilnValue key, KilnValue *item) {
+    size_t count, position;
+    const KilnValue *items = items_of(container, &count);
+    if (KN_LIKELY(items && position_of(key, count, &position))) {
+        *item = items[position];
+        return true;
+    }
+    const ByteArray *bytes = (const ByteArray *)container;
+    if (!KILN_OPTION_SPEED || !kn_is(container, &kiln_bytearray_type) || !position_of(key, bytes->size, &position))
+        return false;
+    *item = kn_small((uint8_t)bytes->blob->data[position]);
+    return true;
+}
+
+// 1 or 0, or -1 if it takes a call to tell.
+static inline int quick_truth(KilnValue value) {
+    if (value == KILN_FALSE || value == KILN_TRUE)
+        return value == KILN_TRUE;
+    return kn_is_small(value) ? value != kn_small(0) : value == KILN_NONE ? 0 : -1;
+}
+
+// Runs from vm->frame until a FRAME_ENTRY returns or yields, or is unwound: then the result is NULL.
+static KN_NOINLINE KilnValue interpret(KilnVm *vm, const size_t arena_base) {
+#define LABEL(name, operands) &&do_##name,
+    static const void *const labels[] = {OPCODES(LABEL)};
+
+    Frame *frame;
+    const uint32_t *pc;
+    KilnValue *R;
+    const KilnValue *K;
+    uint32_t word;
+    // What some instructions pass to the code that they share.
+    KilnValue value, *base;
+    const Str *name;
+    const Tuple *names;
+    size_t count;
+    bool fresh;
+
+switched:
+    vm->arena_count = arena_base;
+    frame = vm->frame;
+    LOAD_FRAME();
+    NEXT();
+
+    // ---- Variables ------------------------------------------------------------------------------
+
+    CASE(MOVE) { RA = RB; NEXT(); }
+    CASE(LOAD) { RA = KD; NEXT(); }
+    CASE(CLEAR) {
+        for (size_t i = 0; i < ARG_B(word); i++)
+            (&RA)[i] = NULL;
+        NEXT();
+    }
+    CASE(CHECK) {
+        if (KN_UNLIKELY(!RA))
+            SLOW(kn_raise_unbound(vm, ARG_A(word)));
+        NEXT();
+    }
+    CASE(GET_GLOBAL) {
+        Module *module = frame->module;
+        value = module->slots->table.values->items[ARG_D(word)];
+        if (!value) {
+            name = (const Str *)module->slots->table.keys->keys[ARG_D(word)];
+            const CacheEntry *entry = kn_cache_find(vm, module, name, ASK_GET);
+            if (KN_LIKELY(entry))
+                value = entry->what;
+            else
+                SLOW(value = kn_get_global(vm, module, name));
+        }
+        RA = value;
+        NEXT();
+    }
+    CASE(SET_GLOBAL) {
+        const Table *table = &frame->module->slots->table;
+        if (KN_LIKELY(table->values->items[ARG_D(word)] && RA)) {
+            table->values->items[ARG_D(word)] = RA;
+            kn_barrier(vm, RA);
+        } else {
+            SLOW(kn_set_global(vm, frame->module, (const Str *)table->keys->keys[ARG_D(word)], RA));
+        }
+        NEXT();
+    }
+    CASE(GET_NAME) {
+        SLOW(value = kn_find_name(vm, R[0], (const Str *)KD);
+             RA = value ? value : kn_get_global(vm, frame->module, (const Str *)KD));
+        NEXT();
+    }
+    CASE(FIND_NAME) {
+        SLOW(value = kn_find_name(vm, R[0], (const Str *)KD));
+        if (value) {
+            RA = value;
+            pc++;
+        }
+        NEXT();
+    }
+    CASE(SET_NAME) { SLOW(kn_set_name(vm, R[0], (const Str *)KD, RA)); NEXT(); }
+    CASE(MAKE_CELL) { SLOW(RA = kiln_value(kn_cell_new(vm, RA))); NEXT(); }
+    CASE(GET_CELL) {
+        value = ((const Cell *)RB)->value;
+        if (KN_UNLIKELY(!value))
+            SLOW(kn_raise_unbound(vm, ARG_B(word)));
+        RA = value;
+        NEXT();
+    }
+    CASE(SET_CELL) {
+        ((Cell *)RB)->value = RA;
+        kn_barrier(vm, RA);
+        NEXT();
+    }
+    CASE(GET_UPVALUE) {
+        value = kn_upvalues(frame->function)[ARG_B(word)]->value;
+        if (KN_UNLIKELY(!value)) {
+            const Code *code = frame->function->code;
+            SLOW(kn_raise_unbound(vm, code->names->count - code->upvalue_count + ARG_B(word)));
+        }
+        RA = value;
+        NEXT();
+    }
+    CASE(SET_UPVALUE) {
+        kn_upvalues(frame->function)[ARG_B(word)]->value = RA;
+        kn_barrier(vm, RA);
+        NEXT();
+    }
+
+    // ---- Attributes and items -------------------------------------------------------------------
+
+    CASE(GET_ATTR) {
+        const CacheEntry *entry = cached(vm, RB, (const Str *)KC, ASK_GET);
+        if (KN_LIKELY(entry && entry->how > CACHE_LAST_KIND)) {
+            RA = *slot_at(RB, entry->how);
+            NEXT();
+        }
+        name = (const Str *)KC;
+        goto get_attr;
+    }
+    CASE(GET_ATTR_FAR) {
+        name = (const Str *)K[*pc++];
+    get_attr:
+        SLOW(value = get_attribute(vm, RB, name, NULL));
+        base = &RA;
+        goto called;
+    }
+    CASE(GET_METHOD) {
+        KilnValue object = RB;
+        const CacheEntry *entry = cached(vm, object, (const Str *)KC, ASK_GET);
+        if (KN_LIKELY(entry && entry->how == CACHE_METHOD)) {
+            RA = entry->what;
+            (&RA)[1] = object;
+            NEXT();
+        }
+        name = (const Str *)KC;
+        goto get_method;
+    }
+    CASE(GET_METHOD_FAR) {
+        name = (const Str *)K[*pc++];
+    get_method:;
+        KilnValue self = NULL;
+        SLOW(value = get_attribute(vm, RB, name, &self));
+        base = &RA;
+        base[1] = self;
+        goto called;
+    }
+    CASE(SET_ATTR) {
+        KilnValue object = RB;
+        const CacheEntry *entry = cached(vm, object, (const Str *)KC, ASK_SET);
+        if (KN_LIKELY(entry && entry->how > CACHE_LAST_KIND)) {
+            *slot_at(object, entry->how) = RA;
+            kn_header(object)->kn_type = entry->what;
+            if (KN_UNLIKELY(vm->heap.marking))
+                kn_mark_again(vm, object);
+        } else {
+            SLOW(set_attribute(vm, object, (const Str *)KC, RA));
+        }
+        NEXT();
+    }
+    CASE(SET_ATTR_FAR) {
+        name = (const Str *)K[*pc++];
+        SLOW(set_attribute(vm, RB, name, RA));
+        NEXT();
+    }
+    CASE(GET_ITEM) {
+        if (KN_UNLIKELY(!quick_item(RB, RC, &RA)))
+            SLOW(RA = kn_get_item(vm, RB, RC));
+        NEXT();
+    }
+    CASE(GET_ITEM_K) {
+        if (KN_UNLIKELY(!quick_item(RB, KC, &RA)))
+            SLOW(RA = kn_get_item(vm, RB, KC));
+        NEXT();
+    }
+    CASE(SET_ITEM) {
+        const List *list = (const List *)RB;
+        size_t position;
+        if (KN_LIKELY(kn_is(RB, &kiln_list_type) && position_of(RC, list->count, &position))) {
+            list->array->items[position] = RA;
+            kn_barrier(vm, RA);
+        } else {
+            SLOW(kn_set_item(vm, RB, RC, RA));
+        }
+        NEXT();
+    }
+    CASE(DELETE_ITEM) { SLOW(kn_set_item(vm, RB, RC, NULL)); NEXT(); }
+
+    // ---- Operators ------------------------------------------------------------------------------
+
+    ARITHMETIC_OPCODES(BOTH_ARITHMETIC, , , )
+arithmetic: {
+    unsigned form = (unsigned)(OPCODE(word) - OP_ADD) / ARITHMETIC_COUNT;
+    KilnOperator op = (unsigned)(OPCODE(word) - OP_ADD) % ARITHMETIC_COUNT;
+    SLOW(RA = (form & 2 ? kn_in_place : kn_binary)(vm, op, RB, form & 1 ? KC : RC));
+    NEXT();
+}
+    CASE(UNARY) {
+        if (!kn_quick_unary(ARG_C(word), RB, &RA))
+            SLOW(RA = kn_unary(vm, ARG_C(word), RB));
+        NEXT();
+    }
+    CASE(NOT) {
+        int truth = quick_truth(RB);
+        if (truth < 0)
+            SLOW(truth = kn_truth(vm, RB));
+        RA = kiln_bool(!truth);
+        NEXT();
+    }
+    CASE(COMPARE) {
+        unsigned test = *pc++;
+        bool truth;
+        if (test < TEST_IS && kn_quick_comparison(test, RB, RC, &truth))
+            RA = kiln_bool(truth);
+        else
+            SLOW(RA = kn_test(vm, test, RB, RC));
+        NEXT();
+    }
+
+    // ---- Jumps ----------------------------------------------------------------------------------
+
+    CASE(JUMP) { pc += ARG_L(word); NEXT(); }
+    CASE(LOOP) { JUMP(ARG_L(word)); }
+    CASE(IF_TRUE) {
+        int truth = quick_truth(RA);
+        if (KN_UNLIKELY(truth < 0))
+            SLOW(truth = kn_truth(vm, RA));
+        if (truth)
+            JUMP(ARG_J(word));
+        NEXT();
+    }
+    CASE(IF_FALSE) {
+        int truth = quick_truth(RA);
+        if (KN_UNLIKELY(truth < 0))
+            SLOW(truth = kn_truth(vm, RA));
+        if (!truth)
+            JUMP(ARG_J(word));
+        NEXT();
+    }
+    BOTH_COMPARISONS(LESS)
+    BOTH_COMPARISONS(LESS_EQUAL)
+    BOTH_COMPARISONS(EQUAL)
+    BOTH_COMPARISONS(NOT_EQUAL)
+    BOTH_COMPARISONS(GREATER)
+    BOTH_COMPARISONS(GREATER_EQUAL)
+comparison: {
+    bool constant = OPCODE(word) >= OP_IF_LESS_K, truth;
+    KilnOperator op = KILN_LESS + (OPCODE(word) - (constant ? OP_IF_LESS_K : OP_IF_LESS));
+    SLOW(truth = kn_compare_truth(vm, op, RA, constant ? KB : RB));
+    BRANCH(truth == ARG_C(word));
+}
+    CASE(IF_IS) { pc++; BRANCH((RA == RB) == ARG_C(word)); }
+    CASE(IF_IS_K) { pc++; BRANCH((RA == KB) == ARG_C(word)); }
+    CASE(IF_IN) CASE(IF_MATCHES) {
+        bool truth;
+        pc++;
+        SLOW(truth = (OPCODE(word) == OP_IF_IN ? kn_contains : kn_catches)(vm, RB, RA));
+        BRANCH(truth == ARG_C(word));
+    }
+
+    // ---- Loops ----------------------------------------------------------------------------------
+
+    CASE(FOR_RANGE) {
+        base = &RA;
+        count = ARG_B(word);
+        if (base[0] == kiln_value(&kn_range_type) &&
+            kn_start_range(base, count > 1 ? base[1] : kn_small(0), base[count > 1 ? 2 : 1], count > 2 ? base[3] : kn_small(1)))
+            pc += 2 + ARG_J(pc[1]);
+        NEXT();
+    }
+    CASE(FOR_START) {
+        SLOW(kn_start_loop(vm, &RA));
+        pc += ARG_J(word);
+        NEXT();
+    }
+    CASE(FOR_NEXT) {
+        KilnValue *state = &RA, first = state[0];
+        pc++;
+        if (kn_is_small(first)) {
+            if (KN_UNLIKELY(state[1] == kn_small(0)))
+                NEXT();
+            state[0] = (KilnValue)((uintptr_t)first + (uintptr_t)state[2] - 1);
+            state[1] = (KilnValue)((uintptr_t)state[1] - 2);
+            RB = first;
+            JUMP((int32_t)pc[-1]);
+        }
+        size_t length, position = (size_t)kn_small_value(state[1]);
+        const KilnValue *items = items_of(first, &length);
+        if (items) {
+            if (KN_UNLIKELY(position >= length))
+                NEXT();
+            state[1] = kn_small((intptr_t)position + 1);
+            RB = items[position];
+            JUMP((int32_t)pc[-1]);
+        }
+        if (kn_is(first, &kn_generator_type) && ((Generator *)first)->state < GENERATOR_RUNNING) {
+            value = KILN_NONE;
+            base = &RB;
+            goto resume;
+        }
+        SLOW(value = kn_next(vm, first));
+        if (!value)
+            NEXT();
+        RB = value;
+        JUMP((int32_t)pc[-1]);
+    }
+    CASE(UNPACK) {
+        size_t length;
+        const KilnValue *items = items_of(RB, &length);
+        if (KN_LIKELY(items && length == ARG_C(word))) {
+            for (size_t i = 0; i < length; i++)
+                (&RA)[i] = items[i];
+        } else {
+            SLOW(kn_unpack(vm, RB, &RA, ARG_C(word), ARG_C(word)));
+        }
+        NEXT();
+    }
+    CASE(UNPACK_STAR) {
+        pc++;
+        SLOW(kn_unpack(vm, RB, &RA, ARG_C(word), pc[-1]));
+        NEXT();
+    }
+
+    // ---- Calls ----------------------------------------------------------------------------------
+
+    CASE(CALL_METHOD) {
+        base = &RA + 1;
+        value = base[-1];
+        count = ARG_B(word) + 1;
+        if (KN_UNLIKELY(!base[0])) {
+            base++;
+            count--;
+        } else if (kn_is(value, &kn_method_type)) {
+            SLOW(RC = kn_call_method_member(vm, (const KilnMember *)value, base[0], (Arguments){base + 1, count - 1, NULL}));
+            NEXT();
+        }
+        goto call;
+    }
+    CASE(CALL) {
+        base = &RA + 1;
+        value = base[-1];
+        count = ARG_B(word);
+    call:
+        if (KN_LIKELY(kn_is(value, &kn_function_type))) {
+            const Function *function = (const Function *)value;
+            const Code *code = function->code;
+            Frame *callee = frame->spare;
+            if (KN_LIKELY(count == code->plain_count && callee &&
+                          (uintptr_t)base + code->register_count * sizeof(KilnValue) <= (uintptr_t)frame->limit &&
+                          !atomic_load_explicit(&vm->alerts, memory_order_relaxed))) {
+                frame->pc = pc;
+                callee->function = function;
+                callee->module = function->module                   ? function->module
+                                 : code->unit == frame->module->unit && kn_has_flag(frame->module, MODULE_OWNS_ROM)
+                                     ? frame->module
+                                     : kn_unit_owner(vm, code->unit);
+                callee->limit = frame->limit;
+                callee->result = &RC;
+                callee->kind = FRAME_CALL;
+                callee->registers = R = base;
+                vm->frame = frame = callee;
+                K = code->constants->items;
+                pc = code->instructions;
+                NEXT();
+            }
+        } else if (kn_is(value, &kn_native_type)) {
+            SLOW(RC = kn_call_native(vm, (const KilnMember *)value, NULL, NULL, (Arguments){base, count, NULL}));
+            NEXT();
+        }
+        SLOW(kn_safe_point(vm); value = kn_start_call(vm, value, NULL, (Arguments){base, count, NULL}));
+        base = &RC;
+    called:
+        // `value` is the result for `*base`, or NULL if a frame has been pushed to compute it.
+        if (value) {
+            *base = value;
+            NEXT();
+        }
+        frame = vm->frame;
+        frame->result = base;
+        LOAD_FRAME();
+        NEXT();
+    }
+    CASE(CALL_KEYWORDS) CASE(CALL_METHOD_KEYWORDS) {
+        bool method = OPCODE(word) == OP_CALL_METHOD_KEYWORDS;
+        names = (const Tuple *)K[*pc++];
+        base = &RA + 1;
+        SLOW(kn_safe_point(vm);
+             value = kn_start_call(vm, RA, method ? base[0] : NULL, (Arguments){base + method, ARG_B(word), names}));
+        base = &RC;
+        goto called;
+    }
+    CASE(CALL_SPREAD) {
+        SLOW(kn_safe_point(vm); value = kn_start_spread(vm, RA, (&RA)[1], (&RA)[2]));
+        base = &RC;
+        goto called;
+    }
+    CASE(RETURN_K) {
+        value = KD;
+        goto leave;
+    }
+    CASE(RETURN) {
+        value = RA;
+    leave:
+        if (KN_UNLIKELY(frame->kind != FRAME_CALL)) {
+            if (frame->kind & FRAME_INIT) {
+                if (value != KILN_NONE)
+                    SLOW(kn_raise_init_result(vm, value));
+                value = frame->subject;
+            } else if (frame->kind & FRAME_GENERATOR) {
+                kn_finish_generator((Generator *)frame->subject);
+            }
+            if (frame->kind & FRAME_ENTRY) {
+                vm->frame = frame->caller;
+                return value;
+            }
+            // A `for` loop has no use for what its generator returns.
+            if (frame->kind == FRAME_GENERATOR && OPCODE(frame->caller->pc[-2]) == OP_FOR_NEXT)
+                value = *frame->result;
+        }
+        *frame->result = value;
+        vm->frame = frame = frame->caller;
+        LOAD_FRAME();
+        NEXT();
+    }
+    CASE(FUNCTION) { SLOW(RA = kn_make_function(vm, frame, (const Code *)KD)); NEXT(); }
+
+    // ---- Generators -----------------------------------------------------------------------------
+
+    CASE(YIELD_FROM) {
+        count = ARG_A(word) + 1;
+        value = R[count];
+        goto suspend;
+    }
+    CASE(YIELD) {
+        count = ARG_A(word);
+        value = RB;
+    suspend:;
+        Generator *generator = (Generator *)frame->subject;
+        generator->pc = pc;
+        generator->receiver = (uint8_t)count;
+        generator->state = GENERATOR_SUSPENDED;
+        vm->frame = frame->caller;
+        if (frame->kind & FRAME_ENTRY)
+            return value;
+        // The FOR_NEXT or SEND that resumed it takes its jump.
+        *frame->result = value;
+        frame = frame->caller;
+        LOAD_FRAME();
+        JUMP((int32_t)pc[-1]);
+    }
+    CASE(SEND) {
+        pc++;
+        base = &RA + 1;
+        value = *base;
+        if (!kn_is_resumable(RA) || ((const Generator *)RA)->state >= GENERATOR_RUNNING ||
+            (((const Generator *)RA)->state == GENERATOR_FRESH && value != KILN_NONE)) {
+            bool yielded;
+            KilnValue result;
+            SLOW(yielded = kn_send(vm, RA, value, &result));
+            *base = result;
+            BRANCH(yielded);
+        }
+    resume:
+        // Sends `value` to R[A], which is ready for it. What comes back goes to `*base`.
+        frame->pc = pc;
+        frame = kn_next_frame(vm);
+        frame->result = base;
+        kn_push_generator(vm, frame, (Generator *)RA, value);
+        LOAD_FRAME();
+        NEXT();
+    }
+
+    // ---- Exceptions -----------------------------------------------------------------------------
+
+    CASE(RAISE) {
+        SLOW(fresh = kn_prepare_raise(vm, ARG_C(word) > 0 ? RA : NULL, ARG_C(word) > 1 ? RB : NULL));
+        goto unwind;
+    }
+    CASE(RERAISE) {
+        frame->pc = pc;
+        vm->roots.error = RA;
+        fresh = false;
+    unwind:
+        if (!kn_unwind(vm, fresh))
+            return NULL;
+        goto switched;
+    }
+
+    // ---- Building values ------------------------------------------------------------------------
+
+    CASE(TUPLE) { SLOW(RA = kiln_value(kn_tuple_of(vm, ARG_C(word), &RB))); NEXT(); }
+    CASE(LIST) { SLOW(RA = kiln_value(kn_list_of(vm, ARG_C(word), &RB))); NEXT(); }
+    CASE(DICT) { SLOW(RA = kn_make_dict(vm, &RB, ARG_C(word))); NEXT(); }
+    CASE(COPY_DICT) { SLOW(RA = kn_copy_constant(vm, (const Dict *)KD)); NEXT(); }
+    CASE(SLICE) { SLOW(RA = kn_slice_new(vm, RB, (&RB)[1], (&RB)[2])); NEXT(); }
+    CASE(APPEND) {
+        List *list = (List *)RA;
+        if (KN_LIKELY(list->array && list->count < list->array->count)) {
+            list->array->items[list->count++] = RB;
+            kn_barrier(vm, RB);
+        } else {
+            SLOW(kn_list_append(vm, list, RB));
+        }
+        NEXT();
+    }
+    CASE(FORMAT) { SLOW(RA = kn_make_text(vm, &RB, ARG_C(word))); NEXT(); }
+    CASE(INTRINSIC) { SLOW(RA = kn_intrinsic(vm, ARG_C(word), &RA, ARG_B(word))); NEXT(); }
+}
+
+KilnValue kn_execute(KilnVm *vm, bool throwing) {
+    Catcher catcher;
+    kn_catcher_push(vm, &catcher);
+    catcher.frame = NULL;
+    vm->frame->kind |= FRAME_ENTRY;
+    KilnValue result = NULL;
+    if (setjmp(catcher.jump) == 0 && !throwing)
+        result = interpret(vm, catcher.arena_count);
+    else
+        result = kn_unwind(vm, true) ? interpret(vm, catcher.arena_count) : NULL;
+    kn_catcher_pop(vm, &catcher);
+    if (!result)
+        kn_throw(vm);
+    return kn_arena_return(vm, catcher.arena_count, result);
+}

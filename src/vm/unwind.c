@@ -1,0 +1,79 @@
+// Exceptions as the interpreter meets them: `raise`, `except`, and the search for a handler.
+#include "object/exception.h"
+#include "object/sequence.h"
+#include "object/str.h"
+#include "vm/generator.h"
+
+bool kn_prepare_raise(KilnVm *vm, KilnValue raised, KilnValue cause) {
+    if (!raised) {
+        vm->roots.error = kn_handled_exception(vm);
+        if (!vm->roots.error)
+            kiln_raise(vm, &kiln_runtime_error, "No active exception to reraise");
+        return false;
+    }
+    KilnValue exception = kn_to_exception(vm, raised);
+    if (cause && cause != KILN_NONE && !kn_is_exception(cause) && !kn_is_exception_type(cause))
+        kiln_raise(vm, &kiln_type_error, "exception causes must derive from BaseException");
+    if (cause)
+        kn_set_cause(exception, cause == KILN_NONE ? NULL : kn_to_exception(vm, cause));
+    kn_set_error(vm, exception);
+    return true;
+}
+
+bool kn_catches(KilnVm *vm, KilnValue classes, KilnValue exception) {
+    const Tuple *several = kn_is_tuple(classes) ? (const Tuple *)classes : NULL;
+    bool caught = false;
+    for (size_t i = 0; i < (several ? several->count : 1); i++) {
+        KilnValue class = several ? several->items[i] : classes;
+        if (!kn_is_exception_type(class))
+            kiln_raise(vm, &kiln_type_error, "catching classes that do not inherit from BaseException is not allowed");
+        caught = caught || kiln_is_instance(exception, (const KilnType *)class);
+    }
+    return caught;
+}
+
+static bool find_handler(KilnVm *vm, Frame *frame) {
+    const Code *code = frame->function->code;
+    const Handler *handler = kn_code_handlers(code);
+    size_t position = kn_frame_position(frame);
+    for (const Handler *end = handler + code->handler_count; handler < end; handler++) {
+        uint32_t target = handler->target_and_reg >> 8;
+        if (target != HANDLER_ACTIVE && position >= handler->start && position < handler->end) {
+            frame->registers[handler->target_and_reg & 0xFF] = vm->roots.error;
+            frame->pc = code->instructions + target;
+            vm->roots.error = NULL;
+            return true;
+        }
+    }
+    return false;
+}
+
+// A StopIteration that escaped would look like the generator's own end.
+static void leave_generator(KilnVm *vm, Generator *generator) {
+    KilnValue error = vm->roots.error;
+    if (kiln_is_instance(error, &kiln_stop_iteration)) {
+        KilnValue message = kiln_value(kn_str_printf(vm, "%T raised StopIteration", generator));
+        vm->roots.error = kn_exception_new(vm, &kiln_runtime_error, 1, &message);
+        kn_set_cause(vm->roots.error, error);
+        ((Exception *)vm->roots.error)->context = error;
+    }
+    kn_finish_generator(generator);
+}
+
+bool kn_unwind(KilnVm *vm, bool fresh) {
+    for (;; fresh = true) {
+        Frame *frame = vm->frame;
+        if (kn_frame_has_started(frame)) {
+            const Code *code = frame->function->code;
+            if (fresh)
+                kn_add_traceback(vm, code, kn_code_line(code, kn_frame_position(frame)));
+            if (find_handler(vm, frame))
+                return true;
+        }
+        if (frame->kind & FRAME_GENERATOR)
+            leave_generator(vm, (Generator *)frame->subject);
+        vm->frame = frame->caller;
+        if (frame->kind & FRAME_ENTRY)
+            return false;
+    }
+}

@@ -1,0 +1,99 @@
+// Variables that are found by name: globals that have no value in their slot, built-ins, and those
+// of a class body or of exec().
+#include "object/cache.h"
+#include "object/dict.h"
+#include "object/exception.h"
+#include "object/member.h"
+#include "vm/vm.h"
+
+static KN_NORETURN void raise_undefined(KilnVm *vm, const Str *name) {
+    kiln_raise(vm, &kn_name_error, "name %R is not defined", name);
+}
+
+// The cache answers for a name whose slot is empty, so it may hold only what cannot change.
+static bool is_settled(const KilnVm *vm, const Module *module, const Str *name) {
+    const KilnMember *member = module->native ? kn_find_member(module->native->members, name) : NULL;
+    if (module->slots != module->dict)
+        return false;
+    return member ? !kn_is_data_member(kiln_value(member)) : !vm->roots.builtins || !vm->roots.builtins->dict;
+}
+
+KilnValue kn_get_global(KilnVm *vm, Module *module, const Str *name) {
+    KilnValue value = kn_table_get_str(&module->dict->table, name);
+    if (value)
+        return kn_hold(vm, value);
+    kn_cache_tend(vm);
+    value = kn_module_get(vm, module, name);
+    if (!value)
+        value = vm->roots.builtins ? kn_module_get(vm, vm->roots.builtins, name) : kn_find_builtin(vm, name);
+    if (!value)
+        raise_undefined(vm, name);
+    if (is_settled(vm, module, name))
+        kn_cache_store(vm, module, name, ASK_GET, CACHE_VALUE, value);
+    return value;
+}
+
+void kn_set_global(KilnVm *vm, Module *module, const Str *name, KilnValue value) {
+    if (kn_module_set_member(vm, module, name, value))
+        return;
+    if (value)
+        kn_table_set(vm, &module->dict->table, kiln_value(name), value);
+    else if (!kn_table_remove(vm, &module->dict->table, kiln_value(name)))
+        raise_undefined(vm, name);
+}
+
+typedef struct Entry {
+    KilnValue namespace, name, value;
+} Entry;
+
+static void get_entry(KilnVm *vm, void *data) {
+    Entry *entry = data;
+    entry->value = kn_get_item(vm, entry->namespace, entry->name);
+}
+
+static void delete_entry(KilnVm *vm, void *data) {
+    const Entry *entry = data;
+    kn_set_item(vm, entry->namespace, entry->name, NULL);
+}
+
+KilnValue kn_find_name(KilnVm *vm, KilnValue namespace, const Str *name) {
+    if (kn_is(namespace, &kiln_dict_type))
+        return kn_hold(vm, kn_table_get_str(&((const Dict *)namespace)->table, name));
+    Entry entry = {namespace, kiln_value(name), NULL};
+    kn_try(vm, get_entry, &entry, &kiln_key_error, NULL);
+    return entry.value;
+}
+
+void kn_set_name(KilnVm *vm, KilnValue namespace, const Str *name, KilnValue value) {
+    if (value)
+        kn_set_item(vm, namespace, kiln_value(name), value);
+    else if (!kn_try(vm, delete_entry, &(Entry){namespace, kiln_value(name), NULL}, &kiln_key_error, NULL))
+        raise_undefined(vm, name);
+}
+
+void kn_raise_unbound(KilnVm *vm, size_t variable) {
+    const Code *code = vm->frame->function->code;
+    KilnValue name = variable < code->names->count ? code->names->items[variable] : KILN_NONE;
+    if (variable + code->upvalue_count < code->names->count || name == KILN_NONE)
+        kiln_raise(vm, &kn_unbound_local_error, "cannot access local variable %R where it is not associated with a value", name);
+    kiln_raise(vm, &kn_name_error, "cannot access free variable %R where it is not associated with a value in enclosing scope", name);
+}
+
+KilnValue kn_locals(KilnVm *vm) {
+    const Frame *frame = vm->frame;
+    if (!frame->function)
+        kiln_raise(vm, &kiln_runtime_error, "no Python code is running, so there are no locals");
+    const Code *code = frame->function->code;
+    if (code->flags & (CODE_MODULE | CODE_CLASS))
+        return frame->registers[0];
+    Dict *locals = kn_dict_new(vm);
+    size_t in_registers = code->names->count - code->upvalue_count;
+    for (size_t i = 0; i < code->names->count; i++) {
+        KilnValue value = i < in_registers ? frame->registers[i] : kiln_value(kn_upvalues(frame->function)[i - in_registers]);
+        if (value && kn_is(value, &kn_cell_type))
+            value = ((const Cell *)value)->value;
+        if (value)
+            kn_table_set(vm, &locals->table, code->names->items[i], value);
+    }
+    return kiln_value(locals);
+}

@@ -1,0 +1,106 @@
+// The VM: calls, the interpreter, and what its instructions do when it takes more than a few lines.
+#ifndef KILN_VM_H
+#define KILN_VM_H
+
+#include "vm/frame.h"
+
+// ---- interpreter.c ------------------------------------------------------------------------------
+
+// Runs the frame that has just been pushed, as FRAME_ENTRY, until it returns or yields. With
+// `throwing`, it starts by unwinding with the VM's error.
+KilnValue kn_execute(KilnVm *vm, bool throwing);
+
+// ---- call.c and bind.c --------------------------------------------------------------------------
+
+// Pushes a frame and binds the arguments, which must not be among the registers that it takes.
+// A generator function is not run: the result is then its generator, and else NULL.
+KilnValue kn_enter(KilnVm *vm, const Function *function, KilnValue self, Arguments args);
+
+// Starts a call on behalf of the interpreter. The result is NULL when that has pushed a frame.
+KilnValue kn_start_call(KilnVm *vm, KilnValue callee, KilnValue self, Arguments args);
+// Likewise for callee(*iterable, **keywords), where `keywords` is a dict or NULL.
+KilnValue kn_start_spread(KilnVm *vm, KilnValue callee, KilnValue iterable, KilnValue keywords);
+
+// Runs the code of a module, of exec() or of eval(), with the globals that `module` is linked to.
+KilnValue kn_run_code(KilnVm *vm, const Code *code, Module *module, KilnValue namespace);
+
+// ---- unwind.c -----------------------------------------------------------------------------------
+
+// Unwinds the frames with the VM's error until one handles it, which is then the running frame.
+// Returns false when a FRAME_ENTRY has been popped. `fresh` puts the first frame in the traceback.
+bool kn_unwind(KilnVm *vm, bool fresh);
+
+// Sets the VM's error for a `raise` with these operands, which may be NULL. Returns `fresh`.
+bool kn_prepare_raise(KilnVm *vm, KilnValue raised, KilnValue cause);
+// Whether `except classes` catches the exception.
+bool kn_catches(KilnVm *vm, KilnValue classes, KilnValue exception);
+
+// ---- variables.c --------------------------------------------------------------------------------
+
+// A global or a built-in, or a NameError.
+KilnValue kn_get_global(KilnVm *vm, Module *module, const Str *name);
+// A NULL `value` deletes.
+void kn_set_global(KilnVm *vm, Module *module, const Str *name, KilnValue value);
+// The same for the namespace of a class body or of exec(). The first returns NULL if it is unbound.
+KilnValue kn_find_name(KilnVm *vm, KilnValue namespace, const Str *name);
+void kn_set_name(KilnVm *vm, KilnValue namespace, const Str *name, KilnValue value);
+// `variable` is a position in the running code's names.
+KN_NORETURN void kn_raise_unbound(KilnVm *vm, size_t variable);
+// locals().
+KilnValue kn_locals(KilnVm *vm);
+
+// ---- operations.c -------------------------------------------------------------------------------
+
+KilnValue kn_make_function(KilnVm *vm, const Frame *frame, const Code *code);
+KilnValue kn_make_dict(KilnVm *vm, const KilnValue *pairs, size_t count);
+KilnValue kn_copy_constant(KilnVm *vm, const Dict *constant);
+KilnValue kn_make_text(KilnVm *vm, const KilnValue *parts, size_t count);
+// `test` is a KilnOperator or a Test.
+KilnValue kn_test(KilnVm *vm, unsigned test, KilnValue left, KilnValue right);
+// Fills `count` registers. `star` is the position of the starred target, or `count` for none.
+void kn_unpack(KilnVm *vm, KilnValue iterable, KilnValue *targets, size_t count, size_t star);
+// Sets up a `for` loop over state[0]: see FOR_NEXT in the interpreter.
+void kn_start_loop(KilnVm *vm, KilnValue *state);
+bool kn_start_range(KilnValue *state, KilnValue start, KilnValue stop, KilnValue step);
+
+// ---- intrinsics.c -------------------------------------------------------------------------------
+
+KilnValue kn_intrinsic(KilnVm *vm, Intrinsic which, const KilnValue *operands, size_t count);
+
+// ---- class_statement.c --------------------------------------------------------------------------
+
+// `keywords` is a dict or NULL.
+KilnValue kn_build_class(KilnVm *vm, const Function *body, const Tuple *bases, KilnValue keywords);
+
+// ---- report.c -----------------------------------------------------------------------------------
+
+// Writes to the host, or else to the port. Returns 0 or an errno.
+int kn_write_console(const KilnConfig *config, KilnStream stream, const char *text, size_t size);
+// Writes to sys.stdout or sys.stderr. A size of 0 flushes.
+void kn_write_stream(KilnVm *vm, KilnStream stream, const char *text, size_t size);
+// Likewise to anything that has `write` and `flush`.
+void kn_write_file(KilnVm *vm, KilnValue file, const char *text, size_t size);
+// "ValueError: why".
+void kn_write_exception(KilnWriter *out, KilnValue exception);
+// Prints the VM's error with its traceback, after `preface` unless that is NULL, and clears it. It
+// never raises.
+void kn_report_error(KilnVm *vm, const Str *preface);
+
+// ---- attend.c -----------------------------------------------------------------------------------
+
+// Runs `__del__` for the objects that have died or, with `all`, for every one that has it.
+void kn_mourn(KilnVm *vm, bool all);
+// A thorough collection, on request.
+void kn_collect_now(KilnVm *vm);
+
+// ---- builtins.c and eval.c ----------------------------------------------------------------------
+
+// compile, eval and exec, as members of `builtins`.
+extern const KilnMember *const kn_eval_builtins;
+
+// Raises if the compiler is not linked.
+const Code *kn_compile(KilnVm *vm, const Source *source);
+// Likewise for a str or bytes.
+const Code *kn_compile_value(KilnVm *vm, KilnValue text, const Str *file_name, CompileMode mode);
+
+#endif
