@@ -38,19 +38,15 @@ static void gen_annotated(Emitter *emitter, const Node *node) {
     }
 }
 
-static void gen_definition(Emitter *emitter, const Node *node) {
-    unsigned base = emitter->top;
-    for (const Node *decorator = node->third; decorator; decorator = decorator->next)
-        kn_gen_push(emitter, decorator);
-    for (unsigned reg = kn_gen_definition(emitter, node->second); reg > base; reg--) {
-        const Node *decorator = node->third;
-        for (unsigned i = base + 1; i < reg; i++)
-            decorator = decorator->next;
-        emitter->offset = decorator->offset;
-        kn_emit(emitter, OP_CALL, reg - 1, 1, reg - 1);
-    }
-    emitter->offset = node->offset;
-    kn_gen_store(emitter, node->first, base);
+static unsigned push_decorated(Emitter *emitter, const Node *decorators, const Node *definition) {
+    kn_check_stack(emitter->compiler->vm);
+    if (!decorators)
+        return kn_gen_definition(emitter, definition);
+    unsigned reg = kn_gen_push(emitter, decorators);
+    push_decorated(emitter, decorators->next, definition);
+    emitter->offset = decorators->offset;
+    kn_emit(emitter, OP_CALL, reg, 1, reg);
+    return reg;
 }
 
 static void gen_raise(Emitter *emitter, const Node *node) {
@@ -129,7 +125,9 @@ static void gen_statement(Emitter *emitter, const Node *node) {
     case NODE_ASSIGN: gen_assignment(emitter, node); break;
     case NODE_AUGMENTED: kn_gen_augmented(emitter, node); break;
     case NODE_ANNOTATED: gen_annotated(emitter, node); break;
-    case NODE_DEFINITION: gen_definition(emitter, node); break;
+    case NODE_DEFINITION:
+        kn_gen_store(emitter, node->first, push_decorated(emitter, node->third, node->second));
+        break;
     case NODE_DELETE: kn_gen_delete(emitter, node->first); break;
     case NODE_RAISE: gen_raise(emitter, node); break;
     case NODE_ASSERT: gen_assert(emitter, node); break;

@@ -76,7 +76,7 @@ static Variable *bind_in(Walker *walker, Scope *scope, const Str *name, uint32_t
     return variable;
 }
 
-static Variable *bind(Walker *walker, Node *name, unsigned flags) {
+static Variable *bind_name(Walker *walker, Node *name, unsigned flags) {
     name->variable = bind_in(walker, walker->scope, name->name, name->offset);
     name->variable->flags |= flags;
     return name->variable;
@@ -109,7 +109,7 @@ static void use(Walker *walker, Node *node) {
 static void walk_target(Walker *walker, Node *target, unsigned flags) {
     kn_check_stack(walker->compiler->vm);
     if (target->kind == NODE_NAME) {
-        const Variable *variable = bind(walker, target, flags);
+        const Variable *variable = bind_name(walker, target, flags);
         if (is_comprehension(walker->scope) && variable->flags & VARIABLE_WALRUS)
             kn_reject_name(
                 walker->compiler, target->offset,
@@ -181,7 +181,7 @@ static void walk_function(Walker *walker, Node *node) {
                 kn_reject_name(walker->compiler, parameter->offset,
                                "duplicate argument '%S' in function definition",
                                parameter->first->name);
-            bind(walker, parameter->first, VARIABLE_PARAMETER);
+            bind_name(walker, parameter->first, VARIABLE_PARAMETER);
         }
     }
     walk_list(walker, node->third);
@@ -312,7 +312,7 @@ static void walk_annotated(Walker *walker, const Node *node) {
     Node *target = node->first;
     walker->scope->has_annotations = true;
     if (target->kind == NODE_NAME && !target->parenthesized) {
-        const Variable *variable = bind(walker, target, VARIABLE_ANNOTATED);
+        const Variable *variable = bind_name(walker, target, VARIABLE_ANNOTATED);
         if (variable->flags & (VARIABLE_GLOBAL | VARIABLE_NONLOCAL) && walker->scope->outer)
             REJECT_FORMAT(walker->compiler, node->offset, "annotated name '%S' can't be %s",
                           kiln_value(variable->name),
@@ -342,7 +342,7 @@ static void walk_import(Walker *walker, const Node *node) {
         if (!is_from)
             note_import(walker, node, alias->name, NULL);
         if (alias->second)
-            bind(walker, alias->second, 0);
+            bind_name(walker, alias->second, 0);
         else if (walker->scope->outer)
             kn_reject(walker->compiler, alias->offset, "import * only allowed at module level");
     }
@@ -374,10 +374,11 @@ static void walk_binder(Walker *walker, const Node *node) {
 
 static void walk_assignment(Walker *walker, const Node *node) {
     walk_children(walker, node, 1);
-    for (Node *target = node->first; target; target = target->next)
+    for (Node *target = node->first; target; target = target->next) {
         walk_target(walker, target, node->kind == NODE_DELETE ? VARIABLE_DELETED : 0);
-    if (node->kind == NODE_DEFINITION)
-        node->second->scope->named_globally = node->first->variable->flags & VARIABLE_GLOBAL;
+        if (node->kind == NODE_DEFINITION)
+            node->second->scope->named_globally = target->variable->flags & VARIABLE_GLOBAL;
+    }
 }
 
 static void walk(Walker *walker, Node *node) {
