@@ -1,6 +1,7 @@
 // dict. The Table does the hashing; its views and iterators are in dict_view.c.
 #include "object/dict.h"
 
+#include "object/class.h"
 #include "object/exception.h"
 #include "object/items.h"
 #include "object/walk.h"
@@ -26,6 +27,10 @@ static Table *table_of(const void *dict) {
 static void merge_table(KilnVm *vm, Table *table, const Table *from) {
     if (table == from)
         return;
+    if (!table->count) {
+        kn_table_copy(vm, table, from);
+        return;
+    }
     size_t mark = kn_arena_mark(vm), used = from->used;
     KilnValue key, value;
     for (size_t position = 0; kn_table_next(from, &position, &key, &value);) {
@@ -36,8 +41,14 @@ static void merge_table(KilnVm *vm, Table *table, const Table *from) {
     }
 }
 
+// A subclass of dict is asked for its keys and values only if it has an `__iter__` of its own.
+static bool is_read_directly(KilnVm *vm, KilnValue mapping) {
+    return kn_is(mapping, &kiln_dict_type) ||
+           kn_lookup(vm, kn_type_of(mapping), SYM(__iter__)).owner == &kiln_dict_type;
+}
+
 bool kn_dict_merge(KilnVm *vm, Dict *dict, KilnValue mapping) {
-    if (kn_is(mapping, &kiln_dict_type)) {
+    if (is_read_directly(vm, mapping)) {
         merge_table(vm, &dict->table, table_of(mapping));
         return true;
     }
@@ -93,10 +104,7 @@ static KilnValue dict_fromkeys(KilnVm *vm, void *type, const KilnArg *args) {
     return dict;
 }
 
-// A subclass is copied as update() would read it.
 static Dict *plain_copy(KilnVm *vm, KilnValue from) {
-    if (kn_is(from, &kiln_dict_type))
-        return kn_dict_copy(vm, table_of(from));
     Dict *dict = kn_dict_new(vm);
     update(vm, dict, from);
     return dict;

@@ -62,7 +62,7 @@ static KilnValue iterator_length_hint(KilnVm *vm, void *object, const KilnArg *a
 
 static const KilnMember iterator_members[] = {
     KILN_METHOD("__length_hint__", iterator_length_hint),
-    {.name = NULL},
+    KILN_END,
 };
 
 #define ITERATOR_TYPE(variable, name)                                               \
@@ -227,7 +227,7 @@ static const KilnMember view_members[] = {
     KILN_METHOD("isdisjoint", view_isdisjoint, KILN_ANY("other"), KILN_POSITIONAL),
     KILN_METHOD("__reversed__", view_reversed),
     KILN_PROPERTY("mapping", view_mapping, NULL),
-    {.name = NULL},
+    KILN_END,
 };
 
 #define VIEW_TYPE(variable, name, ...)                                                  \

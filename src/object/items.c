@@ -253,7 +253,7 @@ static KilnValue iterator_length_hint(KilnVm *vm, void *object, const KilnArg *a
 
 static const KilnMember iterator_members[] = {
     KILN_METHOD("__length_hint__", iterator_length_hint),
-    {.name = NULL},
+    KILN_END,
 };
 
 #define ITERATOR_TYPE(variable, name)                                                \

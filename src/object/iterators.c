@@ -238,7 +238,7 @@ static KilnValue indexer_length_hint(KilnVm *vm, void *object, const KilnArg *ar
 
 static const KilnMember indexer_members[] = {
     KILN_METHOD("__length_hint__", indexer_length_hint),
-    {.name = NULL},
+    KILN_END,
 };
 
 static KN_TYPE(sequence_iterator_type, "iterator", Indexer, 0, .kn_traced = 1, .sealed = true,

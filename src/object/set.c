@@ -413,7 +413,7 @@ static const KilnMember members[] = {
     KILN_METHOD("issuperset", set_issuperset, OTHER),
     KILN_METHOD("__reduce__", set_reduce),
     KILN_CLASS_METHOD("__class_getitem__", kn_generic_alias, KILN_ANY("item")),
-    {.name = NULL},
+    KILN_END,
 };
 
 #define SHARED_SLOTS \

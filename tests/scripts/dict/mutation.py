@@ -42,7 +42,8 @@ def replace():
 for action in (grow, shrink):
     d = {1: 1, 2: 2}
     show(action)
-d = {1: 1}
+d = {}
+d[1] = 1
 show(replace)
 
 d = {1: 1, 2: 2, 3: 3}
