@@ -38,7 +38,7 @@ static KilnValue iterator_length_hint(KilnVm *vm, void *object, const KilnArg *a
 }
 
 static const KilnMember iterator_members[] = {
-    SHARED_METHOD("__length_hint__", iterator_length_hint, no), {.name = NULL}};
+    SHARED_METHOD("__length_hint__", iterator_length_hint, no), KILN_END};
 
 #define ITERATOR_TYPE(variable, name)                                            \
     static KN_TYPE(variable, name, TextIterator, 0, .members = iterator_members, \

@@ -189,8 +189,10 @@ static KilnValue partition(KilnVm *vm, void *object, KilnValue value, bool backw
     const char *cuts[] = {text.start, found ? found : missing,
                           found ? found + kn_text_size(&separator) : missing, text.end};
     KilnValue parts[3];
-    for (size_t i = 0; i < KN_COUNT(parts); i++)
-        parts[i] = kn_text_part(vm, &text, cuts[i], cuts[i + 1]);
+    for (size_t i = 0; i < KN_COUNT(parts); i++) {
+        bool is_separator = i == 1 && found && text.kind != TEXT_BYTEARRAY;
+        parts[i] = is_separator ? value : kn_text_part(vm, &text, cuts[i], cuts[i + 1]);
+    }
     return kiln_value(kn_tuple_of(vm, KN_COUNT(parts), parts));
 }
 

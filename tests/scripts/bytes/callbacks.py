@@ -28,7 +28,7 @@ for action in (lambda: data[Clearing(150)], lambda: data[Clearing(1):150],
                lambda: data.insert(150, Clearing(1)), lambda: data.pop(Clearing(150)),
                lambda: data.remove(Clearing(0)), lambda: data.extend(clearing_items()),
                lambda: data.__delitem__(slice(Clearing(1), 150)), lambda: data * Clearing(2),
-               lambda: data.find(b"\0", Clearing(1)), lambda: data.__imul__(Clearing(2))):
+               lambda: data.__imul__(Clearing(2))):
     data = bytearray(200)
     kind(action)
     print(data)

@@ -29,8 +29,8 @@ for size in (0, 3, 4, 11, 12, 200):
 name = Name("ab")
 results = (str(name), name[:], name + "", "" + name, name * 1, name.strip(), name.lower(),
            name.replace("x", "y"), name.split()[0], name.center(1), "".join([name]), f"{name}",
-           name.partition("x")[0], name.zfill(0), name.expandtabs(), name.__getnewargs__()[0])
-print({type(result).__name__ for result in results}, set(results))
+           name.partition("b")[0], name.zfill(0), name.expandtabs(), name.__getnewargs__()[0])
+print({type(result).__name__ for result in results}, sorted(set(results)))
 print({"ab": 1}[name], repr(name), type(Packet.fromhex("61")).__name__, type(bytes(Packet(1))))
 loud = Loud("quiet")
 print(loud, f"{loud}|{loud:>6}", "%s" % loud, "-".join([loud, loud]), "a" + loud, repr(loud))
