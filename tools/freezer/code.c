@@ -185,7 +185,7 @@ const Str *freeze_module(Job *job, const Code *code) {
     const Unit *unit = code->unit;
     job->first_definition = job->freezer->definitions->count;
     const Str *file_name = freeze_value(job, kiln_value(unit->file_name));
-    const Str *globals = freeze_keys(job, unit->globals->keys, unit->global_count, TABLE_PINNED);
+    const Str *globals = freeze_keys(job, unit->globals->keys, unit->global_count);
     // The VM tells modules apart by their units, so two that are equal must not be merged.
     job->unit = freezer_new_name(job, "unit");
     freezer_emit(job, kn_str_printf(vm,

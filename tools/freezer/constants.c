@@ -166,14 +166,14 @@ static const Keys *trimmed_keys(KilnVm *vm, const KilnValue *keys, size_t count)
     return dict->table.keys;
 }
 
-const Str *freeze_keys(Job *job, const KilnValue *items, size_t count, unsigned flags) {
+const Str *freeze_keys(Job *job, const KilnValue *items, size_t count) {
     KilnVm *vm = job->vm;
     const Keys *keys = trimmed_keys(vm, items, count);
     size_t capacity = keys->capacity, slots = keys->mask ? (size_t)keys->mask + 1 : 0;
     KilnWriter out;
     kiln_writer_open(vm, &out);
-    kiln_write_format(&out, "{KN_FLAGGED(kn_keys_type, %u), %zu, 0, %u, %u,\n       {",
-                      flags | TABLE_SHARED, capacity, (unsigned)keys->mask, (unsigned)keys->seed);
+    kiln_write_format(&out, "{KILN_STATIC(kn_keys_type), %zu, 0, %u, %u,\n       {",
+                      capacity, (unsigned)keys->mask, (unsigned)keys->seed);
     write_values(job, &out, keys->keys, capacity);
     kn_write_string(&out, "},\n       {");
     for (size_t i = 0; i < capacity; i++) {
@@ -203,10 +203,10 @@ const Str *freeze_dict_of_expressions(Job *job, const Dict *dict) {
         return freezer_define(job, "dict", type,
                               kn_str_from(vm, "{.base = KILN_STATIC(kiln_dict_type)}"));
 
-    const Str *keys = freeze_keys(job, table->keys->keys, count, 0);
+    const Str *keys = freeze_keys(job, table->keys->keys, count);
     KilnWriter out;
     kiln_writer_open(vm, &out);
-    kiln_write_format(&out, "{KN_FLAGGED(kn_array_type, %d), %zu,\n       {", TABLE_SHARED, count);
+    kiln_write_format(&out, "{KILN_STATIC(kn_array_type), %zu,\n       {", count);
     for (size_t i = 0; i < count; i++) {
         freezer_separate(&out, i, 3);
         kn_write_str(&out, (const Str *)table->values->items[i]);

@@ -1,9 +1,14 @@
 // `_kiln_lines`: where a manifest has got to, for messages. _kiln_lines.pyi describes it.
-#include "bytecode/code.h"
 #include "object/exception.h"
 #include "object/str.h"
+#include "vm/frame.h"
 
 static KilnValue running(KilnVm *vm, void *object, const KilnArg *args) {
+    for (const Frame *frame = vm->frame; frame->function; frame = frame->caller) {
+        const Code *code = frame->function->code;
+        if (kn_str_equal(code->unit->file_name, args[0].as_object))
+            return kiln_int(vm, kn_code_line(code, kn_frame_position(frame)));
+    }
     return KILN_NONE;
 }
 
@@ -12,7 +17,7 @@ static KilnValue failed(KilnVm *vm, void *object, const KilnArg *args) {
     KilnValue line = KILN_NONE;
     for (const Traceback *entry = error->traceback; entry; entry = entry->next)
         if (kn_str_equal(entry->code->unit->file_name, args[1].as_object))
-            line = kiln_int(vm, kn_code_line(entry->code, entry->position));
+            line = kiln_int(vm, entry->line);
     return line;
 }
 

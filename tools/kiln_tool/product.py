@@ -39,7 +39,6 @@ class Product:
         self.manifests: list[Manifest] = []  # each after those that it requires
         self.modules: dict[str, Module] = {}
         self.frozen: dict[str, str] = {}  # C, by the name of its module
-        self.imported: dict[str, list[str]] = {}  # by each module
 
         self._reports: dict[str, Report] = {}
         self._chain: list[Manifest] = []  # of requirements that are being followed
@@ -161,7 +160,6 @@ class Product:
         return report
 
     def _scan_module(self, module: Module) -> None:
-        self.imported[module.name] = []
         self._add_parent(module)
         if not module.source and not module.is_package:
             return
@@ -188,10 +186,8 @@ class Product:
 
     def _use_builtin(self, user: Module, name: str) -> None:
         manifest = self.catalog.providing_builtin(name)
-        if manifest is None:
-            return
-        self._link(manifest, user.place)
-        self.imported[user.name] += manifest.modules
+        if manifest:
+            self._link(manifest, user.place)
 
     def _absolute(self, importer: Module, name: str, level: int) -> str:
         """A relative name that leads out of every package stays as it was written."""
@@ -226,7 +222,6 @@ class Product:
         if statement.name.startswith("."):
             return False
         self._find(statement.name)
-        imported = self.imported[statement.importer.name]
         parts = statement.name.split(".")
         module = None
         for count, part in enumerate(parts, 1):
@@ -237,7 +232,6 @@ class Product:
             module = self.modules.get(statement.missing)
             if module is None:
                 return False
-            imported.append(module.name)
         if module and module.is_package:
             members = list(statement.members)
             if members == ["*"]:
@@ -245,9 +239,9 @@ class Product:
                     return False  # It has yet to be scanned.
                 report = self._reports[module.name]
                 members = report.strings if "__all__" in report.binds else []
-            imported += [f"{module.name}.{member}" for member in members
-                         if member.isidentifier() and member != "__init__"
-                         and self._find(f"{module.name}.{member}")]
+            for member in members:
+                if member.isidentifier() and member != "__init__":
+                    self._find(f"{module.name}.{member}")
         return True
 
     # ---- Checking the result ----

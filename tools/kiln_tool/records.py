@@ -21,33 +21,11 @@ def required_by(module: Module) -> list[str]:
     return [name for manifest in needed for name in manifest.modules]
 
 
-def reachable(product: Product, start: str) -> set[str]:
-    """The modules that one imports or requires, directly or not."""
-    found = {start}
-    waiting = [start]
-    while waiting:
-        name = waiting.pop()
-        for other in product.imported[name] + required_by(product.modules[name]):
-            if other not in found and other in product.modules:
-                found.add(other)
-                waiting.append(other)
-    return found
-
-
 def dependencies(product: Product) -> dict[str, list[str]]:
-    """For each module that may have hooks, those of its kind that must be set up before it.
-
-    An import counts as a requirement does, unless it is part of a circle, which Python allows.
-    """
-    actors = sorted(name for name, module in product.modules.items()
-                    if module.c_source or module.hooks)
-    reach = {name: reachable(product, name) for name in actors}
-    result = {}
-    for name in actors:
-        required = required_by(product.modules[name])
-        result[name] = [other for other in actors if other != name and other in reach[name]
-                        and (other in required or name not in reach[other])]
-    return result
+    """For each module that may have hooks, those of its kind that must be set up before it."""
+    actors = {name for name, module in product.modules.items() if module.c_source or module.hooks}
+    return {name: sorted(actors.intersection(required_by(product.modules[name])) - {name})
+            for name in sorted(actors)}
 
 
 def source(product: Product) -> str:

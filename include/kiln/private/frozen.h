@@ -18,9 +18,6 @@
 #define KN_INDEXED_KEYS_OF(n, bits, slots) struct { KN_KEYS_FIELDS(n); uint##bits##_t index[slots]; }
 // clang-format on
 
-#define KN_FLAGGED(type, flags) \
-    { &(type), KN_STATIC_BITS | (flags) }
-
 #define KN_FUNCTION(code, defaults) \
     { KILN_STATIC(kn_function_type), &(code), NULL, (const Tuple *)(defaults), NULL }
 
