@@ -79,6 +79,11 @@ static const Str *freeze_class_body(Job *job, const Code *code) {
                          kiln_value(expected_value(job, code, before, word)));
         before = word;
     }
+    // Making the class adds this one.
+    if (kn_table_get_str(&bindings->table, SYM(__eq__)) &&
+        !kn_table_get_str(&bindings->table, SYM(__hash__)))
+        kn_table_set(job->vm, &bindings->table, kiln_value(SYM(__hash__)),
+                     kiln_value(freeze_value(job, KILN_NONE)));
     return freeze_dict_of_expressions(job, bindings);
 }
 

@@ -172,8 +172,8 @@ const Str *freeze_keys(Job *job, const KilnValue *items, size_t count) {
     size_t capacity = keys->capacity, slots = keys->mask ? (size_t)keys->mask + 1 : 0;
     KilnWriter out;
     kiln_writer_open(vm, &out);
-    kiln_write_format(&out, "{KILN_STATIC(kn_keys_type), %zu, 0, %u, %u,\n       {",
-                      capacity, (unsigned)keys->mask, (unsigned)keys->seed);
+    kiln_write_format(&out, "{KILN_STATIC(kn_keys_type), %zu, 0, %u, %u,\n       {", capacity,
+                      (unsigned)keys->mask, (unsigned)keys->seed);
     write_values(job, &out, keys->keys, capacity);
     kn_write_string(&out, "},\n       {");
     for (size_t i = 0; i < capacity; i++) {
