@@ -10,8 +10,8 @@
 
 static const MachinePin only_pin = {
     .base = KILN_STATIC(machine_pin_type), .rom = &only_pin, .name = "PA5", .number = 5};
-const KilnMember machine_names_on_board[] = {{.name = NULL}};
-const KilnMember machine_names_on_cpu[] = {KILN_OBJECT("PA5", &only_pin), {.name = NULL}};
+const KilnMember machine_names_on_board[] = {KILN_END};
+const KilnMember machine_names_on_cpu[] = {KILN_OBJECT("PA5", &only_pin), KILN_END};
 const MachinePin *const machine_numbered_pins[] = {&only_pin, NULL};
 
 static struct {

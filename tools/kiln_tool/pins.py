@@ -167,7 +167,7 @@ def define_pin(pin: CpuPin) -> list[str]:
 
 def define_namespace(variable: str, entries: list[tuple[str, CpuPin]]) -> list[str]:
     members = [f'    KILN_OBJECT("{name}", &machine_cpu_{pin.name}),' for name, pin in entries]
-    return ["", f"const KilnMember {variable}[] = {{"] + members + ["    {.name = NULL}};"]
+    return ["", f"const KilnMember {variable}[] = {{"] + members + ["    KILN_END};"]
 
 
 def generate(board_csv_path: str, cpu_csv_path: str) -> str:
