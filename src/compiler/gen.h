@@ -67,6 +67,7 @@ typedef struct Loop {
     Guard guard; // around an asynchronous one's wait for an item
     uint32_t offset;
     uint8_t state, item;
+    uint8_t top; // the first free register outside the loop
     bool is_async;
 } Loop;
 

@@ -48,9 +48,7 @@ Code *kn_gen_finish(Emitter *emitter) {
     code->name = emitter->scope->name;
     code->qualified_name = qualified_name(vm, emitter->scope);
     code->names = variable_names(vm, emitter->scope);
-    // All but a `def` or a lambda, whose signature comes next, take one argument.
-    code->positional_count = 1;
-    code->plain_count = code->flags & CODE_GENERATOR ? CODE_NEEDS_BINDING : 1;
+    code->plain_count = code->positional_count = 1; // the namespace, unless it is a function
     return code;
 }
 
@@ -90,8 +88,7 @@ static void set_signature(Compiler *compiler, Code *code, const Node *function) 
     code->keyword_only_count = counts[PARAMETER_KEYWORD_ONLY];
     code->flags |= (counts[PARAMETER_REST] ? CODE_VARARGS : 0) |
                    (counts[PARAMETER_REST_KEYWORDS] ? CODE_VARKEYWORDS : 0);
-    bool is_plain = !code->keyword_only_count && !(code->flags & ~CODE_ONCE);
-    code->plain_count = is_plain ? code->positional_count : CODE_NEEDS_BINDING;
+
     code->defaults = constant_defaults(compiler->vm, function);
     code->annotations = function->fourth ? kn_nodes_values(compiler, function->fourth) : NULL;
     if (compiler->source->optimize < OPTIMIZE_DOCSTRINGS)
@@ -164,6 +161,10 @@ static const Code *gen_code(Compiler *compiler, const Node *node) {
     Code *code = kn_gen_finish(emitter);
     if (node->kind == NODE_FUNCTION)
         set_signature(compiler, code, node);
+    else if (node->kind == NODE_COMPREHENSION && !node->third->op)
+        code->positional_count = LOOP_REGISTERS;
+    bool is_plain = !code->keyword_only_count && !(code->flags & ~(CODE_ONCE | CODE_CLASS));
+    code->plain_count = is_plain ? code->positional_count : CODE_NEEDS_BINDING;
     kn_pool_release(compiler, mark);
     kn_hold(compiler->vm, kiln_value(code));
     return code;

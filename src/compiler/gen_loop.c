@@ -1,8 +1,6 @@
 // Generates iteration: the frame of a `for` loop, and comprehensions.
 #include "compiler/gen.h"
 
-enum { LOOP_REGISTERS = 3 };
-
 // ---- Loops --------------------------------------------------------------------------------------
 
 // The number of arguments, if the node looks like a plain call of range(), or else 0.
@@ -33,35 +31,49 @@ static void push_source(Emitter *emitter, const Node *iterable, bool is_async) {
     }
 }
 
-static void open_async(Emitter *emitter, Loop *loop) {
+// Starts the body of a loop whose state is set up. Unless it is asynchronous, control has jumped to
+// its foot.
+static void open_body(Emitter *emitter, Loop *loop, const Node *target) {
+    unsigned top = emitter->top;
     kn_place_loop(emitter, &loop->head, loop->entry);
-    loop->item = loop->guard.reg = (uint8_t)kn_push_copy(emitter, loop->state);
-    kn_guard_open(emitter, &loop->guard);
-    kn_gen_delegate(emitter, INTRINSIC_ASYNC_NEXT);
-    kn_guard_close(emitter, &loop->guard);
-}
-
-// Starts a loop over the top temporary.
-static void open_over_top(Emitter *emitter, Loop *loop, const Node *node) {
-    *loop = (Loop){.entry = emitter->flow, .offset = emitter->offset, .is_async = node->op};
-    loop->state = (uint8_t)(emitter->top - 1);
     if (loop->is_async) {
-        open_async(emitter, loop);
+        loop->item = loop->guard.reg = (uint8_t)kn_push_copy(emitter, loop->state);
+        kn_guard_open(emitter, &loop->guard);
+        kn_gen_delegate(emitter, INTRINSIC_ASYNC_NEXT);
+        kn_guard_close(emitter, &loop->guard);
     } else {
-        while (emitter->top < loop->state + (unsigned)LOOP_REGISTERS)
-            kn_push(emitter);
-        kn_emit_branch(emitter, OP_FOR_START, loop->state, 0, 0, &loop->foot);
-        kn_place_loop(emitter, &loop->head, loop->entry);
-        int reg = kn_gen_register(emitter, node->first);
+        int reg = kn_gen_register(emitter, target);
         loop->item = (uint8_t)(reg == NO_REGISTER ? kn_push(emitter) : (unsigned)reg);
     }
-    kn_gen_store(emitter, node->first, loop->item);
-    emitter->top = loop->state + (loop->is_async ? 1U : LOOP_REGISTERS);
+    kn_gen_store(emitter, target, loop->item);
+    emitter->top = top;
 }
 
 void kn_gen_loop_open(Emitter *emitter, Loop *loop, const Node *node) {
+    uint8_t state = (uint8_t)emitter->top;
     push_source(emitter, node->second, node->op);
-    open_over_top(emitter, loop, node);
+    *loop = (Loop){.entry = emitter->flow,
+                   .offset = emitter->offset,
+                   .state = state,
+                   .top = state,
+                   .is_async = node->op};
+    if (!loop->is_async) {
+        while (emitter->top < state + (unsigned)LOOP_REGISTERS)
+            kn_push(emitter);
+        kn_emit_branch(emitter, OP_FOR_START, state, 0, 0, &loop->foot);
+    }
+    open_body(emitter, loop, node->first);
+}
+
+// The outermost loop of a comprehension's function, whose state is its arguments.
+static void open_passed_loop(Emitter *emitter, Loop *loop, const Node *clause) {
+    *loop = (Loop){.entry = emitter->flow,
+                   .offset = emitter->offset,
+                   .top = (uint8_t)emitter->top,
+                   .is_async = clause->op};
+    if (!loop->is_async)
+        kn_jump(emitter, &loop->foot);
+    open_body(emitter, loop, clause->first);
 }
 
 void kn_gen_loop_close(Emitter *emitter, Loop *loop) {
@@ -74,7 +86,7 @@ void kn_gen_loop_close(Emitter *emitter, Loop *loop) {
     } else {
         kn_emit_branch(emitter, OP_FOR_NEXT, loop->state, loop->item, 0, &loop->head);
     }
-    emitter->top = loop->state;
+    emitter->top = loop->top;
 }
 
 // ---- Comprehensions -----------------------------------------------------------------------------
@@ -104,12 +116,10 @@ static void gen_element(Emitter *emitter, const Node *node, unsigned result) {
 static void gen_clauses(Emitter *emitter, const Node *node, const Node *clause, unsigned result) {
     kn_check_stack(emitter->compiler->vm);
     Loop loop;
-    if (clause == node->third && node->scope == emitter->scope) {
-        kn_push_copy(emitter, 0);
-        open_over_top(emitter, &loop, clause);
-    } else {
+    if (clause == node->third && node->scope == emitter->scope)
+        open_passed_loop(emitter, &loop, clause);
+    else
         kn_gen_loop_open(emitter, &loop, clause);
-    }
     for (const Node *condition = clause->third; condition; condition = condition->next)
         kn_gen_branch(emitter, condition, false, &loop.foot);
     if (clause->next)
@@ -131,13 +141,20 @@ void kn_gen_comprehension_body(Emitter *emitter, const Node *node) {
         kn_emit(emitter, OP_RETURN, result, 0, 0);
 }
 
-// The outermost iterable is evaluated at once, and its iterator is the function's argument.
+// The outermost loop is started at once, and its state is passed to the function.
 static unsigned call_comprehension(Emitter *emitter, const Node *node) {
     const Node *clause = node->third;
     unsigned function = kn_gen_definition(emitter, node);
-    kn_emit_intrinsic(emitter, clause->op ? INTRINSIC_ASYNC_ITERATOR : INTRINSIC_ITERATE,
-                      kn_gen_push(emitter, clause->second));
-    kn_emit(emitter, OP_CALL, function, 1, function);
+    unsigned state = kn_gen_push_iterable(emitter, clause->second);
+    if (clause->op) {
+        kn_emit_intrinsic(emitter, INTRINSIC_ASYNC_ITERATOR, state);
+    } else {
+        // Not every loop uses its last register, but an argument must be a value.
+        kn_push(emitter);
+        kn_push_constant(emitter, KILN_NONE);
+        kn_emit(emitter, OP_FOR_START, state, 0, 0);
+    }
+    kn_emit(emitter, OP_CALL, function, emitter->top - state, function);
     emitter->top = function + 1;
     return function;
 }

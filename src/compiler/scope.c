@@ -253,8 +253,10 @@ static void walk_comprehension(Walker *walker, Node *node) {
         enter(walker, node, inlined ? SCOPE_INLINED : SCOPE_FUNCTION, kn_intern_string(vm, name));
     if (!inlined) {
         scope->flags |= node->op == NODE_YIELD ? CODE_GENERATOR : 0;
-        bind_in(walker, scope, kn_intern_string(vm, ".0"), node->offset)->flags |=
-            VARIABLE_PARAMETER;
+        for (int i = 0; i < (node->third->op ? 1 : LOOP_REGISTERS); i++) {
+            const Str *state = kn_pool_intern(walker->compiler, (char[]){'.', (char)('0' + i)}, 2);
+            bind_in(walker, scope, state, node->offset)->flags |= VARIABLE_PARAMETER;
+        }
     }
     for (const Node *clause = node->third; clause; clause = clause->next) {
         if (clause != node->third)

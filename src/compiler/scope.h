@@ -8,6 +8,7 @@
 #include "compiler/ast.h"
 
 enum { MAX_REGISTERS = 255, MAX_VARIABLES = 240, MAX_UPVALUES = 255 };
+enum { LOOP_REGISTERS = 3 }; // that hold the state of a `for`
 
 enum {
     VARIABLE_USED = 1,
