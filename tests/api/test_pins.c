@@ -76,15 +76,14 @@ static void pins_keep_no_heap(void **state) {
     assert_int_equal(kiln_run(vm, "pins = [None] * 16\n"
                                   "def fill():\n"
                                   "    for n in range(16):\n"
-                                  "        pins[n] = Pin(n, Pin.OUT)\n"
-                                  "Pin(0, Pin.OUT)\n"),
+                                  "        pins[n] = Pin(n, Pin.OUT)\n"),
                      KILN_OK);
     KilnValue fill = kiln_eval(vm, "fill");
     kiln_collect(vm);
     size_t before = kiln_heap_used(vm);
     assert_non_null(kiln_call(vm, fill, 0, NULL));
     kiln_collect(vm);
-    assert_in_range(kiln_heap_used(vm), 0, before + 15 * sizeof(KilnObject));
+    assert_int_equal(kiln_heap_used(vm), before);
 }
 
 int main(void) {

@@ -28,8 +28,10 @@ Pin("D6").toggle()
 print(relay.value(), ActiveLow.board.LED, Plain(relay, pull=Pin.PULL_UP), isinstance(relay, Pin))
 
 # A pin in ROM stays the pin that it is.
-Pin.board.D7.__init__("D8")
-print(Pin.board.D7)
+try:
+    Pin.board.D7.__init__("D8")
+except RuntimeError:
+    print(Pin.board.D7)
 
 
 class Forgetful(Pin):
