@@ -5,7 +5,7 @@
 #include "object/bigint.h"
 #include "object/floats.h"
 #include "object/format.h"
-#include "object/str.h"
+#include "object/text_methods.h"
 
 #include <math.h>
 
@@ -69,11 +69,8 @@ static bool is_float_type(char type) {
 }
 
 static KN_NORETURN void raise_unknown_type(KilnVm *vm, char type, const KilnType *of) {
-    bool printable = type > ' ' && type <= '~';
-    kiln_raise(vm, &kiln_value_error,
-               printable ? "Unknown format code '%c' for object of type '%s'"
-                         : "Unknown format code '\\x%x' for object of type '%s'",
-               (unsigned char)type, kn_type_name(of));
+    kiln_raise(vm, &kiln_value_error, "Unknown format code '%s' for object of type '%s'",
+               kn_format_code_name(vm, (uint8_t)type), kn_type_name(of));
 }
 
 // ---- Ints ---------------------------------------------------------------------------------------
