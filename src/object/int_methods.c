@@ -178,5 +178,5 @@ const KilnMember kn_int_members[] = {
     KILN_METHOD("__format__", kn_number_format, KILN_INSTANCE("format_spec", kiln_str_type),
                 KILN_POSITIONAL),
     KILN_METHOD("__getnewargs__", int_getnewargs),
-    {.name = NULL},
+    KILN_END,
 };

@@ -5,7 +5,7 @@
 #include "object/bigint.h"
 #include "object/floats.h"
 #include "object/format.h"
-#include "object/text_methods.h"
+#include "object/text.h"
 
 #include <math.h>
 
