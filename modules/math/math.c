@@ -65,7 +65,6 @@ UNARY_FUNCTIONS(DEFINE_UNARY)
 DEFINE_BINARY(atan2)
 DEFINE_BINARY(copysign)
 DEFINE_BINARY(fmod)
-DEFINE_BINARY(remainder)
 DEFINE_TEST(isfinite)
 DEFINE_TEST(isinf)
 DEFINE_TEST(isnan)
@@ -73,6 +72,12 @@ DEFINE_TEST(isnan)
 static KilnValue math_pow(KilnVm *vm, void *state, const KilnArg *args) {
     double x = args[0].as_float, y = args[1].as_float;
     return checked(vm, pow(x, y), x, y, x == 0 ? HAS_POLE : OVERFLOWS);
+}
+
+// A zero takes the sign of `x`, which glibc can miss when `y` is subnormal.
+static KilnValue math_remainder(KilnVm *vm, void *state, const KilnArg *args) {
+    double x = args[0].as_float, y = args[1].as_float, result = remainder(x, y);
+    return checked(vm, result == 0 ? copysign(0, x) : result, x, y, OVERFLOWS);
 }
 
 static Infinity gamma_infinity(double x) {

@@ -1,7 +1,7 @@
 // Reading ints and floats from text, and writing the digits of ints.
 #include "object/bigint.h"
 #include "object/floats.h"
-#include "object/unicode.h"
+#include "object/str.h"
 
 #include <math.h>
 
@@ -15,14 +15,24 @@ enum {
 
 // ---- The text of a value ------------------------------------------------------------------------
 
+// Outside ASCII, each of Unicode 14's runs of ten decimal digits starts at one of these.
+static const uint32_t zeros[] = {
+    0x660,   0x6F0,   0x7C0,   0x966,   0x9E6,   0xA66,   0xAE6,   0xB66,   0xBE6,   0xC66,
+    0xCE6,   0xD66,   0xDE6,   0xE50,   0xED0,   0xF20,   0x1040,  0x1090,  0x17E0,  0x1810,
+    0x1946,  0x19D0,  0x1A80,  0x1A90,  0x1B50,  0x1BB0,  0x1C40,  0x1C50,  0xA620,  0xA8D0,
+    0xA900,  0xA9D0,  0xA9F0,  0xAA50,  0xABF0,  0xFF10,  0x104A0, 0x10D30, 0x11066, 0x110F0,
+    0x11136, 0x111D0, 0x112F0, 0x11450, 0x114D0, 0x11650, 0x116C0, 0x11730, 0x118E0, 0x11950,
+    0x11C50, 0x11D50, 0x11DA0, 0x16A60, 0x16AC0, 0x16B50, 0x1D7CE, 0x1D7D8, 0x1D7E2, 0x1D7EC,
+    0x1D7F6, 0x1E140, 0x1E2F0, 0x1E950, 0x1FBF0};
+
 static char ascii_for(uint32_t code_point) {
     if (code_point < 0x80)
         return (char)code_point;
-    // Unicode lays decimal digits out in runs from zero to nine.
-    uint32_t run = 0;
-    while (kn_properties(code_point - run) & IS_DECIMAL)
-        run++;
-    return run ? (char)('0' + (run - 1) % 10) : kn_is_whitespace(code_point) ? ' ' : '?';
+    for (size_t i = 0; i < KN_COUNT(zeros); i++) {
+        if (code_point - zeros[i] < 10)
+            return (char)('0' + code_point - zeros[i]);
+    }
+    return kn_is_whitespace(code_point) ? ' ' : '?';
 }
 
 static KilnText to_ascii(KilnVm *vm, const Str *str) {
