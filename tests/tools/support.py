@@ -53,7 +53,8 @@ class Case(unittest.TestCase):
         return self.kiln("run", "app", "--", *arguments)
 
     def symbols(self, executable):
-        return {line.split()[-1] for line in self.call("nm", executable).stdout.splitlines()}
+        listing = self.call("nm", "--defined-only", executable).stdout
+        return {line.split()[-1] for line in listing.splitlines()}
 
     def libraries(self, executable):
         listing = self.call("readelf", "-d", executable).stdout

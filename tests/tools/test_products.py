@@ -186,12 +186,12 @@ class Products(Case):
             "z C init", "z top", "z init", "a C init", "a top", "a init", "b top", "b init",
             "z C start", "z start", "a C start", "a start", "main",
             "a stop", "a C stop", "z stop", "z C stop",
-            "a final", "a C final", "z final", "z C final"])
+            "a final", "z final", "a C final", "z C final"])
 
         files["modules/b/b.py"] += "def a(): 1 / 0"
         self.product(files)
         result = self.kiln("run", "app", status=1)
-        self.assertEqual(result.stdout.splitlines()[-2:], ["z final", "z C final"])
+        self.assertEqual(result.stdout.splitlines()[-2:], ["a C final", "z C final"])
         self.assertRegex(result.stderr, r"\bb\b.*init|init.*\bb\b")
 
     def test_an_outside_library_is_linked_statically(self):

@@ -18,7 +18,7 @@ ALWAYS_PRESENT = ("builtins", "__main__", "__future__")
 DEFAULT_BOARD = "simulated"
 
 # A module that reads one of these may bind names that its code does not show.
-BINDS_ANYTHING = ("globals", "locals", "vars", "exec", "setattr", "sys")
+BINDS_ANYTHING = ("globals", "locals", "vars", "exec", "setattr")
 
 
 class Import:
@@ -246,10 +246,11 @@ class Product:
 
     # ---- Checking the result ----
 
-    def _may_bind(self, module: Module, name: str) -> bool:
+    def _may_bind(self, module: Module, name: str, times: int = 1) -> bool:
         report = self._reports[module.name]
-        return (name in report.binds or "__getattr__" in report.binds
+        return (report.binds.count(name) >= times or "__getattr__" in report.binds
                 or any(word in report.reads for word in BINDS_ANYTHING)
+                or ("sys" in report.reads and "modules" in report.strings)
                 or any(members == ("*",) for _, members, _, _, _ in report.imports))
 
     def _report_missing(self, statement: Import, message: str) -> None:
@@ -263,10 +264,12 @@ class Product:
         package = self.modules.get(statement.name)
         if package is None or not package.is_package or package.c_source:
             return
+        # In the package itself, the statement is one of those that bind the name.
+        times = 2 if statement.importer is package else 1
         for member in statement.members:
             name = f"{package.name}.{member}"
             if member != "*" and not member.startswith("__") and name not in self.modules \
-                    and not self._may_bind(package, member):
+                    and not self._may_bind(package, member, times):
                 self._report_missing(statement, f"nothing provides '{name}'")
 
     def _check(self) -> None:
@@ -281,9 +284,7 @@ class Product:
             self._check_members(statement)
         for module in self.modules.values():
             for phase, (function, place) in module.hooks.items():
-                report = self._reports[module.name]
-                starred = any(members == ("*",) for _, members, _, _, _ in report.imports)
-                if function not in report.binds and not starred:
+                if not self._may_bind(module, function):
                     raise place.error(f"the {phase} hook '{function}' is not defined in "
                                       + shown(module.source or "")
-                                      + suggestion(function, report.binds))
+                                      + suggestion(function, self._reports[module.name].binds))
