@@ -76,10 +76,9 @@ KilnStatus kiln_at_exit(KilnVm *vm, void (*callback)(KilnVm *vm, void *data), vo
 void kiln_interrupt(KilnVm *vm);
 
 // Pulls a module out of a static library, at file scope. `kiln build` does this by itself.
-#define KILN_USE(name)                                                                   \
-    extern const struct KilnModule kiln_module_##name;                                   \
-    __attribute__((used)) static const struct KilnModule *const kn_use_##name =          \
-        &kiln_module_##name
+#define KILN_USE(name)                                 \
+    extern const struct KilnModule kiln_module_##name; \
+    __attribute__((used)) static const struct KilnModule *const kn_use_##name = &kiln_module_##name
 
 // ---- Running code -------------------------------------------------------------------------------
 

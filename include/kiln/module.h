@@ -11,8 +11,9 @@
 //         KILN_FUNCTION("scale", scale, KILN_FLOAT("x"), KILN_FLOAT_OR("by", 2.0))));
 //
 // Whatever a native function receives, creates or reads through the API lives until it returns.
-// Errors unwind with longjmp: see kiln_defer() for tidying up, and kiln_fail() for C++. The functions
-// of this header always raise, so they are for native functions, hooks and kiln_protect() alone.
+// Errors unwind with longjmp: see kiln_defer() for tidying up, and kiln_fail() for C++. The
+// functions of this header always raise, so they are for native functions, hooks and kiln_protect()
+// alone.
 //
 // Names that start with kn_, Kn or KN_ serve the macros, and are not part of the API.
 #ifndef KILN_MODULE_H
@@ -190,15 +191,15 @@ struct KilnType {
     const KilnType *parent;
     const KilnMember *members;
 
-    // Sets up `object`, which is zeroed, and returns it. It is also `__init__` to a Python subclass,
-    // and nothing else sees the object until it has returned. When the type itself is called it may
-    // return another value instead, such as a static instance.
+    // Sets up `object`, which is zeroed, and returns it. It is also `__init__` to a Python
+    // subclass, and nothing else sees the object until it has returned. When the type itself is
+    // called it may return another value instead, such as a static instance.
     const KilnMember *make_new;
     const KilnMember *call;
     void (*print)(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind);
 
-    // These return KILN_NOT_IMPLEMENTED for what they do not handle. In `binary` the instance may be
-    // either operand. A type that has `compare` and no `hash` is unhashable.
+    // These return KILN_NOT_IMPLEMENTED for what they do not handle. In `binary` the instance may
+    // be either operand. A type that has `compare` and no `hash` is unhashable.
     KilnValue (*unary)(KilnVm *vm, void *object, KilnOperator op);
     KilnValue (*binary)(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right);
     KilnValue (*in_place)(KilnVm *vm, void *object, KilnOperator op, KilnValue other);
@@ -233,9 +234,11 @@ struct KilnType {
 };
 
 // KILN_TYPE(variable, "Name", Struct, entries...). The struct starts with a KilnObject.
-#define KILN_TYPE(variable, type_name, Struct, ...)                                          \
-    const KilnType variable = {.base = KILN_STATIC(kiln_type_type), .name = (type_name),     \
-                               .size = sizeof(Struct), __VA_ARGS__}
+#define KILN_TYPE(variable, type_name, Struct, ...)                 \
+    const KilnType variable = {.base = KILN_STATIC(kiln_type_type), \
+                               .name = (type_name),                 \
+                               .size = sizeof(Struct),              \
+                               __VA_ARGS__}
 
 #define KILN_EXCEPTION(variable, type_name, parent_type) \
     const KilnType variable = {                          \
@@ -272,8 +275,8 @@ typedef struct KilnModule {
 #define KILN_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 // KILN_MODULE(name, entries...) defines `kiln_module_name` and registers it.
-#define KILN_MODULE(id, ...)                                             \
-    extern const KilnModule kiln_module_##id;                            \
+#define KILN_MODULE(id, ...)                                                \
+    extern const KilnModule kiln_module_##id;                               \
     KN_REGISTER(kiln_modules, KilnModule, kn_entry_##id, kiln_module_##id); \
     const KilnModule kiln_module_##id = {.name = #id, __VA_ARGS__}
 

@@ -59,7 +59,7 @@ typedef enum CompileMode {
 
 // An `import` statement, as a build wants to know it.
 typedef struct ImportNote {
-    const Str *module; // "" in `from . import x`
+    const Str *module;  // "" in `from . import x`
     const Tuple *names; // of a `from` import, or NULL
     uint32_t level, line;
     // Inside an `if`, a loop, an `except` block or a `try` that has one; being in a function or a

@@ -10,7 +10,8 @@
 // Some are followed by a word X. A jump (J, L or X) counts words from the end of its instruction.
 // R[n] is a register, K[n] a constant, U[n] an upvalue's cell, and G[n] the global that the unit
 // has at position n. An instruction reads all of its operands before it writes its result, and
-// writes nothing if it raises, so a result may go straight to a variable. (UNPACK is the exception.)
+// writes nothing if it raises, so a result may go straight to a variable. (UNPACK is the
+// exception.)
 //
 // Registers. The parameters come first: positional, keyword-only, *args, **kwargs. A module's or a
 // class body's code has one, its namespace. Then come the other variables, and then temporaries,
@@ -23,32 +24,32 @@
 #define KILN_OPCODES_H
 
 // In the order of KilnOperator.
-#define ARITHMETIC_OPCODES(X, prefix, suffix, operands)                                            \
-    X(prefix##ADD##suffix, operands)                                                               \
-    X(prefix##SUBTRACT##suffix, operands)                                                          \
-    X(prefix##MULTIPLY##suffix, operands)                                                          \
-    X(prefix##DIVIDE##suffix, operands)                                                            \
-    X(prefix##FLOOR_DIVIDE##suffix, operands)                                                      \
-    X(prefix##MODULO##suffix, operands)                                                            \
-    X(prefix##AND##suffix, operands)                                                               \
-    X(prefix##OR##suffix, operands)                                                                \
-    X(prefix##XOR##suffix, operands)                                                               \
-    X(prefix##SHIFT_LEFT##suffix, operands)                                                        \
-    X(prefix##SHIFT_RIGHT##suffix, operands)                                                       \
-    X(prefix##POWER##suffix, operands)                                                             \
+#define ARITHMETIC_OPCODES(X, prefix, suffix, operands) \
+    X(prefix##ADD##suffix, operands)                    \
+    X(prefix##SUBTRACT##suffix, operands)               \
+    X(prefix##MULTIPLY##suffix, operands)               \
+    X(prefix##DIVIDE##suffix, operands)                 \
+    X(prefix##FLOOR_DIVIDE##suffix, operands)           \
+    X(prefix##MODULO##suffix, operands)                 \
+    X(prefix##AND##suffix, operands)                    \
+    X(prefix##OR##suffix, operands)                     \
+    X(prefix##XOR##suffix, operands)                    \
+    X(prefix##SHIFT_LEFT##suffix, operands)             \
+    X(prefix##SHIFT_RIGHT##suffix, operands)            \
+    X(prefix##POWER##suffix, operands)                  \
     X(prefix##MATRIX_MULTIPLY##suffix, operands)
 
-#define COMPARISON_OPCODES(X, suffix, operands)                                                    \
-    X(IF_LESS##suffix, operands)                                                                   \
-    X(IF_LESS_EQUAL##suffix, operands)                                                             \
-    X(IF_EQUAL##suffix, operands)                                                                  \
-    X(IF_NOT_EQUAL##suffix, operands)                                                              \
-    X(IF_GREATER##suffix, operands)                                                                \
+#define COMPARISON_OPCODES(X, suffix, operands) \
+    X(IF_LESS##suffix, operands)                \
+    X(IF_LESS_EQUAL##suffix, operands)          \
+    X(IF_EQUAL##suffix, operands)               \
+    X(IF_NOT_EQUAL##suffix, operands)           \
+    X(IF_GREATER##suffix, operands)             \
     X(IF_GREATER_EQUAL##suffix, operands)
 
 // X(name, operands). The operands are a letter for each of A, B and C: `r` a register, `k` a
-// constant, `u` an upvalue, `n` a number and `-` nothing. `K`, `G`, `N` and `J` fill D or J, and `L`
-// all three. After a `+` comes the word X: `j` a jump or `k` a constant.
+// constant, `u` an upvalue, `n` a number and `-` nothing. `K`, `G`, `N` and `J` fill D or J, and
+// `L` all three. After a `+` comes the word X: `j` a jump or `k` a constant.
 // clang-format off
 #define OPCODES(X) \
     X(MOVE, "rr")            /* R[A] = R[B] */ \

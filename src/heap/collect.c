@@ -29,7 +29,8 @@ static void settle_empty_chunks(KilnVm *vm, Chunk *empty, bool thorough) {
     Heap *heap = &vm->heap;
     for (Chunk *chunk = empty, *next; chunk; chunk = next) {
         next = chunk->next;
-        bool needed = !thorough && !KILN_OPTION_STRESS && heap->capacity - chunk->size < heap->threshold;
+        bool needed =
+            !thorough && !KILN_OPTION_STRESS && heap->capacity - chunk->size < heap->threshold;
         if (heap->fixed || needed) {
             chunk->next = heap->chunks;
             heap->chunks = chunk;

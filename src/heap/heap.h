@@ -95,7 +95,8 @@ void kn_shrink(KilnVm *vm, void *object, size_t size);
 void kn_watch_finalizer(KilnVm *vm, void *object);
 // Keeps this object when it dies, until kn_next_death() has handed it out, and sets ALERT_DEATHS.
 void kn_watch_death(KilnVm *vm, void *object);
-// The next such object, held, or NULL. With `all`, the living count as dead. `position` starts at 0.
+// The next such object, held, or NULL. With `all`, the living count as dead. `position` starts at
+// 0.
 KilnValue kn_next_death(KilnVm *vm, size_t *position, bool all);
 
 // ---- The arena ----------------------------------------------------------------------------------
@@ -157,10 +158,10 @@ void kn_mark_values(KilnVm *vm, const KilnValue *values, size_t count);
 
 // What the heap needs of the layers above it.
 KN_NORETURN void kn_raise_memory_error(KilnVm *vm);
-void kn_mark_stack(KilnVm *vm);                     // the frames and their registers
-void kn_drop_spares(KilnVm *vm);                    // before a thorough collection
-void kn_forget_unmarked(KilnVm *vm);                // clears weak references, before the sweep
-const KilnType *kn_native_of(const void *object);   // the C type that lays an object out
+void kn_mark_stack(KilnVm *vm);                       // the frames and their registers
+void kn_drop_spares(KilnVm *vm);                      // before a thorough collection
+void kn_forget_unmarked(KilnVm *vm);                  // clears weak references, before the sweep
+const KilnType *kn_native_of(const void *object);     // the C type that lays an object out
 void kn_trace_extras(KilnVm *vm, KilnObject *object); // its class, attributes and declared fields
 
 #endif

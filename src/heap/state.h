@@ -56,7 +56,7 @@ typedef struct Roots {
     Dict *side_table; // by address: what cannot be written to an object in ROM
     Dict *kept;       // by address: kiln_keep()'s values and their counts
     KilnValue argv, path, streams[2];
-    List *started;    // the modules that have hooks, in the order that they were set up
+    List *started; // the modules that have hooks, in the order that they were set up
     KilnValue at_exit;
 } Roots;
 
@@ -82,6 +82,7 @@ struct KilnVm {
 
     Array *symbols; // weak: see object/symbol.c
     size_t symbol_count;
+    struct Class *classes; // weak: the latest class
     // Weak: where the last index into a non-ASCII str fell.
     const Str *cursor_str;
     uint32_t cursor_index, cursor_offset;

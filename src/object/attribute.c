@@ -20,7 +20,8 @@ static bool is_data_descriptor(KilnVm *vm, Found found) {
         return false;
     if (!kn_is_class(found.owner))
         return kn_is_data_member(found.value);
-    return has_special(vm, found.value, SYM(__set__)) || has_special(vm, found.value, SYM(__delete__));
+    return has_special(vm, found.value, SYM(__set__)) ||
+           has_special(vm, found.value, SYM(__delete__));
 }
 
 // Whether it is called with the instance before the other arguments.
@@ -70,10 +71,11 @@ static KilnValue get_own(KilnVm *vm, KilnValue object, const KilnType *native, c
         return found.value ? kn_bind(vm, found, NULL, (const KilnType *)object) : NULL;
     }
     if (native == &kn_namespace_type) {
-        const KilnMember *member = kn_find_member(((const KilnMember *)object)->as.constant.pointer, name);
+        const KilnMember *member =
+            kn_find_member(((const KilnMember *)object)->as.constant.pointer, name);
         return member ? kn_module_member(vm, NULL, member) : NULL;
     }
-    KilnValue value = kn_hold(vm, kn_instance_get(vm, object, name));
+    KilnValue value = kn_hold(vm, kn_instance_get(vm, object, name, IN_DICT));
     return !value && native == &kn_module_type ? kn_module_get(vm, (Module *)object, name) : value;
 }
 
@@ -94,11 +96,14 @@ KilnValue kn_get_plain(KilnVm *vm, KilnValue object, const Str *name) {
 void kn_raise_no_attribute(KilnVm *vm, KilnValue object, const Str *name) {
     const KilnType *error = &kiln_attribute_error;
     if (kn_is_type(object))
-        kiln_raise(vm, error, "type object '%s' has no attribute %R", kn_type_name((const KilnType *)object), name);
+        kiln_raise(vm, error, "type object '%s' has no attribute %R",
+                   kn_type_name((const KilnType *)object), name);
     if (kn_is_a(object, &kn_module_type) && ((const Module *)object)->name)
-        kiln_raise(vm, error, "module %R has no attribute %R", ((const Module *)object)->name, name);
+        kiln_raise(vm, error, "module %R has no attribute %R", ((const Module *)object)->name,
+                   name);
     if (kn_is(object, &kn_namespace_type))
-        kiln_raise(vm, error, "namespace '%s' has no attribute %R", ((const KilnMember *)object)->name, name);
+        kiln_raise(vm, error, "namespace '%s' has no attribute %R",
+                   ((const KilnMember *)object)->name, name);
     kiln_raise(vm, error, "'%T' object has no attribute %R", object, name);
 }
 
@@ -115,8 +120,9 @@ typedef struct Access {
 static void get_before_fallback(KilnVm *vm, void *data) {
     Access *access = data;
     Found hook = override(vm, kn_type_of(access->object), SYM(__getattribute__));
-    access->value = hook.value ? kn_call_found(vm, hook, access->object, (Arguments){&access->name, 1, NULL})
-                               : kn_get_plain(vm, access->object, (const Str *)access->name);
+    access->value =
+        hook.value ? kn_call_found(vm, hook, access->object, (Arguments){&access->name, 1, NULL})
+                   : kn_get_plain(vm, access->object, (const Str *)access->name);
 }
 
 // Returns NULL if nothing has the attribute, but lets a hook's AttributeError through.
@@ -172,10 +178,12 @@ static void set_through(KilnVm *vm, Found found, KilnValue object, KilnValue val
 static bool set_own(KilnVm *vm, KilnValue object, const Str *name, KilnValue value) {
     const KilnType *type = kn_type_of(object), *native = kn_native(type);
     if (native == &kiln_type_type)
-        return kn_class_store(vm, kn_mutable_class(vm, (const KilnType *)object, name), name, value);
+        return kn_class_store(vm, kn_mutable_class(vm, (const KilnType *)object, name), name,
+                              value);
     if (native == &kn_module_type && kn_module_set_member(vm, (const Module *)object, name, value))
         return true;
-    return !(kn_is_class(type) && kn_has_flag(type, CLASS_NO_DICT)) && kn_instance_set(vm, object, name, value);
+    return !(kn_is_class(type) && kn_has_flag(type, CLASS_NO_DICT)) &&
+           kn_instance_set(vm, object, name, IN_DICT, value);
 }
 
 void kn_set_plain(KilnVm *vm, KilnValue object, const Str *name, KilnValue value) {
@@ -184,7 +192,8 @@ void kn_set_plain(KilnVm *vm, KilnValue object, const Str *name, KilnValue value
         set_through(vm, found, object, value);
     } else if (!set_own(vm, object, name, value)) {
         if (found.value && value)
-            kiln_raise(vm, &kiln_attribute_error, "'%T' object attribute %R is read-only", object, name);
+            kiln_raise(vm, &kiln_attribute_error, "'%T' object attribute %R is read-only", object,
+                       name);
         kn_raise_no_attribute(vm, object, name);
     }
 }
@@ -201,14 +210,19 @@ void kn_set_attr(KilnVm *vm, KilnValue object, const Str *name, KilnValue value)
 
 // ---- Filling the cache --------------------------------------------------------------------------
 
-static bool is_slot_name(Found found, const Str *name) {
-    return found.value && kn_is(found.value, &kn_slot_name_type) && ((const SlotName *)found.value)->name == name;
+static Place place_of(Found found, const Str *name) {
+    const SlotName *slot = found.value && kn_is(found.value, &kn_slot_name_type)
+                               ? (const SlotName *)found.value
+                               : NULL;
+    return slot && slot->name == name && slot->owner == found.owner ? IN_SLOTS : IN_DICT;
 }
 
 static CacheEntry stored_at(const Shape *shape, int position) {
     if (position < shape->capacity)
-        return (CacheEntry){.how = shape->offset + (size_t)position * sizeof(KilnValue), .what = shape};
-    return (CacheEntry){.how = CACHE_OVERFLOW, .what = (const void *)(uintptr_t)(position - shape->capacity)};
+        return (CacheEntry){.how = shape->offset + (size_t)position * sizeof(KilnValue),
+                            .what = shape};
+    return (CacheEntry){.how = CACHE_OVERFLOW,
+                        .what = (const void *)(uintptr_t)(position - shape->capacity)};
 }
 
 // Whether objects of this C type have no attributes but those of the type.
@@ -226,21 +240,25 @@ static CacheEntry plan_get(KilnVm *vm, KilnValue object, const Str *name) {
     if (!ordinary || override(vm, type, SYM(__getattribute__)).value)
         return slow;
     Found found = kn_lookup(vm, type, name);
-    int position = shape ? kn_shape_find(shape, name) : -1;
-    if (is_data_descriptor(vm, found) && !is_slot_name(found, name)) {
+    int position = shape ? kn_shape_find(shape, name, place_of(found, name)) : -1;
+    if (is_data_descriptor(vm, found) && place_of(found, name) == IN_DICT) {
         if (kn_lookup(vm, type, SYM(__getattr__)).value || found.owner == &kiln_object_type)
             return slow;
         if (!kn_is_class(found.owner))
             return (CacheEntry){.how = CACHE_MEMBER, .what = found.value};
-        KilnValue get = kn_is(found.value, &kn_property_type) ? ((const Property *)found.value)->get : NULL;
-        return get && kn_is(get, &kn_function_type) ? (CacheEntry){.how = CACHE_PROPERTY, .what = get} : slow;
+        KilnValue get =
+            kn_is(found.value, &kn_property_type) ? ((const Property *)found.value)->get : NULL;
+        return get && kn_is(get, &kn_function_type)
+                   ? (CacheEntry){.how = CACHE_PROPERTY, .what = get}
+                   : slow;
     }
     if (position >= 0)
         return stored_at(shape, position);
     if (found.value && is_method(found))
         return (CacheEntry){.how = CACHE_METHOD, .what = found.value};
     if (found.value && kn_is_class(found.owner) && !has_special(vm, found.value, SYM(__get__)))
-        return (CacheEntry){.how = CACHE_VALUE, .what = kn_table_locate_str(&kn_class(found.owner)->table, name)};
+        return (CacheEntry){.how = CACHE_VALUE,
+                            .what = kn_table_locate_str(&kn_class(found.owner)->table, name)};
     return slow;
 }
 
@@ -256,9 +274,11 @@ void kn_cache_set(KilnVm *vm, const Shape *before, KilnValue object, const Str *
     if (!after || (after != before && (after->parent != before || after->name != name)))
         return;
     Found found = kn_lookup(vm, after->type, name);
-    int position = kn_shape_find(after, name);
-    if (position < 0 || override(vm, after->type, SYM(__setattr__)).value ||
-        (!is_slot_name(found, name) && (is_data_descriptor(vm, found) || kn_has_flag(after->type, CLASS_NO_DICT))))
+    int position = kn_shape_find(after, name, place_of(found, name));
+    if (position < 0 || (after != before && position != before->count) ||
+        override(vm, after->type, SYM(__setattr__)).value ||
+        (place_of(found, name) == IN_DICT &&
+         (is_data_descriptor(vm, found) || kn_has_flag(after->type, CLASS_NO_DICT))))
         return;
     CacheEntry plan = stored_at(after, position);
     if (plan.how != CACHE_OVERFLOW || after == before)

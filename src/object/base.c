@@ -20,12 +20,13 @@ static KilnValue object_new(KilnVm *vm, void *object, const KilnArg *args) {
     const char *name = kn_type_name(type);
     if (kn_native(type) != &kiln_object_type) {
         if (overrides(vm, kn_native(type), SYM(__new__)))
-            kiln_raise(vm, &kiln_type_error, "object.__new__(%s) is not safe, use %s.__new__()", name,
-                       kn_type_name(kn_native(type)));
+            kiln_raise(vm, &kiln_type_error, "object.__new__(%s) is not safe, use %s.__new__()",
+                       name, kn_type_name(kn_native(type)));
         kiln_raise(vm, &kiln_type_error, "cannot create '%s' instances", name);
     }
     if (has_arguments(args) && overrides(vm, type, SYM(__new__)))
-        kiln_raise(vm, &kiln_type_error, "object.__new__() takes exactly one argument (the type to instantiate)");
+        kiln_raise(vm, &kiln_type_error,
+                   "object.__new__() takes exactly one argument (the type to instantiate)");
     if (has_arguments(args) && !overrides(vm, type, SYM(__init__)))
         kiln_raise(vm, &kiln_type_error, "%s() takes no arguments", name);
     return kn_instance_new(vm, type, 0);
@@ -33,14 +34,17 @@ static KilnValue object_new(KilnVm *vm, void *object, const KilnArg *args) {
 
 static KilnValue object_init(KilnVm *vm, void *object, const KilnArg *args) {
     const KilnType *type = kn_type_of(object);
-    if (has_arguments(args) && (overrides(vm, type, SYM(__init__)) || !overrides(vm, type, SYM(__new__))))
-        kiln_raise(vm, &kiln_type_error, "object.__init__() takes exactly one argument (the instance to initialize)");
+    if (has_arguments(args) &&
+        (overrides(vm, type, SYM(__init__)) || !overrides(vm, type, SYM(__new__))))
+        kiln_raise(vm, &kiln_type_error,
+                   "object.__init__() takes exactly one argument (the instance to initialize)");
     return KILN_NONE;
 }
 
 static KilnValue object_init_subclass(KilnVm *vm, void *object, const KilnArg *args) {
     if (has_arguments(args))
-        kiln_raise(vm, &kiln_type_error, "%s.__init_subclass__() takes no keyword arguments", kn_type_name(object));
+        kiln_raise(vm, &kiln_type_error, "%s.__init_subclass__() takes no keyword arguments",
+                   kn_type_name(object));
     return KILN_NONE;
 }
 
@@ -59,7 +63,8 @@ static KilnValue object_str(KilnVm *vm, void *object, const KilnArg *args) {
 
 static KilnValue object_format(KilnVm *vm, void *object, const KilnArg *args) {
     if (args[0].as_text.size)
-        kiln_raise(vm, &kiln_type_error, "unsupported format string passed to %T.__format__", object);
+        kiln_raise(vm, &kiln_type_error, "unsupported format string passed to %T.__format__",
+                   object);
     return kiln_value(kn_to_str(vm, object, KILN_PRINT_STR));
 }
 
@@ -110,13 +115,15 @@ static KilnValue get_class(KilnVm *vm, void *object) {
 
 static void set_class(KilnVm *vm, void *object, KilnValue value) {
     if (!kn_is_type(value))
-        kiln_raise(vm, &kiln_type_error, "__class__ must be set to a class, not '%T' object", value);
+        kiln_raise(vm, &kiln_type_error, "__class__ must be set to a class, not '%T' object",
+                   value);
     kn_instance_set_class(vm, object, (const KilnType *)value);
 }
 
 static KilnValue get_dict(KilnVm *vm, void *object) {
     const KilnType *type = kn_type_of(object);
-    Dict *dict = kn_is_class(type) && kn_has_flag(type, CLASS_NO_DICT) ? NULL : kn_instance_dict(vm, object);
+    Dict *dict =
+        kn_is_class(type) && kn_has_flag(type, CLASS_NO_DICT) ? NULL : kn_instance_dict(vm, object);
     if (!dict)
         kn_raise_no_attribute(vm, object, SYM(__dict__));
     return kiln_value(dict);
@@ -158,18 +165,22 @@ const KilnObject kn_not_implemented = KILN_STATIC(not_implemented_type);
 const KilnObject kn_ellipsis = KILN_STATIC(ellipsis_type);
 
 static KilnValue singleton_new(KilnVm *vm, void *object, const KilnArg *args) {
-    return kiln_value(object == &kn_none_type ? &kn_none : object == &ellipsis_type ? &kn_ellipsis : &kn_not_implemented);
+    return kiln_value(object == &kn_none_type    ? &kn_none
+                      : object == &ellipsis_type ? &kn_ellipsis
+                                                 : &kn_not_implemented);
 }
 
 static void singleton_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
-    kn_write_string(out, object == &kn_none ? "None" : object == &kn_ellipsis ? "Ellipsis" : "NotImplemented");
+    kn_write_string(out, object == &kn_none       ? "None"
+                         : object == &kn_ellipsis ? "Ellipsis"
+                                                  : "NotImplemented");
 }
 
 static KilnValue none_bool(KilnVm *vm, void *object, const KilnArg *args) {
     return KILN_FALSE;
 }
 
-#define SINGLETON(variable, name, ...)                                              \
+#define SINGLETON(variable, name, ...)                                            \
     KN_TYPE(variable, name, KilnObject, TYPE_ALLOCATES, .print = singleton_print, \
             .make_new = KILN_NATIVE(singleton_new), .sealed = true, __VA_ARGS__)
 

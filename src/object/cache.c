@@ -29,7 +29,8 @@ void kn_cache_tend(KilnVm *vm) {
         return;
     vm->cache_misses = 0;
     size_t wanted = count ? 2 * count : FIRST_ENTRIES;
-    size_t allowed = vm->heap.fixed ? vm->heap.capacity / HEAP_SHARE / sizeof(CacheEntry) : SIZE_MAX;
+    size_t allowed =
+        vm->heap.fixed ? vm->heap.capacity / HEAP_SHARE / sizeof(CacheEntry) : SIZE_MAX;
     while (wanted > allowed || wanted > MOST_ENTRIES)
         wanted /= 2;
     // Asking a heap that is nearly full would force a collection each time.

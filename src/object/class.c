@@ -18,9 +18,10 @@ const KilnType *kn_choose_metatype(KilnVm *vm, const KilnType *metatype, const T
         if (kn_is_subtype(metatype, other))
             continue;
         if (!kn_is_subtype(other, metatype))
-            kiln_raise(vm, &kiln_type_error,
-                       "metaclass conflict: the metaclass of a derived class must be a (non-strict) "
-                       "subclass of the metaclasses of all its bases");
+            kiln_raise(
+                vm, &kiln_type_error,
+                "metaclass conflict: the metaclass of a derived class must be a (non-strict) "
+                "subclass of the metaclasses of all its bases");
         metatype = other;
     }
     return metatype;
@@ -36,10 +37,12 @@ static const KilnType *choose_native(KilnVm *vm, const Tuple *bases) {
         // A C type that Python cannot construct has no way to set a subclass's instance up.
         if (other->sealed || (other != &kiln_object_type &&
                               kn_lookup(vm, other, SYM(__new__)).owner == &kiln_object_type))
-            kiln_raise(vm, &kiln_type_error, "type '%s' is not an acceptable base type", other->name);
+            kiln_raise(vm, &kiln_type_error, "type '%s' is not an acceptable base type",
+                       other->name);
         for (size_t j = 0; j < i; j++)
             if (bases->items[j] == bases->items[i])
-                kiln_raise(vm, &kiln_type_error, "duplicate base class %s", kn_type_name(base_at(bases, i)));
+                kiln_raise(vm, &kiln_type_error, "duplicate base class %s",
+                           kn_type_name(base_at(bases, i)));
         if (kn_is_subtype(native, kn_layout(other)))
             continue;
         if (!kn_is_subtype(other, kn_layout(native)))
@@ -49,7 +52,8 @@ static const KilnType *choose_native(KilnVm *vm, const Tuple *bases) {
     return native;
 }
 
-// ---- C3 linearization. Each chain is a list in reverse, so that its head is its last item. -------
+// ---- C3 linearization. Each chain is a list in reverse, so that its head is its last item.
+// -------
 
 static KilnValue head_of(const List *chain) {
     return chain->count ? chain->array->items[chain->count - 1] : NULL;
@@ -84,7 +88,8 @@ static KilnValue next_in_order(KilnVm *vm, const Tuple *chains) {
         stuck |= head != NULL;
     }
     if (stuck)
-        kiln_raise(vm, &kiln_type_error, "Cannot create a consistent method resolution order (MRO)");
+        kiln_raise(vm, &kiln_type_error,
+                   "Cannot create a consistent method resolution order (MRO)");
     return NULL;
 }
 
@@ -135,7 +140,8 @@ static void fill_body(KilnVm *vm, Class *class, const Dict *body) {
         set_default(vm, class, SYM(__hash__), KILN_NONE);
     const Module *module = kn_running_module(vm);
     if (module)
-        set_default(vm, class, SYM(__module__), kn_table_get_str(&module->dict->table, SYM(__name__)));
+        set_default(vm, class, SYM(__module__),
+                    kn_table_get_str(&module->dict->table, SYM(__name__)));
 }
 
 static const Str *mangle(KilnVm *vm, const Class *class, const Str *name) {
@@ -150,14 +156,16 @@ static bool add_slots(KilnVm *vm, Class *class, const Tuple *names) {
     bool has_dict = false;
     for (size_t i = 0; i < names->count; i++) {
         if (!kn_is_str(names->items[i]))
-            kiln_raise(vm, &kiln_type_error, "__slots__ items must be strings, not '%T'", names->items[i]);
+            kiln_raise(vm, &kiln_type_error, "__slots__ items must be strings, not '%T'",
+                       names->items[i]);
         const Str *name = mangle(vm, class, kn_intern(vm, (const Str *)names->items[i]));
         has_dict |= name == SYM(__dict__);
         if (name == SYM(__dict__) || name == SYM(__weakref__))
             continue;
         KilnValue existing = kn_table_get_str(&class->table, name);
         if (existing && !kn_is(existing, &kn_slot_name_type))
-            kiln_raise(vm, &kiln_value_error, "%R in __slots__ conflicts with class variable", name);
+            kiln_raise(vm, &kiln_value_error, "%R in __slots__ conflicts with class variable",
+                       name);
         SlotName *slot = kn_allocate(vm, &kn_slot_name_type, sizeof *slot);
         slot->name = name;
         slot->owner = (const KilnType *)class;
@@ -171,7 +179,8 @@ static void apply_slots(KilnVm *vm, Class *class, const Tuple *bases) {
     if (!slots)
         return;
     kn_hold(vm, slots);
-    bool has_dict = add_slots(vm, class, kn_is_str(slots) ? kn_tuple_of(vm, 1, &slots) : kn_tuple_from(vm, slots));
+    bool has_dict = add_slots(
+        vm, class, kn_is_str(slots) ? kn_tuple_of(vm, 1, &slots) : kn_tuple_from(vm, slots));
     for (size_t i = 0; i < bases->count; i++) {
         const KilnType *base = base_at(bases, i);
         has_dict |= kn_is_class(base) ? !kn_has_flag(base, CLASS_NO_DICT)
@@ -202,7 +211,8 @@ static void announce(KilnVm *vm, const KilnType *type, KilnValue keywords) {
 KilnValue kn_class_new(KilnVm *vm, const KilnType *metatype, KilnValue name, KilnValue bases,
                        KilnValue body, KilnValue keywords) {
     if (!kn_is_str(name) || !kn_is_tuple(bases) || !kn_is_dict(body))
-        kiln_raise(vm, &kiln_type_error, "type() takes a str, a tuple and a dict, not %T, %T and %T", name, bases, body);
+        kiln_raise(vm, &kiln_type_error,
+                   "type() takes a str, a tuple and a dict, not %T, %T and %T", name, bases, body);
     const Tuple *parents = (const Tuple *)bases;
     const KilnType *winner = kn_choose_metatype(vm, metatype, parents);
     Found new = kn_lookup(vm, winner, SYM(__new__));
@@ -217,7 +227,7 @@ KilnValue kn_class_new(KilnVm *vm, const KilnType *metatype, KilnValue name, Kil
     const KilnType *native = choose_native(vm, parents);
     const Tuple *mro = parents->count > 1 ? linearize(vm, parents) : NULL;
     const Str *symbol = kn_intern(vm, (const Str *)name);
-    KilnValue stored_bases = mro              ? kiln_value(kn_tuple_of(vm, parents->count, parents->items))
+    KilnValue stored_bases = mro ? kiln_value(kn_tuple_of(vm, parents->count, parents->items))
                              : parents->count ? parents->items[0]
                                               : kiln_value(&kiln_object_type);
     Class *class = kn_instance_new(vm, winner, sizeof *class);
@@ -234,8 +244,19 @@ KilnValue kn_class_new(KilnVm *vm, const KilnType *metatype, KilnValue name, Kil
         ((Cell *)cell)->value = kiln_value(class);
         kn_barrier(vm, class);
     }
+    class->earlier = vm->classes;
+    vm->classes = class;
     announce(vm, (const KilnType *)class, keywords);
     return kiln_value(class);
+}
+
+void kn_forget_unmarked_classes(KilnVm *vm) {
+    for (Class **link = &vm->classes; *link;) {
+        if (kn_has_flag(*link, KN_MARKED))
+            link = &(*link)->earlier;
+        else
+            *link = (*link)->earlier;
+    }
 }
 
 void kn_class_share(KilnVm *vm, Class *class, const Table *frozen) {
@@ -258,13 +279,15 @@ void kn_class_share(KilnVm *vm, Class *class, const Table *frozen) {
 
 Class *kn_mutable_class(KilnVm *vm, const KilnType *type, const Str *name) {
     if (!kn_is_class(type))
-        kiln_raise(vm, &kiln_type_error, "cannot set %R attribute of immutable type '%s'", name, type->name);
+        kiln_raise(vm, &kiln_type_error, "cannot set %R attribute of immutable type '%s'", name,
+                   type->name);
     return kn_class(type);
 }
 
 // Whether the value can never be a descriptor, or anything else that the cache treats specially.
 static bool is_data(KilnVm *vm, KilnValue value) {
-    return value && !kn_is_class(kn_type_of(value)) && !kn_lookup(vm, kn_type_of(value), SYM(__get__)).value;
+    return value && !kn_is_class(kn_type_of(value)) &&
+           !kn_lookup(vm, kn_type_of(value), SYM(__get__)).value;
 }
 
 bool kn_class_store(KilnVm *vm, Class *class, const Str *name, KilnValue value) {

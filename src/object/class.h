@@ -6,8 +6,8 @@
 // An instance is its C part, then slots for attributes, then one last word. Its header points to a
 // Shape, which names the attributes that it has, in order; instances that were given the same
 // attributes in the same order share one. Attributes that the slots have no room for are in an
-// Array in the last word. An instance that outgrows shapes, or whose `__dict__` is asked for, points
-// straight to its class instead, and the last word is its Dict.
+// Array in the last word. An instance that outgrows shapes, or whose `__dict__` is asked for,
+// points straight to its class instead, and the last word is its Dict.
 #ifndef KILN_CLASS_H
 #define KILN_CLASS_H
 
@@ -20,12 +20,16 @@ typedef struct Class {
     Table table;
     const KilnType *native; // the C type that lays its instances out
     const Str *name, *qualified_name;
-    KilnValue bases;  // a Tuple; or, with one base, that type
-    const Tuple *mro; // without the class itself; NULL with one base
-    Shape *shape;     // of a new instance; NULL until there has been one
+    KilnValue bases;       // a Tuple; or, with one base, that type
+    const Tuple *mro;      // without the class itself; NULL with one base
+    Shape *shape;          // of a new instance; NULL until there has been one
+    struct Class *earlier; // weak: all of a VM's classes are in one list
 } Class;
 
 enum { CLASS_NO_DICT = KN_FLAG_A }; // it and its bases have `__slots__`
+
+// An attribute is an ordinary one, or the value of a name in `__slots__`.
+typedef enum Place { IN_DICT, IN_SLOTS } Place;
 
 struct Shape {
     KilnObject base;
@@ -36,6 +40,7 @@ struct Shape {
     uint32_t offset;  // of the first slot
     uint8_t count;    // of attributes
     uint8_t capacity; // of slots
+    uint8_t place;    // of the last attribute
 };
 
 // A name in `__slots__`, as its class holds it. The value is stored as any attribute is.
@@ -122,6 +127,7 @@ const KilnType *kn_choose_metatype(KilnVm *vm, const KilnType *metatype, const T
 Class *kn_mutable_class(KilnVm *vm, const KilnType *type, const Str *name);
 // Sets or, with a NULL `value`, deletes. Returns false if there was nothing to delete.
 bool kn_class_store(KilnVm *vm, Class *class, const Str *name, KilnValue value);
+void kn_forget_unmarked_classes(KilnVm *vm);
 // Has a class use the parts of a table in ROM, where they equal its own.
 void kn_class_share(KilnVm *vm, Class *class, const Table *frozen);
 
@@ -138,15 +144,15 @@ static inline Shape *kn_shape_of(KilnValue value) {
 }
 
 // The position of an attribute, or -1.
-int kn_shape_find(const Shape *shape, const Str *name);
+int kn_shape_find(const Shape *shape, const Str *name, Place place);
 
 // The `__dict__` of an instance, a function or a module, or NULL if it can have none.
 Dict *kn_instance_dict(KilnVm *vm, KilnValue object);
 void kn_instance_replace_dict(KilnVm *vm, KilnValue object, Dict *dict);
 // Borrowed, or NULL.
-KilnValue kn_instance_get(KilnVm *vm, KilnValue object, const Str *name);
+KilnValue kn_instance_get(KilnVm *vm, KilnValue object, const Str *name, Place place);
 // Returns false if the object takes no attributes, or has no such one to delete.
-bool kn_instance_set(KilnVm *vm, KilnValue object, const Str *name, KilnValue value);
+bool kn_instance_set(KilnVm *vm, KilnValue object, const Str *name, Place place, KilnValue value);
 void kn_instance_set_class(KilnVm *vm, KilnValue object, const KilnType *type);
 
 // Raises if an instance of a Python subclass has not been through its C constructor.

@@ -24,9 +24,11 @@ static KilnValue property_init(KilnVm *vm, void *object, const KilnArg *args) {
     return object;
 }
 
-static KilnValue accessor(KilnVm *vm, const Property *property, KilnValue function, KilnValue instance, const char *what) {
+static KilnValue accessor(KilnVm *vm, const Property *property, KilnValue function,
+                          KilnValue instance, const char *what) {
     if (!function && property->name)
-        kiln_raise(vm, &kiln_attribute_error, "property %R of '%T' object has no %s", property->name, instance, what);
+        kiln_raise(vm, &kiln_attribute_error, "property %R of '%T' object has no %s",
+                   property->name, instance, what);
     if (!function)
         kiln_raise(vm, &kiln_attribute_error, "property of '%T' object has no %s", instance, what);
     return kn_hold(vm, function);
@@ -35,7 +37,10 @@ static KilnValue accessor(KilnVm *vm, const Property *property, KilnValue functi
 static KilnValue property_get(KilnVm *vm, void *object, const KilnArg *args) {
     const Property *property = object;
     KilnValue instance = args[0].value;
-    return instance == KILN_NONE ? object : kn_call(vm, accessor(vm, property, property->get, instance, "getter"), 1, &instance);
+    return instance == KILN_NONE
+               ? object
+               : kn_call(vm, accessor(vm, property, property->get, instance, "getter"), 1,
+                         &instance);
 }
 
 static KilnValue property_set(KilnVm *vm, void *object, const KilnArg *args) {
@@ -47,7 +52,8 @@ static KilnValue property_set(KilnVm *vm, void *object, const KilnArg *args) {
 
 static KilnValue property_delete(KilnVm *vm, void *object, const KilnArg *args) {
     const Property *property = object;
-    kn_call(vm, accessor(vm, property, property->delete, args[0].value, "deleter"), 1, &args[0].value);
+    kn_call(vm, accessor(vm, property, property->delete, args[0].value, "deleter"), 1,
+            &args[0].value);
     return KILN_NONE;
 }
 
@@ -57,7 +63,8 @@ static KilnValue property_set_name(KilnVm *vm, void *object, const KilnArg *args
 }
 
 // A copy in which the constructor's argument number `replaced` is `function`.
-static KilnValue property_with(KilnVm *vm, const Property *property, size_t replaced, KilnValue function) {
+static KilnValue property_with(KilnVm *vm, const Property *property, size_t replaced,
+                               KilnValue function) {
     KilnValue parts[] = {property->get, property->set, property->delete, property->doc};
     parts[replaced] = function;
     for (size_t i = 0; i < KN_COUNT(parts); i++)
@@ -79,7 +86,9 @@ static KilnValue property_deleter(KilnVm *vm, void *object, const KilnArg *args)
 
 static KilnValue property_doc(KilnVm *vm, void *object) {
     const Property *property = object;
-    KilnValue doc = property->doc || !property->get ? property->doc : kn_find_attr(vm, kn_hold(vm, property->get), SYM(__doc__));
+    KilnValue doc = property->doc || !property->get
+                        ? property->doc
+                        : kn_find_attr(vm, kn_hold(vm, property->get), SYM(__doc__));
     return doc ? doc : KILN_NONE;
 }
 
@@ -88,7 +97,8 @@ static void property_set_doc(KilnVm *vm, void *object, KilnValue value) {
 }
 
 KN_TYPE(kn_property_type, "property", Property, 0, .kn_traced = 5,
-        .make_new = KILN_NATIVE(property_init, KILN_OPTIONAL("fget"), KILN_OPTIONAL("fset"), KILN_OPTIONAL("fdel"), KILN_OPTIONAL("doc")),
+        .make_new = KILN_NATIVE(property_init, KILN_OPTIONAL("fget"), KILN_OPTIONAL("fset"),
+                                KILN_OPTIONAL("fdel"), KILN_OPTIONAL("doc")),
         .members = KILN_MEMBERS(
             KILN_METHOD("__get__", property_get, GET_PARAMETERS),
             KILN_METHOD("__set__", property_set, KILN_ANY("instance"), KILN_ANY("value")),
@@ -123,7 +133,8 @@ static KilnValue unwrap(KilnVm *vm, void *object) {
 
 static KilnValue wrapped_getattr(KilnVm *vm, void *object, const KilnArg *args) {
     const Str *name = kn_attribute_name(vm, args[0].value);
-    if (name != SYM(__name__) && name != SYM(__qualname__) && name != SYM(__module__) && name != SYM(__annotations__))
+    if (name != SYM(__name__) && name != SYM(__qualname__) && name != SYM(__module__) &&
+        name != SYM(__annotations__))
         kn_raise_no_attribute(vm, object, name);
     return kn_get_attr(vm, unwrap(vm, object), name);
 }
@@ -140,7 +151,9 @@ static KilnValue classmethod_get(KilnVm *vm, void *object, const KilnArg *args) 
     KilnValue owner = unless_none(args[1].value), function = unwrap(vm, object);
     owner = owner ? owner : kiln_value(kn_type_of(args[0].value));
     const KilnValue pair[] = {owner, owner};
-    KilnValue bound = kn_is(function, &kn_function_type) ? NULL : kn_call_special(vm, function, SYM(__get__), 2, pair);
+    KilnValue bound = kn_is(function, &kn_function_type)
+                          ? NULL
+                          : kn_call_special(vm, function, SYM(__get__), 2, pair);
     return bound ? bound : kn_method_new(vm, function, owner);
 }
 
@@ -152,17 +165,18 @@ static KilnValue staticmethod_call(KilnVm *vm, void *object, const KilnArg *args
     return kn_invoke(vm, unwrap(vm, object), NULL, kn_spread(vm, args));
 }
 
-#define WRAPPER_TYPE(variable, name, get, calling)                                              \
-    KN_TYPE(variable, name, Wrapped, TYPE_ATTRIBUTES, .kn_traced = 1, .print = wrapped_print,   \
-            .make_new = KILN_NATIVE(wrapped_init, KILN_ANY("function")), .call = (calling),     \
-            .members = KILN_MEMBERS(KILN_METHOD("__get__", get, GET_PARAMETERS),                \
+#define WRAPPER_TYPE(variable, name, get, calling)                                                 \
+    KN_TYPE(variable, name, Wrapped, TYPE_ATTRIBUTES, .kn_traced = 1, .print = wrapped_print,      \
+            .make_new = KILN_NATIVE(wrapped_init, KILN_ANY("function")), .call = (calling),        \
+            .members = KILN_MEMBERS(KILN_METHOD("__get__", get, GET_PARAMETERS),                   \
                                     KILN_METHOD("__getattr__", wrapped_getattr, KILN_ANY("name")), \
-                                    KILN_PROPERTY("__doc__", wrapped_doc, NULL),                \
-                                    KILN_PROPERTY("__func__", unwrap, NULL),                    \
+                                    KILN_PROPERTY("__doc__", wrapped_doc, NULL),                   \
+                                    KILN_PROPERTY("__func__", unwrap, NULL),                       \
                                     KILN_PROPERTY("__wrapped__", unwrap, NULL)))
 
 WRAPPER_TYPE(kn_classmethod_type, "classmethod", classmethod_get, NULL);
-WRAPPER_TYPE(kn_staticmethod_type, "staticmethod", staticmethod_get, KILN_NATIVE(staticmethod_call, ANY_ARGUMENTS));
+WRAPPER_TYPE(kn_staticmethod_type, "staticmethod", staticmethod_get,
+             KILN_NATIVE(staticmethod_call, ANY_ARGUMENTS));
 
 // ---- super --------------------------------------------------------------------------------------
 
@@ -183,7 +197,8 @@ static KilnValue super_init(KilnVm *vm, void *object, const KilnArg *args) {
     const KilnType *type = (const KilnType *)class;
     bool on_class = kn_is_type(self) && kn_is_subtype((const KilnType *)self, type);
     if (!on_class && !kiln_is_instance(self, type))
-        kiln_raise(vm, &kiln_type_error, "super(type, obj): obj must be an instance or subtype of type");
+        kiln_raise(vm, &kiln_type_error,
+                   "super(type, obj): obj must be an instance or subtype of type");
     Super *super = object;
     super->class = class;
     super->self = self;
@@ -202,7 +217,9 @@ KilnValue kn_super_get(KilnVm *vm, KilnValue object, const Str *name) {
     for (kn_mro_next(&mro); mro.type; kn_mro_next(&mro)) {
         Found found = {kn_lookup_own(mro.type, name), mro.type};
         if (found.value)
-            return kn_bind(vm, found, super->self == super->self_class ? NULL : kn_hold(vm, super->self), start);
+            return kn_bind(vm, found,
+                           super->self == super->self_class ? NULL : kn_hold(vm, super->self),
+                           start);
     }
     return NULL;
 }
@@ -210,14 +227,16 @@ KilnValue kn_super_get(KilnVm *vm, KilnValue object, const Str *name) {
 static void super_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
     const Super *super = object;
     if (super->class)
-        kiln_write_format(out, "<super: <class '%s'>, <%s object>>", kn_type_name((const KilnType *)super->class),
+        kiln_write_format(out, "<super: <class '%s'>, <%s object>>",
+                          kn_type_name((const KilnType *)super->class),
                           kn_type_name((const KilnType *)super->self_class));
     else
         kn_write_string(out, "<super: <class 'NULL'>, NULL>");
 }
 
 KN_TYPE(kn_super_type, "super", Super, 0, .kn_traced = 3, .print = super_print,
-        .make_new = KILN_NATIVE(super_init, KILN_OPTIONAL("type"), KILN_OPTIONAL("object"), KILN_POSITIONAL),
+        .make_new = KILN_NATIVE(super_init, KILN_OPTIONAL("type"), KILN_OPTIONAL("object"),
+                                KILN_POSITIONAL),
         .members = KILN_MEMBERS(KILN_READONLY_FIELD("__thisclass__", Super, class),
                                 KILN_READONLY_FIELD("__self__", Super, self),
                                 KILN_READONLY_FIELD("__self_class__", Super, self_class)));
@@ -226,7 +245,8 @@ KN_TYPE(kn_super_type, "super", Super, 0, .kn_traced = 3, .print = super_print,
 
 static const Str *slot_name(KilnVm *vm, const SlotName *slot, KilnValue instance) {
     if (!kiln_is_instance(instance, slot->owner))
-        kiln_raise(vm, &kiln_type_error, "descriptor %R for '%s' objects doesn't apply to a '%T' object", slot->name,
+        kiln_raise(vm, &kiln_type_error,
+                   "descriptor %R for '%s' objects doesn't apply to a '%T' object", slot->name,
                    kn_type_name(slot->owner), instance);
     return slot->name;
 }
@@ -236,14 +256,14 @@ static KilnValue slot_get(KilnVm *vm, void *object, const KilnArg *args) {
     if (instance == KILN_NONE)
         return object;
     const Str *name = slot_name(vm, object, instance);
-    KilnValue value = kn_instance_get(vm, instance, name);
+    KilnValue value = kn_instance_get(vm, instance, name, IN_SLOTS);
     if (!value)
         kn_raise_no_attribute(vm, instance, name);
     return value;
 }
 
 static KilnValue store_slot(KilnVm *vm, const SlotName *slot, KilnValue instance, KilnValue value) {
-    if (!kn_instance_set(vm, instance, slot_name(vm, slot, instance), value))
+    if (!kn_instance_set(vm, instance, slot_name(vm, slot, instance), IN_SLOTS, value))
         kn_raise_no_attribute(vm, instance, slot->name);
     return KILN_NONE;
 }
@@ -261,8 +281,9 @@ static void slot_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind
     kiln_write_format(out, "<member %R of '%s' objects>", slot->name, kn_type_name(slot->owner));
 }
 
-KN_TYPE(kn_slot_name_type, "member_descriptor", SlotName, 0, .kn_traced = 2, .sealed = true, .barriers = true,
-        .print = slot_print,
+KN_TYPE(kn_slot_name_type, "member_descriptor", SlotName, 0, .kn_traced = 2, .sealed = true,
+        .barriers = true, .print = slot_print,
         .members = KILN_MEMBERS(KILN_METHOD("__get__", slot_get, GET_PARAMETERS),
-                                KILN_METHOD("__set__", slot_set, KILN_ANY("instance"), KILN_ANY("value")),
+                                KILN_METHOD("__set__", slot_set, KILN_ANY("instance"),
+                                            KILN_ANY("value")),
                                 KILN_METHOD("__delete__", slot_delete, KILN_ANY("instance"))));

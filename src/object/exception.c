@@ -20,7 +20,8 @@ static const Tuple *args_of(const void *object) {
 
 // Sets `args`, for the constructors below, whose first parameter is *args.
 static const Tuple *take_args(KilnVm *vm, void *object, const KilnArg *args) {
-    return ((Exception *)object)->args = kn_tuple_of(vm, args[0].as_rest.count, args[0].as_rest.items);
+    return ((Exception *)object)->args =
+               kn_tuple_of(vm, args[0].as_rest.count, args[0].as_rest.items);
 }
 
 static KilnValue exception_new(KilnVm *vm, void *object, const KilnArg *args) {
@@ -48,13 +49,15 @@ static KilnValue exception_str(KilnVm *vm, void *object, const KilnArg *args) {
     const Tuple *own = (const Tuple *)kn_hold(vm, kiln_value(args_of(object)));
     if (!own->count)
         return kiln_value(&kn_empty_str);
-    return kiln_value(kn_to_str(vm, own->count == 1 ? own->items[0] : kiln_value(own), KILN_PRINT_STR));
+    return kiln_value(
+        kn_to_str(vm, own->count == 1 ? own->items[0] : kiln_value(own), KILN_PRINT_STR));
 }
 
 static KilnValue exception_repr(KilnVm *vm, void *object, const KilnArg *args) {
     const Tuple *own = (const Tuple *)kn_hold(vm, kiln_value(args_of(object)));
     bool single = own->count == 1;
-    return kiln_value(kn_str_printf(vm, single ? "%T(%R)" : "%T%R", object, single ? own->items[0] : kiln_value(own)));
+    return kiln_value(kn_str_printf(vm, single ? "%T(%R)" : "%T%R", object,
+                                    single ? own->items[0] : kiln_value(own)));
 }
 
 static KilnValue get_args(KilnVm *vm, void *object) {
@@ -87,7 +90,8 @@ static KilnValue with_traceback(KilnVm *vm, void *object, const KilnArg *args) {
 
 static KilnValue linked_exception(KilnVm *vm, KilnValue value, const char *what) {
     if (value != KILN_NONE && !kn_is_exception(value))
-        kiln_raise(vm, &kiln_type_error, "exception %s must be None or derive from BaseException", what);
+        kiln_raise(vm, &kiln_type_error, "exception %s must be None or derive from BaseException",
+                   what);
     return value == KILN_NONE ? NULL : value;
 }
 
@@ -134,17 +138,18 @@ static KilnValue add_note(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 KN_TYPE(kiln_base_exception, "BaseException", Exception, TYPE_ATTRIBUTES, .kn_traced = 4,
-        .members = KILN_MEMBERS(
-            KILN_METHOD("__new__", exception_new, ANY_ARGUMENTS),
-            KILN_METHOD("__init__", exception_init, KILN_REST("args")),
-            KILN_METHOD("__str__", exception_str), KILN_METHOD("__repr__", exception_repr),
-            KILN_METHOD("with_traceback", with_traceback, KILN_ANY("traceback")),
-            KILN_METHOD("add_note", add_note, KILN_TEXT("note")),
-            KILN_PROPERTY("args", get_args, set_args),
-            KILN_PROPERTY("__traceback__", get_traceback, set_traceback),
-            KILN_PROPERTY("__context__", get_context, set_context),
-            KILN_PROPERTY("__cause__", get_cause, set_cause),
-            KILN_PROPERTY("__suppress_context__", get_suppress, set_suppress)));
+        .members = KILN_MEMBERS(KILN_METHOD("__new__", exception_new, ANY_ARGUMENTS),
+                                KILN_METHOD("__init__", exception_init, KILN_REST("args")),
+                                KILN_METHOD("__str__", exception_str),
+                                KILN_METHOD("__repr__", exception_repr),
+                                KILN_METHOD("with_traceback", with_traceback,
+                                            KILN_ANY("traceback")),
+                                KILN_METHOD("add_note", add_note, KILN_TEXT("note")),
+                                KILN_PROPERTY("args", get_args, set_args),
+                                KILN_PROPERTY("__traceback__", get_traceback, set_traceback),
+                                KILN_PROPERTY("__context__", get_context, set_context),
+                                KILN_PROPERTY("__cause__", get_cause, set_cause),
+                                KILN_PROPERTY("__suppress_context__", get_suppress, set_suppress)));
 
 // ---- Exceptions with details --------------------------------------------------------------------
 
@@ -162,7 +167,8 @@ static void copy_details(KilnValue *details, const Tuple *from, size_t most) {
 }
 
 static KilnValue positional_init(KilnVm *vm, void *object, const KilnArg *args) {
-    copy_details(details_of(object), take_args(vm, object, args), KN_COUNT(((DetailedException *)0)->details));
+    copy_details(details_of(object), take_args(vm, object, args),
+                 KN_COUNT(((DetailedException *)0)->details));
     return KILN_NONE;
 }
 
@@ -175,7 +181,8 @@ static KilnValue exit_init(KilnVm *vm, void *object, const KilnArg *args) {
 
 static KilnValue key_error_str(KilnVm *vm, void *object, const KilnArg *args) {
     const Tuple *own = args_of(object);
-    return own->count == 1 ? kiln_value(kn_str_printf(vm, "%R", own->items[0])) : exception_str(vm, object, args);
+    return own->count == 1 ? kiln_value(kn_str_printf(vm, "%R", own->items[0]))
+                           : exception_str(vm, object, args);
 }
 
 static KilnValue import_error_init(KilnVm *vm, void *object, const KilnArg *args) {
@@ -202,27 +209,34 @@ static KilnValue os_error_str(KilnVm *vm, void *object, const KilnArg *args) {
         details[i] = kn_hold(vm, details_of(object)[i]);
     if (!details[OS_FILE] && !(details[OS_NUMBER] && details[OS_TEXT]))
         return exception_str(vm, object, args);
-    const char *format = !details[OS_FILE] ? "[Errno %S] %S" : details[OS_OTHER_FILE] ? "[Errno %S] %S: %R -> %R" : "[Errno %S] %S: %R";
-    return kiln_value(kn_str_printf(vm, format, or_none(details[OS_NUMBER]), or_none(details[OS_TEXT]), details[OS_FILE], details[OS_OTHER_FILE]));
+    const char *format = !details[OS_FILE]        ? "[Errno %S] %S"
+                         : details[OS_OTHER_FILE] ? "[Errno %S] %S: %R -> %R"
+                                                  : "[Errno %S] %S: %R";
+    return kiln_value(kn_str_printf(vm, format, or_none(details[OS_NUMBER]),
+                                    or_none(details[OS_TEXT]), details[OS_FILE],
+                                    details[OS_OTHER_FILE]));
 }
 
 static KilnValue syntax_error_init(KilnVm *vm, void *object, const KilnArg *args) {
     const Tuple *own = take_args(vm, object, args);
     copy_details(details_of(object), own, 1);
     if (own->count == 2)
-        copy_details(details_of(object) + SYNTAX_FILE, kn_tuple_from(vm, args[0].as_rest.items[1]), 4);
+        copy_details(details_of(object) + SYNTAX_FILE, kn_tuple_from(vm, args[0].as_rest.items[1]),
+                     4);
     return KILN_NONE;
 }
 
 static KilnValue syntax_error_str(KilnVm *vm, void *object, const KilnArg *args) {
-    KilnValue file = kn_hold(vm, details_of(object)[SYNTAX_FILE]), line = details_of(object)[SYNTAX_LINE];
+    KilnValue file = kn_hold(vm, details_of(object)[SYNTAX_FILE]),
+              line = details_of(object)[SYNTAX_LINE];
     bool has_file = file && kn_is_str(file), has_line = kn_is_small(line);
     KilnWriter out;
     kiln_writer_open(vm, &out);
     kn_print(&out, or_none(details_of(object)[SYNTAX_MESSAGE]), KILN_PRINT_STR);
     if (has_file) {
         const char *path = kn_str_string(vm, (const Str *)file), *slash = strrchr(path, '/');
-        kiln_write_format(&out, has_line ? " (%s, line %S)" : " (%s)", slash ? slash + 1 : path, line);
+        kiln_write_format(&out, has_line ? " (%s, line %S)" : " (%s)", slash ? slash + 1 : path,
+                          line);
     } else if (has_line) {
         kiln_write_format(&out, " (line %S)", line);
     }
@@ -237,22 +251,31 @@ static KilnValue codec_error_str(KilnVm *vm, void *object, const KilnArg *args) 
         details[i] = kn_hold(vm, or_none(details_of(object)[i]));
     if (!kn_is_small(details[CODEC_START]) || !kn_is_small(details[CODEC_END]))
         return exception_str(vm, object, args);
-    intptr_t start = kn_small_value(details[CODEC_START]), last = kn_small_value(details[CODEC_END]) - 1;
+    intptr_t start = kn_small_value(details[CODEC_START]),
+             last = kn_small_value(details[CODEC_END]) - 1;
     bool decoding = kiln_is_instance(object, &kn_unicode_decode_error);
     KilnValue culprit = start == last && (size_t)start < kn_length(vm, details[CODEC_OBJECT])
-                            ? kn_get_item(vm, details[CODEC_OBJECT], kn_small(start)) : KILN_NONE;
+                            ? kn_get_item(vm, details[CODEC_OBJECT], kn_small(start))
+                            : KILN_NONE;
     KilnWriter out;
     kiln_writer_open(vm, &out);
-    kiln_write_format(&out, "'%S' codec can't %s ", details[CODEC_NAME], decoding ? "decode" : "encode");
+    kiln_write_format(&out, "'%S' codec can't %s ", details[CODEC_NAME],
+                      decoding ? "decode" : "encode");
     if (kn_is_small(culprit)) {
-        kiln_write_format(&out, "byte 0x%02x in position %zd", (unsigned)kn_small_value(culprit), start);
+        kiln_write_format(&out, "byte 0x%02x in position %zd", (unsigned)kn_small_value(culprit),
+                          start);
     } else if (kn_is_str(culprit) && ((const Str *)culprit)->size) {
         const char *text = ((const Str *)culprit)->text;
         unsigned point = (unsigned)kn_utf8_next(&text);
-        kiln_write_format(&out, point <= 0xFF ? "character '\\x%02x'" : point <= 0xFFFF ? "character '\\u%04x'" : "character '\\U%08x'", point);
+        kiln_write_format(&out,
+                          point <= 0xFF     ? "character '\\x%02x'"
+                          : point <= 0xFFFF ? "character '\\u%04x'"
+                                            : "character '\\U%08x'",
+                          point);
         kiln_write_format(&out, " in position %zd", start);
     } else {
-        kiln_write_format(&out, "%s in position %zd-%zd", decoding ? "bytes" : "characters", start, last);
+        kiln_write_format(&out, "%s in position %zd-%zd", decoding ? "bytes" : "characters", start,
+                          last);
     }
     kiln_write_format(&out, ": %S", details[CODEC_REASON]);
     return kiln_value(kn_writer_str(&out));
@@ -260,25 +283,32 @@ static KilnValue codec_error_str(KilnVm *vm, void *object, const KilnArg *args) 
 
 #define DETAIL(name, position) KILN_FIELD(name, DetailedException, details[position])
 #define INIT(function) KILN_METHOD("__init__", function, KILN_REST("args"))
-#define DETAILED(variable, name, parent_type, table) \
-    KN_TYPE(variable, name, DetailedException, TYPE_ATTRIBUTES, .parent = &(parent_type), .kn_traced = 9, .members = (table))
+#define DETAILED(variable, name, parent_type, table)                                      \
+    KN_TYPE(variable, name, DetailedException, TYPE_ATTRIBUTES, .parent = &(parent_type), \
+            .kn_traced = 9, .members = (table))
 
-DETAILED(kiln_stop_iteration, "StopIteration", kiln_exception, KILN_MEMBERS(INIT(positional_init), DETAIL("value", 0)));
-DETAILED(kiln_system_exit, "SystemExit", kiln_base_exception, KILN_MEMBERS(INIT(exit_init), DETAIL("code", 0)));
+DETAILED(kiln_stop_iteration, "StopIteration", kiln_exception,
+         KILN_MEMBERS(INIT(positional_init), DETAIL("value", 0)));
+DETAILED(kiln_system_exit, "SystemExit", kiln_base_exception,
+         KILN_MEMBERS(INIT(exit_init), DETAIL("code", 0)));
 DETAILED(kiln_import_error, "ImportError", kiln_exception,
-         KILN_MEMBERS(KILN_METHOD("__init__", import_error_init, KILN_REST("args"), KILN_OPTIONAL("name"), KILN_OPTIONAL("path")),
+         KILN_MEMBERS(KILN_METHOD("__init__", import_error_init, KILN_REST("args"),
+                                  KILN_OPTIONAL("name"), KILN_OPTIONAL("path")),
                       DETAIL("msg", 0), DETAIL("name", 1), DETAIL("path", 2)));
 DETAILED(kiln_os_error, "OSError", kiln_exception,
-         KILN_MEMBERS(INIT(os_error_init), KILN_METHOD("__str__", os_error_str), DETAIL("errno", OS_NUMBER),
-                      DETAIL("strerror", OS_TEXT), DETAIL("filename", OS_FILE), DETAIL("filename2", OS_OTHER_FILE)));
+         KILN_MEMBERS(INIT(os_error_init), KILN_METHOD("__str__", os_error_str),
+                      DETAIL("errno", OS_NUMBER), DETAIL("strerror", OS_TEXT),
+                      DETAIL("filename", OS_FILE), DETAIL("filename2", OS_OTHER_FILE)));
 DETAILED(kiln_syntax_error, "SyntaxError", kiln_exception,
-         KILN_MEMBERS(INIT(syntax_error_init), KILN_METHOD("__str__", syntax_error_str), DETAIL("msg", SYNTAX_MESSAGE),
-                      DETAIL("filename", SYNTAX_FILE), DETAIL("lineno", SYNTAX_LINE), DETAIL("offset", SYNTAX_OFFSET),
+         KILN_MEMBERS(INIT(syntax_error_init), KILN_METHOD("__str__", syntax_error_str),
+                      DETAIL("msg", SYNTAX_MESSAGE), DETAIL("filename", SYNTAX_FILE),
+                      DETAIL("lineno", SYNTAX_LINE), DETAIL("offset", SYNTAX_OFFSET),
                       DETAIL("text", SYNTAX_TEXT)));
 
 static const KilnMember codec_members[] = {
-    INIT(positional_init), KILN_METHOD("__str__", codec_error_str), DETAIL("encoding", CODEC_NAME),
-    DETAIL("object", CODEC_OBJECT), DETAIL("start", CODEC_START), DETAIL("end", CODEC_END),
+    INIT(positional_init),          KILN_METHOD("__str__", codec_error_str),
+    DETAIL("encoding", CODEC_NAME), DETAIL("object", CODEC_OBJECT),
+    DETAIL("start", CODEC_START),   DETAIL("end", CODEC_END),
     DETAIL("reason", CODEC_REASON), KILN_END};
 
 DETAILED(kn_unicode_decode_error, "UnicodeDecodeError", kn_unicode_error, codec_members);
@@ -286,7 +316,9 @@ DETAILED(kn_unicode_encode_error, "UnicodeEncodeError", kn_unicode_error, codec_
 
 // ---- The rest of the hierarchy ------------------------------------------------------------------
 
-const KilnType kiln_key_error = {.base = KILN_STATIC(kiln_type_type), .name = "KeyError", .parent = &kn_lookup_error,
+const KilnType kiln_key_error = {.base = KILN_STATIC(kiln_type_type),
+                                 .name = "KeyError",
+                                 .parent = &kn_lookup_error,
                                  .members = KILN_MEMBERS(KILN_METHOD("__str__", key_error_str))};
 
 // X(linkage, variable, name, parent). Each comes after its parent, unless a header declares that.
@@ -357,12 +389,23 @@ const KilnType *kn_errno_type(int number) {
         int number;
         const KilnType *type;
     } types[] = {
-        {EAGAIN, &blocking_io_error}, {EALREADY, &blocking_io_error}, {EINPROGRESS, &blocking_io_error},
-        {ECHILD, &child_process_error}, {EPIPE, &broken_pipe_error}, {ECONNABORTED, &connection_aborted_error},
-        {ECONNREFUSED, &connection_refused_error}, {ECONNRESET, &connection_reset_error},
-        {EEXIST, &file_exists_error}, {ENOENT, &file_not_found_error}, {EINTR, &interrupted_error},
-        {EISDIR, &is_a_directory_error}, {ENOTDIR, &not_a_directory_error}, {EACCES, &permission_error},
-        {EPERM, &permission_error}, {ESRCH, &process_lookup_error}, {ETIMEDOUT, &kiln_timeout_error},
+        {EAGAIN, &blocking_io_error},
+        {EALREADY, &blocking_io_error},
+        {EINPROGRESS, &blocking_io_error},
+        {ECHILD, &child_process_error},
+        {EPIPE, &broken_pipe_error},
+        {ECONNABORTED, &connection_aborted_error},
+        {ECONNREFUSED, &connection_refused_error},
+        {ECONNRESET, &connection_reset_error},
+        {EEXIST, &file_exists_error},
+        {ENOENT, &file_not_found_error},
+        {EINTR, &interrupted_error},
+        {EISDIR, &is_a_directory_error},
+        {ENOTDIR, &not_a_directory_error},
+        {EACCES, &permission_error},
+        {EPERM, &permission_error},
+        {ESRCH, &process_lookup_error},
+        {ETIMEDOUT, &kiln_timeout_error},
     };
     for (size_t i = 0; i < KN_COUNT(types); i++)
         if (types[i].number == number)
@@ -376,5 +419,7 @@ static KilnValue get_next(KilnVm *vm, void *object) {
     return or_none(((const Traceback *)object)->next);
 }
 
-KN_TYPE(kn_traceback_type, "traceback", Traceback, 0, .kn_traced = 2, .sealed = true, .barriers = true,
-        .members = KILN_MEMBERS(KILN_PROPERTY("tb_next", get_next, NULL), KILN_READONLY_FIELD("tb_lineno", Traceback, line)));
+KN_TYPE(kn_traceback_type, "traceback", Traceback, 0, .kn_traced = 2, .sealed = true,
+        .barriers = true,
+        .members = KILN_MEMBERS(KILN_PROPERTY("tb_next", get_next, NULL),
+                                KILN_READONLY_FIELD("tb_lineno", Traceback, line)));

@@ -45,7 +45,8 @@ static Dict *overrides_of(KilnVm *vm, const Function *function) {
     return side ? (Dict *)kn_table_get(vm, &side->table, kn_address_key(function)) : NULL;
 }
 
-static KilnValue get_override(KilnVm *vm, const Function *function, const Str *name, const void *otherwise) {
+static KilnValue get_override(KilnVm *vm, const Function *function, const Str *name,
+                              const void *otherwise) {
     const Dict *overrides = overrides_of(vm, function);
     KilnValue value = overrides ? kn_table_get_str(&overrides->table, name) : NULL;
     return value ? value : otherwise;
@@ -57,7 +58,8 @@ static void set_override(KilnVm *vm, const Function *function, const Str *name, 
         overrides = kn_dict_new(vm);
         if (!vm->roots.side_table)
             vm->roots.side_table = kn_dict_new(vm);
-        kn_table_set(vm, &vm->roots.side_table->table, kn_address_key(function), kiln_value(overrides));
+        kn_table_set(vm, &vm->roots.side_table->table, kn_address_key(function),
+                     kiln_value(overrides));
     } else if (!overrides) {
         overrides = ((Function *)function)->attributes = kn_dict_new(vm);
         kn_barrier(vm, overrides);
@@ -78,7 +80,8 @@ void kn_function_replace_dict(KilnVm *vm, const Function *function, Dict *dict) 
 // ---- Functions ----------------------------------------------------------------------------------
 
 Function *kn_function_new(KilnVm *vm, const Code *code, Module *module) {
-    Function *function = kn_allocate(vm, &kn_function_type, sizeof *function + code->upvalue_count * sizeof(Cell *));
+    Function *function =
+        kn_allocate(vm, &kn_function_type, sizeof *function + code->upvalue_count * sizeof(Cell *));
     function->code = code;
     function->module = module;
     function->defaults = code->defaults;
@@ -154,7 +157,8 @@ static void set_keyword_defaults(KilnVm *vm, void *object, KilnValue value) {
     Tuple *all = all_defaults(vm, object);
     for (size_t i = code->positional_count; i < all->count; i++) {
         const Str *name = (const Str *)code->names->items[i];
-        all->items[i] = value == KILN_NONE ? NULL : kn_table_get_str(&((const Dict *)value)->table, name);
+        all->items[i] =
+            value == KILN_NONE ? NULL : kn_table_get_str(&((const Dict *)value)->table, name);
     }
     store_defaults(vm, object, all);
 }
@@ -165,7 +169,8 @@ void kn_function_annotate(KilnVm *vm, Function *function, KilnValue annotations)
 
 static KilnValue get_annotations(KilnVm *vm, void *object) {
     const Tuple *constant = ((const Function *)object)->code->annotations;
-    KilnValue stored = get_override(vm, object, SYM(__annotations__), constant ? constant : &kn_empty_tuple);
+    KilnValue stored =
+        get_override(vm, object, SYM(__annotations__), constant ? constant : &kn_empty_tuple);
     if (kn_is_dict(stored))
         return stored;
     const Tuple *pairs = (const Tuple *)stored;
@@ -197,7 +202,8 @@ static void set_name(KilnVm *vm, void *object, KilnValue value) {
 }
 
 static KilnValue get_qualified_name(KilnVm *vm, void *object) {
-    return get_override(vm, object, SYM(__qualname__), ((const Function *)object)->code->qualified_name);
+    return get_override(vm, object, SYM(__qualname__),
+                        ((const Function *)object)->code->qualified_name);
 }
 
 static void set_qualified_name(KilnVm *vm, void *object, KilnValue value) {
@@ -232,7 +238,8 @@ static KilnValue get_code(KilnVm *vm, void *object) {
 
 static KilnValue get_closure(KilnVm *vm, void *object) {
     size_t count = ((const Function *)object)->code->upvalue_count;
-    return count ? kiln_value(kn_tuple_of(vm, count, (const KilnValue *)kn_upvalues(object))) : KILN_NONE;
+    return count ? kiln_value(kn_tuple_of(vm, count, (const KilnValue *)kn_upvalues(object)))
+                 : KILN_NONE;
 }
 
 static KilnValue function_get(KilnVm *vm, void *object, const KilnArg *args) {
@@ -244,7 +251,8 @@ static void function_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint 
 }
 
 static void function_trace(KilnVm *vm, void *object) {
-    kn_mark_values(vm, (const KilnValue *)kn_upvalues(object), ((const Function *)object)->code->upvalue_count);
+    kn_mark_values(vm, (const KilnValue *)kn_upvalues(object),
+                   ((const Function *)object)->code->upvalue_count);
 }
 
 KN_TYPE(kn_function_type, "function", Function, 0, .kn_traced = 4, .trace = function_trace,
@@ -258,7 +266,8 @@ KN_TYPE(kn_function_type, "function", Function, 0, .kn_traced = 4, .trace = func
             KILN_PROPERTY("__annotations__", get_annotations, set_annotations),
             KILN_PROPERTY("__defaults__", get_defaults, set_defaults),
             KILN_PROPERTY("__kwdefaults__", get_keyword_defaults, set_keyword_defaults),
-            KILN_PROPERTY("__globals__", get_globals, NULL), KILN_PROPERTY("__code__", get_code, NULL),
+            KILN_PROPERTY("__globals__", get_globals, NULL),
+            KILN_PROPERTY("__code__", get_code, NULL),
             KILN_PROPERTY("__closure__", get_closure, NULL)));
 
 // ---- Bound methods ------------------------------------------------------------------------------
@@ -275,7 +284,8 @@ static KilnValue method_new(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static KilnValue method_getattr(KilnVm *vm, void *object, const KilnArg *args) {
-    return kn_get_attr(vm, ((const Method *)object)->function, kn_attribute_name(vm, args[0].value));
+    return kn_get_attr(vm, ((const Method *)object)->function,
+                       kn_attribute_name(vm, args[0].value));
 }
 
 static KilnValue method_doc(KilnVm *vm, void *object) {
@@ -285,7 +295,8 @@ static KilnValue method_doc(KilnVm *vm, void *object) {
 static void method_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
     const Method *method = object;
     KilnValue name = kn_find_attr(vm, method->function, SYM(__qualname__));
-    kiln_write_format(out, "<bound method %S of %R>", name ? name : kiln_value(kn_str_from(vm, "?")), method->self);
+    kiln_write_format(out, "<bound method %S of %R>",
+                      name ? name : kiln_value(kn_str_from(vm, "?")), method->self);
 }
 
 static KilnValue method_compare(KilnVm *vm, void *object, KilnOperator op, KilnValue other) {
@@ -300,9 +311,11 @@ static intptr_t method_hash(KilnVm *vm, void *object) {
     return kn_address_hash(method->self) ^ kn_hash(vm, method->function);
 }
 
-KN_TYPE(kn_bound_method_type, "method", Method, TYPE_ALLOCATES, .kn_traced = 2, .sealed = true, .barriers = true,
+KN_TYPE(kn_bound_method_type, "method", Method, TYPE_ALLOCATES, .kn_traced = 2, .sealed = true,
+        .barriers = true,
         .make_new = KILN_NATIVE(method_new, KILN_CALLABLE("function"), KILN_ANY("instance")),
-        .call = &kn_invoking_call, .print = method_print, .compare = method_compare, .hash = method_hash,
+        .call = &kn_invoking_call, .print = method_print, .compare = method_compare,
+        .hash = method_hash,
         .members = KILN_MEMBERS(KILN_READONLY_FIELD("__func__", Method, function),
                                 KILN_READONLY_FIELD("__self__", Method, self),
                                 KILN_PROPERTY("__doc__", method_doc, NULL),

@@ -101,14 +101,14 @@ void *kn_instance_new(KilnVm *vm, const KilnType *type, size_t size) {
 }
 
 void kn_raise_unready(KilnVm *vm, KilnValue object) {
-    kiln_raise(vm, &kiln_runtime_error, "this '%T' object has not been through %s.__init__()", object,
-               kn_type_name(kn_native_of(object)));
+    kiln_raise(vm, &kiln_runtime_error, "this '%T' object has not been through %s.__init__()",
+               object, kn_type_name(kn_native_of(object)));
 }
 
 // ---- Shapes -------------------------------------------------------------------------------------
 
-int kn_shape_find(const Shape *shape, const Str *name) {
-    while (shape->count && shape->name != name)
+int kn_shape_find(const Shape *shape, const Str *name, Place place) {
+    while (shape->count && (shape->name != name || shape->place != place))
         shape = shape->parent;
     return shape->count - 1;
 }
@@ -120,10 +120,10 @@ static KilnValue *locate(KilnValue object, const Shape *shape, int position) {
 }
 
 // The shape with one more attribute, or NULL if there must not be one.
-static Shape *extend(KilnVm *vm, Shape *shape, const Str *name) {
+static Shape *extend(KilnVm *vm, Shape *shape, const Str *name, Place place) {
     size_t children = 0;
     for (Shape *child = shape->child; child; child = child->sibling, children++)
-        if (child->name == name)
+        if (child->name == name && child->place == place)
             return child;
     if (children == MOST_CHILDREN || shape->count == MOST_ATTRIBUTES)
         return NULL;
@@ -131,6 +131,7 @@ static Shape *extend(KilnVm *vm, Shape *shape, const Str *name) {
     child->type = shape->type;
     child->parent = shape;
     child->name = name;
+    child->place = (uint8_t)place;
     child->sibling = shape->child;
     child->offset = shape->offset;
     child->count = shape->count + 1;
@@ -162,39 +163,60 @@ static void overflow(KilnVm *vm, KilnValue object, const Shape *shape) {
         plant_shape(vm, shape->type, shape->count);
 }
 
+// ---- Instances without a shape ------------------------------------------------------------------
+
+// The last word is the `__dict__`. Once there are values for `__slots__` too, which must stay out
+// of that, it is an Array of the two dicts, by Place.
+static Dict *dict_in(KilnValue word, Place place) {
+    if (word && kn_is(word, &kn_array_type))
+        return (Dict *)((const Array *)word)->items[place];
+    return place == IN_DICT ? (Dict *)word : NULL;
+}
+
+// The last word as it is with `dict` in that place.
+static KilnValue with_dict(KilnVm *vm, KilnValue word, Place place, Dict *dict) {
+    if (place == IN_DICT && !dict_in(word, IN_SLOTS))
+        return kiln_value(dict);
+    Array *both = kn_array_new(vm, 2);
+    both->items[!place] = kiln_value(dict_in(word, !place));
+    both->items[place] = kiln_value(dict);
+    return kiln_value(both);
+}
+
 static void give_up_shape(KilnVm *vm, KilnValue object, const Shape *shape) {
-    Dict *dict = kn_dict_new(vm);
-    kn_table_reserve(vm, &dict->table, shape->count);
+    KilnValue word = NULL;
     for (int i = 0; i < shape->count; i++) {
         const Shape *step = shape;
         while (step->count > i + 1)
             step = step->parent;
-        kn_table_set(vm, &dict->table, kiln_value(step->name), *locate(object, shape, i));
+        if (!dict_in(word, step->place))
+            word = with_dict(vm, word, step->place, kn_dict_new(vm));
+        kn_table_set(vm, &dict_in(word, step->place)->table, kiln_value(step->name),
+                     *locate(object, shape, i));
     }
-    set_last_word(vm, object, dict);
+    set_last_word(vm, object, word);
     set_kind(vm, object, shape->type);
+}
+
+// NULL if it has none. Creating one ends the object's shape.
+static Dict *dict_of(KilnVm *vm, KilnValue object, Place place, bool create) {
+    if (kn_is(object, &kn_function_type))
+        return kn_function_dict(vm, (const Function *)object, create);
+    if (place == IN_DICT && kn_is_a(object, &kn_module_type))
+        return create ? kn_module_dict(vm, (Module *)object) : ((Module *)object)->dict;
+    if (!has_last_word(object))
+        return NULL;
+    if (kn_shape_of(object))
+        give_up_shape(vm, object, kn_shape_of(object));
+    if (create && !dict_in(*kn_last_word(object), place))
+        set_last_word(vm, object, with_dict(vm, *kn_last_word(object), place, kn_dict_new(vm)));
+    return dict_in(*kn_last_word(object), place);
 }
 
 // ---- Attributes ---------------------------------------------------------------------------------
 
-// The dict of an object that has no shape, or NULL.
-static Dict *dict_of(KilnVm *vm, KilnValue object, bool create) {
-    if (kn_is(object, &kn_function_type))
-        return kn_function_dict(vm, (const Function *)object, create);
-    if (!has_last_word(object) && !kn_is(object, &kn_module_type))
-        return NULL;
-    if (kn_native_of(object) == &kn_module_type)
-        return create ? kn_module_dict(vm, (Module *)object) : ((Module *)object)->dict;
-    if (create && !*kn_last_word(object))
-        set_last_word(vm, object, kn_dict_new(vm));
-    return (Dict *)*kn_last_word(object);
-}
-
 Dict *kn_instance_dict(KilnVm *vm, KilnValue object) {
-    const Shape *shape = kn_shape_of(object);
-    if (shape)
-        give_up_shape(vm, object, shape);
-    return dict_of(vm, object, true);
+    return dict_of(vm, object, IN_DICT, true);
 }
 
 void kn_instance_replace_dict(KilnVm *vm, KilnValue object, Dict *dict) {
@@ -202,27 +224,28 @@ void kn_instance_replace_dict(KilnVm *vm, KilnValue object, Dict *dict) {
         kn_function_replace_dict(vm, (const Function *)object, dict);
         return;
     }
-    if (!has_last_word(object) || kn_is_a(object, &kn_module_type) || kn_is_type(object))
-        kiln_raise(vm, &kiln_attribute_error, "attribute '__dict__' of '%T' objects is not writable", object);
-    set_kind(vm, object, kn_type_of(object));
-    set_last_word(vm, object, dict);
+    if (kn_is_a(object, &kn_module_type) || kn_is_type(object) || !kn_instance_dict(vm, object))
+        kiln_raise(vm, &kiln_attribute_error,
+                   "attribute '__dict__' of '%T' objects is not writable", object);
+    set_last_word(vm, object, with_dict(vm, *kn_last_word(object), IN_DICT, dict));
 }
 
-KilnValue kn_instance_get(KilnVm *vm, KilnValue object, const Str *name) {
+KilnValue kn_instance_get(KilnVm *vm, KilnValue object, const Str *name, Place place) {
     const Shape *shape = kn_shape_of(object);
     if (shape) {
-        int position = kn_shape_find(shape, name);
+        int position = kn_shape_find(shape, name, place);
         return position < 0 ? NULL : *locate(object, shape, position);
     }
-    const Dict *dict = dict_of(vm, object, false);
+    const Dict *dict = dict_of(vm, object, place, false);
     return dict ? kn_table_get_str(&dict->table, name) : NULL;
 }
 
-static bool set_in_shape(KilnVm *vm, KilnValue object, Shape *shape, const Str *name, KilnValue value) {
-    int position = kn_shape_find(shape, name);
+static bool set_in_shape(KilnVm *vm, KilnValue object, Shape *shape, const Str *name, Place place,
+                         KilnValue value) {
+    int position = kn_shape_find(shape, name, place);
     if (position < 0) {
         position = shape->count;
-        shape = extend(vm, shape, name);
+        shape = extend(vm, shape, name, place);
         if (!shape)
             return false;
         if (position >= shape->capacity)
@@ -234,11 +257,11 @@ static bool set_in_shape(KilnVm *vm, KilnValue object, Shape *shape, const Str *
     return true;
 }
 
-bool kn_instance_set(KilnVm *vm, KilnValue object, const Str *name, KilnValue value) {
+bool kn_instance_set(KilnVm *vm, KilnValue object, const Str *name, Place place, KilnValue value) {
     Shape *shape = kn_shape_of(object);
-    if (shape && value && set_in_shape(vm, object, shape, name, value))
+    if (shape && value && set_in_shape(vm, object, shape, name, place, value))
         return true;
-    Dict *dict = kn_instance_dict(vm, object);
+    Dict *dict = dict_of(vm, object, place, true);
     if (!dict)
         return false;
     if (!value)
@@ -251,9 +274,11 @@ void kn_instance_set_class(KilnVm *vm, KilnValue object, const KilnType *type) {
     const KilnType *old = kn_type_of(object);
     if (!kn_is_class(old) || !kn_is_class(type))
         kiln_raise(vm, &kiln_type_error, "__class__ assignment only supported for mutable types");
-    if (kn_layout(old) != kn_layout(type) || kn_has_flag(old, CLASS_NO_DICT) != kn_has_flag(type, CLASS_NO_DICT))
-        kiln_raise(vm, &kiln_type_error, "__class__ assignment: '%s' object layout differs from '%T'",
-                   kn_type_name(type), object);
+    if (kn_layout(old) != kn_layout(type) ||
+        kn_has_flag(old, CLASS_NO_DICT) != kn_has_flag(type, CLASS_NO_DICT))
+        kiln_raise(vm, &kiln_type_error,
+                   "__class__ assignment: '%s' object layout differs from '%T'", kn_type_name(type),
+                   object);
     kn_instance_dict(vm, object);
     set_kind(vm, object, type);
 }

@@ -14,7 +14,8 @@ const char *kn_member_name(const KilnMember *member) {
 const KilnMember *kn_find_member(const KilnMember *members, const Str *name) {
     for (const KilnMember *member = members; member && member->base.kn_type; member++) {
         const char *own = kn_member_name(member);
-        if (*own && *own == *name->text && strcmp(own, name->text) == 0 && strlen(own) == name->size)
+        if (*own && *own == *name->text && strcmp(own, name->text) == 0 &&
+            strlen(own) == name->size)
             return member;
     }
     return NULL;
@@ -44,7 +45,8 @@ void kn_trace_fields(KilnVm *vm, const KilnMember *members, const void *object) 
 
 static KilnValue read_field(KilnVm *vm, const void *place, unsigned kind) {
     switch (kind) {
-    case KN_FIELD_VALUE: return *(const KilnValue *)place ? kn_hold(vm, *(const KilnValue *)place) : KILN_NONE;
+    case KN_FIELD_VALUE:
+        return *(const KilnValue *)place ? kn_hold(vm, *(const KilnValue *)place) : KILN_NONE;
     case KN_FIELD_BOOL: return kiln_bool(*(const bool *)place);
     case KN_FIELD_FLOAT: return kn_float_new(vm, *(const float *)place);
     case KN_FIELD_DOUBLE: return kn_float_new(vm, *(const double *)place);
@@ -113,7 +115,8 @@ KilnValue kn_member_get(KilnVm *vm, const KilnMember *member, void *object) {
     if (kind == &kn_field_type)
         return read_field(vm, (char *)object + member->as.field.offset, member->as.field.kind);
     if (kind == &kn_integer_member_type)
-        return kn_int_new(vm, (int64_t)member->as.integer.high * ((int64_t)1 << 32) + member->as.integer.low);
+        return kn_int_new(vm, (int64_t)member->as.integer.high * ((int64_t)1 << 32) +
+                                  member->as.integer.low);
     if (kind != &kn_constant_type)
         return kiln_value(member);
     switch (member->as.constant.kind) {
@@ -140,7 +143,8 @@ void kn_instance_member_set(KilnVm *vm, Found found, KilnValue instance, KilnVal
     if (found.owner != &kiln_object_type)
         kn_check_ready(vm, instance);
     if (kn_is(found.value, &kn_field_type) && kn_is_static(instance))
-        kiln_raise(vm, &kiln_attribute_error, "attribute '%s' of a '%T' in ROM is not writable", member->name, instance);
+        kiln_raise(vm, &kiln_attribute_error, "attribute '%s' of a '%T' in ROM is not writable",
+                   member->name, instance);
     kn_member_set(vm, member, (void *)instance, value);
 }
 
@@ -148,7 +152,8 @@ void kn_instance_member_set(KilnVm *vm, Found found, KilnValue instance, KilnVal
 
 static const KilnType native_attribute_type;
 
-static KilnValue wrap(KilnVm *vm, const KilnType *type, KilnValue member, const KilnType *owner, KilnValue self) {
+static KilnValue wrap(KilnVm *vm, const KilnType *type, KilnValue member, const KilnType *owner,
+                      KilnValue self) {
     NativeMethod *method = kn_allocate(vm, type, sizeof *method);
     method->member = member;
     method->owner = owner;
@@ -156,7 +161,8 @@ static KilnValue wrap(KilnVm *vm, const KilnType *type, KilnValue member, const 
     return kiln_value(method);
 }
 
-KilnValue kn_native_method_new(KilnVm *vm, KilnValue member, const KilnType *owner, KilnValue self) {
+KilnValue kn_native_method_new(KilnVm *vm, KilnValue member, const KilnType *owner,
+                               KilnValue self) {
     return wrap(vm, &kn_native_method_type, member, owner, self);
 }
 
@@ -181,7 +187,8 @@ KilnValue kn_bind_member(KilnVm *vm, Found found, KilnValue instance, const Kiln
 }
 
 static const char *name_of(KilnValue member) {
-    return kn_is(member, &kn_slot_type) ? ((const Slot *)member)->name->text : ((const KilnMember *)member)->name;
+    return kn_is(member, &kn_slot_type) ? ((const Slot *)member)->name->text
+                                        : ((const KilnMember *)member)->name;
 }
 
 static void check_self(KilnVm *vm, const NativeMethod *method, KilnValue self) {
@@ -190,9 +197,12 @@ static void check_self(KilnVm *vm, const NativeMethod *method, KilnValue self) {
         kiln_raise(vm, &kiln_type_error, "unbound method %s.%s() needs an argument", owner, name);
     if (!kn_is_constructor(method->member)) {
         if (!kiln_is_instance(self, method->owner))
-            kiln_raise(vm, &kiln_type_error, "descriptor '%s' for '%s' objects doesn't apply to a '%T' object", name, owner, self);
+            kiln_raise(vm, &kiln_type_error,
+                       "descriptor '%s' for '%s' objects doesn't apply to a '%T' object", name,
+                       owner, self);
     } else if (!kn_is_type(self) || !kn_is_subtype((const KilnType *)self, method->owner)) {
-        kiln_raise(vm, &kiln_type_error, "%s.__new__(%R): it is not a subtype of %s", owner, self, owner);
+        kiln_raise(vm, &kiln_type_error, "%s.__new__(%R): it is not a subtype of %s", owner, self,
+                   owner);
     }
 }
 
@@ -211,7 +221,8 @@ KilnValue kn_call_native_method(KilnVm *vm, const NativeMethod *method, Argument
     return kn_call_method_member(vm, member, self, args);
 }
 
-KilnValue kn_call_method_member(KilnVm *vm, const KilnMember *member, KilnValue self, Arguments args) {
+KilnValue kn_call_method_member(KilnVm *vm, const KilnMember *member, KilnValue self,
+                                Arguments args) {
     if (kn_is_object(self) && KN_UNLIKELY(kn_has_flag(self, KN_UNREADY)) &&
         member != kn_find_member(kiln_object_type.members, kn_intern_string(vm, member->name)))
         kn_raise_unready(vm, self);
@@ -228,7 +239,8 @@ const KilnMember kn_invoking_call = KN_NATIVE(kn_method_type, NULL, invoke, ANY_
 static NativeMethod unwrap(const void *object) {
     if (kn_is(object, &kn_native_method_type) || kn_is(object, &native_attribute_type))
         return *(const NativeMethod *)object;
-    return (NativeMethod){.member = object, .owner = kn_is(object, &kn_method_type) ? &kiln_object_type : NULL};
+    return (NativeMethod){.member = object,
+                          .owner = kn_is(object, &kn_method_type) ? &kiln_object_type : NULL};
 }
 
 static void native_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
@@ -237,10 +249,12 @@ static void native_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint ki
     if (!method.owner)
         kiln_write_format(out, "<built-in function %s>", name);
     else if (method.self)
-        kiln_write_format(out, "<built-in method %s of %T object at %p>", name, method.self, method.self);
+        kiln_write_format(out, "<built-in method %s of %T object at %p>", name, method.self,
+                          method.self);
     else
-        kiln_write_format(out, "<%s '%s' of '%s' objects>", kn_is_data_member(method.member) ? "attribute" : "method",
-                          name, kn_type_name(method.owner));
+        kiln_write_format(out, "<%s '%s' of '%s' objects>",
+                          kn_is_data_member(method.member) ? "attribute" : "method", name,
+                          kn_type_name(method.owner));
 }
 
 static KilnValue native_compare(KilnVm *vm, void *object, KilnOperator op, KilnValue other) {
@@ -282,7 +296,8 @@ static KilnValue native_get(KilnVm *vm, void *object, const KilnArg *args) {
 static KilnValue native_set(KilnVm *vm, void *object, const KilnArg *args) {
     const NativeMethod *attribute = object;
     check_self(vm, attribute, args[0].value);
-    kn_instance_member_set(vm, (Found){attribute->member, attribute->owner}, args[0].value, args[1].value);
+    kn_instance_member_set(vm, (Found){attribute->member, attribute->owner}, args[0].value,
+                           args[1].value);
     return KILN_NONE;
 }
 
@@ -300,12 +315,13 @@ static const KilnMember native_members[] = {
     {.name = NULL}};
 
 static KN_TYPE(native_attribute_type, "getset_descriptor", NativeMethod, 0, .sealed = true,
-               .print = native_print, .compare = native_compare, .hash = native_hash, .members = native_members);
+               .print = native_print, .compare = native_compare, .hash = native_hash,
+               .members = native_members);
 KN_TYPE(kn_native_method_type, "builtin_function_or_method", NativeMethod, 0, .kn_traced = 3,
         .sealed = true, .barriers = true, .call = &kn_invoking_call, .print = native_print,
         .compare = native_compare, .hash = native_hash, .members = native_members + 1);
-KN_TYPE(kn_method_type, "wrapper_descriptor", KilnMember, 0, .sealed = true, .call = &kn_invoking_call,
-        .print = native_print, .members = native_members + 1);
+KN_TYPE(kn_method_type, "wrapper_descriptor", KilnMember, 0, .sealed = true,
+        .call = &kn_invoking_call, .print = native_print, .members = native_members + 1);
 KN_TYPE(kn_native_type, "builtin_function_or_method", KilnMember, 0, .sealed = true,
         .call = &kn_invoking_call, .print = native_print, .members = native_members + 2);
 KN_TYPE(kn_namespace_type, "namespace", KilnMember, 0, .sealed = true, .print = namespace_print,

@@ -50,7 +50,8 @@ KilnValue kn_bind_member(KilnVm *vm, Found found, KilnValue instance, const Kiln
 KilnValue kn_native_method_new(KilnVm *vm, KilnValue member, const KilnType *owner, KilnValue self);
 KilnValue kn_call_native_method(KilnVm *vm, const NativeMethod *method, Arguments args);
 // Calls a method that was found on the type of `self`.
-KilnValue kn_call_method_member(KilnVm *vm, const KilnMember *member, KilnValue self, Arguments args);
+KilnValue kn_call_method_member(KilnVm *vm, const KilnMember *member, KilnValue self,
+                                Arguments args);
 
 // A native function returns NULL to raise the error that it has set.
 KN_NORETURN void kn_raise_pending(KilnVm *vm);
@@ -81,7 +82,8 @@ bool kn_is_constructor(KilnValue member);
 
 // ---- Slots --------------------------------------------------------------------------------------
 
-// The Slot of that name, if the C type itself fills it; None for the `__hash__` of an unhashable one.
+// The Slot of that name, if the C type itself fills it; None for the `__hash__` of an unhashable
+// one.
 KilnValue kn_find_slot(const KilnType *type, const Str *name);
 void kn_list_slots(KilnVm *vm, List *names, const KilnType *type);
 // `self` is an instance of `owner`, or for `__new__` a subtype.
@@ -91,7 +93,8 @@ bool kn_slot_is_new(KilnValue slot);
 
 typedef enum OperatorForm { FORM_PLAIN, FORM_REFLECTED, FORM_IN_PLACE } OperatorForm;
 
-// `__add__`, `__radd__` or `__iadd__`, say. Unary operators and comparisons have the plain form only.
+// `__add__`, `__radd__` or `__iadd__`, say. Unary operators and comparisons have the plain form
+// only.
 const Str *kn_operator_name(KilnOperator op, OperatorForm form);
 
 static inline bool kn_serves(const KilnType *type, KilnOperator op) {
@@ -100,7 +103,8 @@ static inline bool kn_serves(const KilnType *type, KilnOperator op) {
 
 // A type's own `print` and `compare`, with what the runtime adds to them.
 void kn_print_natively(KilnWriter *out, const KilnType *type, void *object, KilnPrint kind);
-KilnValue kn_compare_natively(KilnVm *vm, const KilnType *type, KilnValue self, KilnOperator op, KilnValue other);
+KilnValue kn_compare_natively(KilnVm *vm, const KilnType *type, KilnValue self, KilnOperator op,
+                              KilnValue other);
 
 // Makes an instance of a C type, with the constructor of `owner`: itself or an ancestor.
 KilnValue kn_construct(KilnVm *vm, const KilnType *owner, const KilnType *type, Arguments args);

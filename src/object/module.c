@@ -49,8 +49,10 @@ void *kiln_state(KilnVm *vm, const KilnModule *module) {
 KilnValue kn_module_member(KilnVm *vm, const KilnModule *native, const KilnMember *member) {
     KilnValue value = kiln_value(member);
     void *state = kiln_state(vm, native);
-    if (kn_is(value, &kn_method_type) || kn_is(value, &kn_class_method_type) || (kn_is(value, &kn_field_type) && !state))
-        kiln_raise(vm, &kiln_type_error, "the C member '%s' is declared where it has no object", member->name);
+    if (kn_is(value, &kn_method_type) || kn_is(value, &kn_class_method_type) ||
+        (kn_is(value, &kn_field_type) && !state))
+        kiln_raise(vm, &kiln_type_error, "the C member '%s' is declared where it has no object",
+                   member->name);
     if (state && kn_is(value, &kn_native_type))
         return kn_native_method_new(vm, value, NULL, kiln_value(state_of(vm, native)));
     return kn_member_get(vm, member, state);
@@ -80,7 +82,8 @@ KilnValue kn_module_get(KilnVm *vm, Module *module, const Str *name) {
 }
 
 bool kn_module_set_member(KilnVm *vm, const Module *module, const Str *name, KilnValue value) {
-    const KilnMember *member = module->native ? kn_find_member(module->native->members, name) : NULL;
+    const KilnMember *member =
+        module->native ? kn_find_member(module->native->members, name) : NULL;
     if (!member || !kn_is_data_member(kiln_value(member)))
         return false;
     void *state = kiln_state(vm, module->native);
@@ -176,8 +179,13 @@ static void module_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint ki
     KilnValue name = kn_module_get(vm, object, SYM(__name__));
     KilnValue file = kn_module_get(vm, object, SYM(__file__));
     kiln_write_format(out, name ? "<module %R" : "<module '?'", name);
-    kiln_write_format(out, file ? " from %R>" : ((Module *)object)->native ? " (built-in)>" : ">", file);
+    kiln_write_format(out,
+                      file                         ? " from %R>"
+                      : ((Module *)object)->native ? " (built-in)>"
+                                                   : ">",
+                      file);
 }
 
 KN_TYPE(kn_module_type, "module", Module, TYPE_VARIABLE, .kn_traced = 5, .print = module_print,
-        .make_new = KILN_NATIVE(module_init, KILN_INSTANCE("name", kiln_str_type), KILN_OPTIONAL("doc")));
+        .make_new = KILN_NATIVE(module_init, KILN_INSTANCE("name", kiln_str_type),
+                                KILN_OPTIONAL("doc")));

@@ -1,4 +1,5 @@
-// Calling a native function: matching the arguments to its declared parameters, and converting them.
+// Calling a native function: matching the arguments to its declared parameters, and converting
+// them.
 #include "object/dict.h"
 #include "object/exception.h"
 #include "object/member.h"
@@ -37,21 +38,25 @@ static const Str *function_name(const Call *call) {
     const KilnMember *native = call->native;
     if (call->owner || !native->name || native->base.kn_type == &kn_native_type)
         return kn_str_from(call->vm, call->owner ? kn_type_name(call->owner) : native->name);
-    bool on_class = native->base.kn_type == &kn_class_method_type || kn_is_constructor(kiln_value(native));
+    bool on_class =
+        native->base.kn_type == &kn_class_method_type || kn_is_constructor(kiln_value(native));
     const KilnType *type = on_class ? call->object : kn_type_of(call->object);
     return kn_str_printf(call->vm, "%s.%s", kn_type_name(kn_native(type)), native->name);
 }
 
-static KN_NORETURN void refuse(const Call *call, const KnParameter *parameter, const char *wanted, KilnValue value) {
-    kiln_raise(call->vm, &kiln_type_error, "%S() argument '%s' must be %s, not %T", function_name(call),
-               name_of(parameter), wanted, value);
+static KN_NORETURN void refuse(const Call *call, const KnParameter *parameter, const char *wanted,
+                               KilnValue value) {
+    kiln_raise(call->vm, &kiln_type_error, "%S() argument '%s' must be %s, not %T",
+               function_name(call), name_of(parameter), wanted, value);
 }
 
 static KN_NORETURN void refuse_surplus(const Call *call, size_t most, size_t given) {
     if (!most)
-        kiln_raise(call->vm, &kiln_type_error, "%S() takes no positional arguments (%zu given)", function_name(call), given);
-    kiln_raise(call->vm, &kiln_type_error, "%S() takes at most %zu positional argument%s (%zu given)",
-               function_name(call), most, most == 1 ? "" : "s", given);
+        kiln_raise(call->vm, &kiln_type_error, "%S() takes no positional arguments (%zu given)",
+                   function_name(call), given);
+    kiln_raise(call->vm, &kiln_type_error,
+               "%S() takes at most %zu positional argument%s (%zu given)", function_name(call),
+               most, most == 1 ? "" : "s", given);
 }
 
 // ---- Keywords -----------------------------------------------------------------------------------
@@ -86,10 +91,12 @@ static KilnValue gather_keywords(const Call *call) {
     for (size_t i = 0; i < call->args.names->count; i++) {
         KilnValue name = call->args.names->items[i];
         const KnParameter *parameter = first_named(call->native->as.native.parameters);
-        while (parameter->spec && kind_of(parameter) != 'k' && !(is_single(parameter) && is_named(parameter, name)))
+        while (parameter->spec && kind_of(parameter) != 'k' &&
+               !(is_single(parameter) && is_named(parameter, name)))
             parameter++;
         if (!parameter->spec)
-            kiln_raise(call->vm, &kiln_type_error, "%S() got an unexpected keyword argument %R", function_name(call), name);
+            kiln_raise(call->vm, &kiln_type_error, "%S() got an unexpected keyword argument %R",
+                       function_name(call), name);
         if (kind_of(parameter) == 'k') {
             others = others ? others : kn_dict_new(call->vm);
             kn_table_set(call->vm, &others->table, name, keyword_value(call->args, i));
@@ -120,13 +127,17 @@ static const Str *convert_str(const Call *call, const KnParameter *parameter, Ki
 static void convert(const Call *call, const KnParameter *parameter, KilnArg *arg) {
     KilnVm *vm = call->vm;
     KilnValue value = arg->value;
-    bool takes_none = kind_of(parameter) == 'O' || (kind_of(parameter) == 'S' && !parameter->extra.pointer);
+    bool takes_none =
+        kind_of(parameter) == 'O' || (kind_of(parameter) == 'S' && !parameter->extra.pointer);
     if (value == KILN_NONE && takes_none) {
         arg->as_object = NULL;
         return;
     }
     switch (kind_of(parameter) | 0x20) {
-    case 'i': arg->as_int = kn_is_small(value) ? kn_small_value(value) : convert_int(call, parameter, value); break;
+    case 'i':
+        arg->as_int =
+            kn_is_small(value) ? kn_small_value(value) : convert_int(call, parameter, value);
+        break;
     case 'f':
         if (!kn_try_float(vm, value, &arg->as_float))
             refuse(call, parameter, "a real number", value);
@@ -162,7 +173,8 @@ static void convert(const Call *call, const KnParameter *parameter, KilnArg *arg
 
 static void use_default(const Call *call, const KnParameter *parameter, KilnArg *arg) {
     if (!is_optional(parameter))
-        kiln_raise(call->vm, &kiln_type_error, "%S() missing required argument '%s'", function_name(call), name_of(parameter));
+        kiln_raise(call->vm, &kiln_type_error, "%S() missing required argument '%s'",
+                   function_name(call), name_of(parameter));
     switch (kind_of(parameter)) {
     case 'I': arg->as_int = parameter->extra.number; break;
     case 'F': arg->as_float = *(const double *)parameter->extra.pointer; break;
@@ -191,7 +203,8 @@ static KN_NOINLINE void bind(const Call *call, KilnArg *bound) {
         if (kind == '/' || kind == '*')
             continue;
         if (count == KILN_MAX_PARAMETERS)
-            kiln_raise(call->vm, &kn_system_error, "%S() declares over %d parameters", function_name(call), KILN_MAX_PARAMETERS);
+            kiln_raise(call->vm, &kn_system_error, "%S() declares over %d parameters",
+                       function_name(call), KILN_MAX_PARAMETERS);
         KilnArg *arg = &bound[count++];
         if (kind == 'r') {
             *arg = (KilnArg){.as_rest = {given > taken ? args.items + taken : NULL, given - taken}};
@@ -246,7 +259,8 @@ static inline bool bind_simply(const KnParameter *parameter, Arguments args, Kil
 
 void kn_raise_pending(KilnVm *vm) {
     if (!vm->roots.error)
-        kiln_raise(vm, &kn_system_error, "a native function returned NULL without setting an error");
+        kiln_raise(vm, &kn_system_error,
+                   "a native function returned NULL without setting an error");
     kn_throw(vm);
 }
 

@@ -6,10 +6,12 @@
 #include "object/str.h"
 
 // In the order of KilnOperator.
-static const char *const spellings[] = {"+", "-", "*", "/", "//", "%", "&", "|", "^", "<<", ">>", "**", "@", "divmod()",
-    "unary -", "unary +", "unary ~", "abs()", "<", "<=", "==", "!=", ">", ">="};
+static const char *const spellings[] = {
+    "+", "-",        "*",       "/",       "//",      "%",     "&", "|",  "^",  "<<", ">>", "**",
+    "@", "divmod()", "unary -", "unary +", "unary ~", "abs()", "<", "<=", "==", "!=", ">",  ">="};
 
-static KilnValue call_operator(KilnVm *vm, KilnValue self, KilnOperator op, OperatorForm form, KilnValue other) {
+static KilnValue call_operator(KilnVm *vm, KilnValue self, KilnOperator op, OperatorForm form,
+                               KilnValue other) {
     KilnValue result = kn_call_special(vm, self, kn_operator_name(op, form), other != NULL, &other);
     return result ? result : KILN_NOT_IMPLEMENTED;
 }
@@ -30,7 +32,8 @@ KilnValue kn_unary(KilnVm *vm, KilnOperator op, KilnValue operand) {
     return result;
 }
 
-static KilnValue ask(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right, OperatorForm form) {
+static KilnValue ask(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right,
+                     OperatorForm form) {
     KilnValue self = form == FORM_PLAIN ? left : right;
     const KilnType *type = kn_type_of(self);
     if (!kn_is_class(type) && type->binary && kn_serves(type, op))
@@ -39,15 +42,17 @@ static KilnValue ask(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue righ
 }
 
 // A subclass that has a reflected method of its own goes before its base.
-static bool right_goes_first(KilnVm *vm, const KilnType *left, const KilnType *right, const Str *name) {
+static bool right_goes_first(KilnVm *vm, const KilnType *left, const KilnType *right,
+                             const Str *name) {
     return left != right && kn_is_class(right) && kn_is_subtype(right, left) &&
            kn_lookup(vm, right, name).value != kn_lookup(vm, left, name).value;
 }
 
 static KilnValue try_binary(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right) {
     const KilnType *left_type = kn_type_of(left), *right_type = kn_type_of(right);
-    bool swapped = kn_is_class(right_type) &&
-                   right_goes_first(vm, left_type, right_type, kn_operator_name(op, FORM_REFLECTED));
+    bool swapped =
+        kn_is_class(right_type) &&
+        right_goes_first(vm, left_type, right_type, kn_operator_name(op, FORM_REFLECTED));
     bool one_type = left_type == right_type;
     KilnValue result = ask(vm, op, left, right, swapped ? FORM_REFLECTED : FORM_PLAIN);
     if (result == KILN_NOT_IMPLEMENTED && !one_type)
@@ -59,15 +64,22 @@ static bool is_sequence(KilnValue value) {
     return kn_is_str(value) || kn_is_list(value) || kn_is_tuple(value);
 }
 
-static KN_NORETURN void refuse(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right, bool in_place) {
+static KN_NORETURN void refuse(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right,
+                               bool in_place) {
     if (op == KILN_ADD && is_sequence(left)) {
         const char *name = kn_native_of(left)->name;
-        kiln_raise(vm, &kiln_type_error, "can only concatenate %s (not \"%T\") to %s", name, right, name);
+        kiln_raise(vm, &kiln_type_error, "can only concatenate %s (not \"%T\") to %s", name, right,
+                   name);
     }
     if (op == KILN_MULTIPLY && (is_sequence(left) || is_sequence(right)))
-        kiln_raise(vm, &kiln_type_error, "can't multiply sequence by non-int of type '%T'", is_sequence(left) ? right : left);
-    kiln_raise(vm, &kiln_type_error, "unsupported operand type(s) for %s%s: '%T' and '%T'", spellings[op],
-               in_place ? "=" : op == KILN_POWER ? " or pow()" : "", left, right);
+        kiln_raise(vm, &kiln_type_error, "can't multiply sequence by non-int of type '%T'",
+                   is_sequence(left) ? right : left);
+    kiln_raise(vm, &kiln_type_error, "unsupported operand type(s) for %s%s: '%T' and '%T'",
+               spellings[op],
+               in_place           ? "="
+               : op == KILN_POWER ? " or pow()"
+                                  : "",
+               left, right);
 }
 
 KilnValue kn_binary(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right) {
@@ -100,7 +112,8 @@ KilnValue kiln_ordered(KilnOperator op, int order) {
 }
 
 // `!=` is the opposite of `==` for a type that answers only the one.
-KilnValue kn_compare_natively(KilnVm *vm, const KilnType *type, KilnValue self, KilnOperator op, KilnValue other) {
+KilnValue kn_compare_natively(KilnVm *vm, const KilnType *type, KilnValue self, KilnOperator op,
+                              KilnValue other) {
     KilnValue result = held(vm, type->compare(vm, (void *)self, op, other));
     if (result != KILN_NOT_IMPLEMENTED || op != KILN_NOT_EQUAL)
         return result;
@@ -108,34 +121,40 @@ KilnValue kn_compare_natively(KilnVm *vm, const KilnType *type, KilnValue self, 
     return result == KILN_NOT_IMPLEMENTED ? result : kiln_bool(!kn_truth(vm, result));
 }
 
-static KilnValue ask_comparison(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right, bool swapped) {
-    static const uint8_t mirrored[] = {KILN_GREATER, KILN_GREATER_EQUAL, KILN_EQUAL, KILN_NOT_EQUAL, KILN_LESS, KILN_LESS_EQUAL};
+static KilnValue ask_comparison(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right,
+                                bool swapped) {
+    static const uint8_t mirrored[] = {KILN_GREATER,   KILN_GREATER_EQUAL, KILN_EQUAL,
+                                       KILN_NOT_EQUAL, KILN_LESS,          KILN_LESS_EQUAL};
     KilnValue self = swapped ? right : left, other = swapped ? left : right;
     op = swapped ? mirrored[op - KILN_LESS] : op;
     const KilnType *type = kn_type_of(self);
     if (!kn_is_class(type) && type->compare)
         return kn_compare_natively(vm, type, self, op, other);
-    return self == KILN_NONE ? KILN_NOT_IMPLEMENTED : call_operator(vm, self, op, FORM_PLAIN, other);
+    return self == KILN_NONE ? KILN_NOT_IMPLEMENTED
+                             : call_operator(vm, self, op, FORM_PLAIN, other);
 }
 
 KilnValue kn_compare(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right) {
     kn_check_stack(vm);
     const KilnType *left_type = kn_type_of(left), *right_type = kn_type_of(right);
-    bool swapped = left_type != right_type && kn_is_class(right_type) && kn_is_subtype(right_type, left_type);
+    bool swapped =
+        left_type != right_type && kn_is_class(right_type) && kn_is_subtype(right_type, left_type);
     KilnValue result = ask_comparison(vm, op, left, right, swapped);
     if (result == KILN_NOT_IMPLEMENTED)
         result = ask_comparison(vm, op, left, right, !swapped);
     if (result != KILN_NOT_IMPLEMENTED)
         return result;
     if (op != KILN_EQUAL && op != KILN_NOT_EQUAL)
-        kiln_raise(vm, &kiln_type_error, "'%s' not supported between instances of '%T' and '%T'", spellings[op], left, right);
+        kiln_raise(vm, &kiln_type_error, "'%s' not supported between instances of '%T' and '%T'",
+                   spellings[op], left, right);
     return kiln_ordered(op, left != right);
 }
 
 bool kn_compare_truth(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right) {
     if (kn_is_small(left) && kn_is_small(right))
         return kiln_ordered(op, (intptr_t)left < (intptr_t)right ? -1 : left != right) == KILN_TRUE;
-    if ((op == KILN_EQUAL || op == KILN_NOT_EQUAL) && kn_is(left, &kiln_str_type) && kn_is(right, &kiln_str_type))
+    if ((op == KILN_EQUAL || op == KILN_NOT_EQUAL) && kn_is(left, &kiln_str_type) &&
+        kn_is(right, &kiln_str_type))
         return kn_str_equal((const Str *)left, (const Str *)right) == (op == KILN_EQUAL);
     size_t mark = kn_arena_mark(vm);
     kn_hold(vm, left);

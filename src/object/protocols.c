@@ -11,7 +11,8 @@
 #define ENTRY(type, entry) (kn_is_class(type) ? NULL : (type)->entry)
 
 // Calls a special method, unless the class has none or has set it to None.
-static KilnValue call_if_enabled(KilnVm *vm, KilnValue object, const Str *name, size_t count, const KilnValue *args) {
+static KilnValue call_if_enabled(KilnVm *vm, KilnValue object, const Str *name, size_t count,
+                                 const KilnValue *args) {
     return kn_has_special(vm, object, name) ? kn_call_special(vm, object, name, count, args) : NULL;
 }
 
@@ -25,13 +26,15 @@ bool kn_truth(KilnVm *vm, KilnValue value) {
     if (!kn_is_object(value))
         return kn_is_small(value) ? value != kn_small(0) : kn_tagged_float_value(value) != 0;
     const KilnType *type = kn_type_of(value);
-    if (type == &kiln_list_type || type == &kiln_str_type || type == &kiln_tuple_type || type == &kiln_dict_type)
+    if (type == &kiln_list_type || type == &kiln_str_type || type == &kiln_tuple_type ||
+        type == &kiln_dict_type)
         return type->length(vm, (void *)value) != 0;
     size_t mark = kn_arena_mark(vm);
     KilnValue answer = kn_call_special(vm, kn_hold(vm, value), SYM(__bool__), 0, NULL);
     if (answer && answer != KILN_TRUE && answer != KILN_FALSE)
         kiln_raise(vm, &kiln_type_error, "__bool__ should return bool, returned %T", answer);
-    bool truth = answer ? answer == KILN_TRUE : !kn_has_special(vm, value, SYM(__len__)) || kn_length(vm, value);
+    bool truth = answer ? answer == KILN_TRUE
+                        : !kn_has_special(vm, value, SYM(__len__)) || kn_length(vm, value);
     kn_arena_reset(vm, mark);
     return truth;
 }
@@ -112,7 +115,8 @@ KilnValue kn_get_item(KilnVm *vm, KilnValue container, KilnValue key) {
         return kn_generic_alias(vm, (void *)container, &(KilnArg){.value = key});
     KilnValue hook = kn_find_attr(vm, container, SYM(__class_getitem__));
     if (!hook || hook == KILN_NONE)
-        kiln_raise(vm, &kiln_type_error, "type '%s' is not subscriptable", kn_type_name((const KilnType *)container));
+        kiln_raise(vm, &kiln_type_error, "type '%s' is not subscriptable",
+                   kn_type_name((const KilnType *)container));
     return kn_call(vm, hook, 1, &key);
 }
 
@@ -121,9 +125,12 @@ void kn_set_item(KilnVm *vm, KilnValue container, KilnValue key, KilnValue value
     const KilnValue args[] = {key, value};
     if (ENTRY(type, set_item) && (value || type->deletes_items))
         type->set_item(vm, (void *)container, key, value);
-    else if (!call_if_enabled(vm, container, value ? SYM(__setitem__) : SYM(__delitem__), value ? 2 : 1, args))
+    else if (!call_if_enabled(vm, container, value ? SYM(__setitem__) : SYM(__delitem__),
+                              value ? 2 : 1, args))
         kiln_raise(vm, &kiln_type_error,
-                   value ? "'%T' object does not support item assignment" : "'%T' object doesn't support item deletion", container);
+                   value ? "'%T' object does not support item assignment"
+                         : "'%T' object doesn't support item deletion",
+                   container);
 }
 
 // ---- Iteration ----------------------------------------------------------------------------------
@@ -192,7 +199,8 @@ bool kn_try_buffer(KilnVm *vm, KilnValue value, KilnBuffer *buffer) {
 KilnBuffer kn_buffer(KilnVm *vm, KilnValue value, bool writable) {
     KilnBuffer buffer;
     if (!kn_try_buffer(vm, value, &buffer) || (writable && !buffer.writable))
-        kiln_raise(vm, &kiln_type_error, "a %sbytes-like object is required, not '%T'", writable ? "read-write " : "", value);
+        kiln_raise(vm, &kiln_type_error, "a %sbytes-like object is required, not '%T'",
+                   writable ? "read-write " : "", value);
     return buffer;
 }
 
@@ -202,7 +210,8 @@ void kiln_check_resize(KilnVm *vm, void *object) {
     const KilnValue *held = vm->arena->items;
     for (size_t i = 1; i < vm->arena_count; i++)
         if (held[i] == kiln_value(&loan) && held[i - 1] == object)
-            kiln_raise(vm, &kiln_buffer_error, "Existing exports of data: object cannot be re-sized");
+            kiln_raise(vm, &kiln_buffer_error,
+                       "Existing exports of data: object cannot be re-sized");
     kn_set_flag(object, KN_LENT, false);
 }
 

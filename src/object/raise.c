@@ -1,6 +1,6 @@
 // Raising and catching in C.
-#include "object/exception.h"
 #include "object/class.h"
+#include "object/exception.h"
 #include "object/sequence.h"
 #include "object/str.h"
 #include "object/writer.h"
@@ -23,7 +23,9 @@ KilnValue kn_to_exception(KilnVm *vm, KilnValue raised) {
         kiln_raise(vm, &kiln_type_error, "exceptions must derive from BaseException");
     KilnValue exception = kn_call(vm, raised, 0, NULL);
     if (!kn_is_exception(exception))
-        kiln_raise(vm, &kiln_type_error, "calling %R should have returned an instance of BaseException, not %T", raised, exception);
+        kiln_raise(vm, &kiln_type_error,
+                   "calling %R should have returned an instance of BaseException, not %T", raised,
+                   exception);
     return exception;
 }
 
@@ -55,7 +57,8 @@ void kn_set_error(KilnVm *vm, KilnValue raised) {
 
 void kn_add_traceback(KilnVm *vm, const Code *code, uint32_t line) {
     Exception *exception = (Exception *)vm->roots.error;
-    Traceback *traceback = kn_is_static(exception) ? NULL : kn_try_allocate(vm, &kn_traceback_type, sizeof *traceback);
+    Traceback *traceback =
+        kn_is_static(exception) ? NULL : kn_try_allocate(vm, &kn_traceback_type, sizeof *traceback);
     if (traceback) {
         traceback->next = exception->traceback;
         traceback->code = code;
@@ -87,7 +90,8 @@ void kn_throw(KilnVm *vm) {
     longjmp(catcher->jump, 1);
 }
 
-bool kn_try(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *data, const KilnType *type, KilnValue *caught) {
+bool kn_try(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *data, const KilnType *type,
+            KilnValue *caught) {
     Catcher catcher;
     kn_catcher_push(vm, &catcher);
     if (!setjmp(catcher.jump)) {
@@ -132,7 +136,8 @@ typedef struct Failure {
 
 static void raise_failure(KilnVm *vm, void *data) {
     Failure *failure = data;
-    kn_raise_with(vm, failure->type, kiln_value(kn_str_formatted(vm, failure->format, &failure->args)));
+    kn_raise_with(vm, failure->type,
+                  kiln_value(kn_str_formatted(vm, failure->format, &failure->args)));
 }
 
 KilnValue kiln_fail(KilnVm *vm, const KilnType *type, const char *format, ...) {
@@ -155,7 +160,8 @@ KilnStatus kiln_protect(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *
 }
 
 void kiln_raise_errno(KilnVm *vm, int number, KilnValue file_name) {
-    const KilnValue args[] = {kn_small(number), kiln_value(kn_str_printf(vm, "%s", strerror(number))), file_name};
+    const KilnValue args[] = {kn_small(number),
+                              kiln_value(kn_str_printf(vm, "%s", strerror(number))), file_name};
     kiln_raise_value(vm, kn_exception_new(vm, &kiln_os_error, file_name ? 3 : 2, args));
 }
 

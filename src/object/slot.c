@@ -8,11 +8,23 @@
 
 // The first three are an OperatorForm.
 typedef enum SlotKind {
-    SLOT_BINARY, SLOT_REFLECTED, SLOT_IN_PLACE, SLOT_COMPARE, SLOT_CONTAINS, SLOT_GET_ITEM,
+    SLOT_BINARY,
+    SLOT_REFLECTED,
+    SLOT_IN_PLACE,
+    SLOT_COMPARE,
+    SLOT_CONTAINS,
+    SLOT_GET_ITEM,
     SLOT_DELETE_ITEM, // up to here they take one argument
-    SLOT_SET_ITEM, SLOT_UNARY, SLOT_PRINT, SLOT_HASH, SLOT_LENGTH, SLOT_ITERATE, SLOT_NEXT,
+    SLOT_SET_ITEM,
+    SLOT_UNARY,
+    SLOT_PRINT,
+    SLOT_HASH,
+    SLOT_LENGTH,
+    SLOT_ITERATE,
+    SLOT_NEXT,
     SLOT_CALL, // and from here any
-    SLOT_INIT, SLOT_NEW,
+    SLOT_INIT,
+    SLOT_NEW,
 } SlotKind;
 
 KN_TYPE(kn_slot_type, "slot", Slot, 0, .sealed = true);
@@ -135,7 +147,8 @@ static KilnValue call_init(KilnVm *vm, const KilnType *owner, KilnValue self, Ar
         kn_raise_unready(vm, self);
     KilnValue result = kn_call_native(vm, owner->make_new, owner, (void *)self, args);
     if (result != self && result != KILN_NONE)
-        kiln_raise(vm, &kiln_type_error, "%s() gives objects of its own, so it cannot set up a '%T'", name, self);
+        kiln_raise(vm, &kiln_type_error,
+                   "%s() gives objects of its own, so it cannot set up a '%T'", name, self);
     kn_set_flag(self, KN_UNREADY, false);
     return KILN_NONE;
 }
@@ -190,5 +203,6 @@ KilnValue kn_call_slot(KilnVm *vm, const Slot *slot, const KilnType *owner, Kiln
         kiln_raise(vm, &kiln_type_error, "%s.%S() takes %zu positional argument%s (%zu given)",
                    kn_type_name(owner), slot->name, wanted, wanted == 1 ? "" : "s", args.count);
     size_t mark = kn_arena_mark(vm);
-    return kn_arena_return(vm, mark, kn_checked_result(vm, call_entry(vm, slot, owner, self, args.items)));
+    return kn_arena_return(vm, mark,
+                           kn_checked_result(vm, call_entry(vm, slot, owner, self, args.items)));
 }

@@ -73,7 +73,8 @@ static void grow(KilnVm *vm) {
 }
 
 const Str *kn_intern_text(KilnVm *vm, const char *text, size_t size) {
-    KilnValue known = vm->symbols ? *probe(vm->symbols, text, size, kn_hash_text(text, size)) : NULL;
+    KilnValue known =
+        vm->symbols ? *probe(vm->symbols, text, size, kn_hash_text(text, size)) : NULL;
     if (known)
         return (const Str *)kn_hold(vm, known);
     const Str *symbol = search_rom(text, size);

@@ -9,7 +9,8 @@
 
 enum {
     TABLE_SHARED = KN_FLAG_A, // on Keys or an Array: copy it before writing
-    // On an Array: entries never move, as code addresses them by position. A deleted one keeps its key.
+    // On an Array: entries never move, as code addresses them by position. A deleted one keeps its
+    // key.
     TABLE_PINNED = KN_FLAG_B,
 };
 

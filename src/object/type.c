@@ -9,7 +9,7 @@
 #include "object/sequence.h"
 #include "object/str.h"
 
-KILN_SYMBOLS(builtins);
+KILN_SYMBOLS(builtins, reverse);
 
 const KilnType *kiln_type_of(KilnValue value) {
     return kn_type_of(value);
@@ -27,7 +27,8 @@ void kn_mro_next(Mro *mro) {
     if (!mro->rest && kn_is_class(mro->type))
         mro->rest = kn_class(mro->type)->mro;
     if (mro->rest)
-        mro->type = mro->next < mro->rest->count ? (const KilnType *)mro->rest->items[mro->next++] : NULL;
+        mro->type =
+            mro->next < mro->rest->count ? (const KilnType *)mro->rest->items[mro->next++] : NULL;
     else if (kn_is_class(mro->type))
         mro->type = (const KilnType *)kn_class(mro->type)->bases;
     else
@@ -82,7 +83,8 @@ Found kn_lookup(KilnVm *vm, const KilnType *type, const Str *name) {
     if (KN_UNLIKELY(!entry))
         return search_mro(vm, type, name);
     const KilnType *owner = (const KilnType *)entry->how;
-    return (Found){owner && kn_is_class(owner) ? *(const KilnValue *)entry->what : entry->what, owner};
+    return (Found){owner && kn_is_class(owner) ? *(const KilnValue *)entry->what : entry->what,
+                   owner};
 }
 
 // ---- Calling a type -----------------------------------------------------------------------------
@@ -92,10 +94,11 @@ const Function *kn_plain_initializer(KilnVm *vm, const KilnType *type) {
     if (entry)
         return entry->what;
     KilnValue init = kn_lookup(vm, type, SYM(__init__)).value;
-    bool plain = kn_is(init, &kn_function_type) && kn_native(type) == &kiln_object_type &&
-                 kn_lookup(vm, type, SYM(__new__)).owner == &kiln_object_type &&
-                 kn_lookup(vm, kn_type_of(kiln_value(type)), SYM(__call__)).owner == &kiln_type_type &&
-                 !(((const Function *)init)->code->flags & (CODE_GENERATOR | CODE_COROUTINE));
+    bool plain =
+        kn_is(init, &kn_function_type) && kn_native(type) == &kiln_object_type &&
+        kn_lookup(vm, type, SYM(__new__)).owner == &kiln_object_type &&
+        kn_lookup(vm, kn_type_of(kiln_value(type)), SYM(__call__)).owner == &kiln_type_type &&
+        !(((const Function *)init)->code->flags & (CODE_GENERATOR | CODE_COROUTINE));
     kn_cache_store(vm, type, NULL, ASK_OTHER, 0, plain ? init : NULL);
     return plain ? (const Function *)init : NULL;
 }
@@ -159,7 +162,8 @@ static KilnValue type_instancecheck(KilnVm *vm, void *object, const KilnArg *arg
     if (!kn_is_class(claim.owner))
         return KILN_FALSE;
     KilnValue claimed = kn_find_attr(vm, args[0].value, SYM(__class__));
-    return kiln_bool(claimed && kn_is_type(claimed) && kn_is_subtype((const KilnType *)claimed, object));
+    return kiln_bool(claimed && kn_is_type(claimed) &&
+                     kn_is_subtype((const KilnType *)claimed, object));
 }
 
 static KilnValue type_subclasscheck(KilnVm *vm, void *object, const KilnArg *args) {
@@ -173,9 +177,11 @@ static bool check_classes(KilnVm *vm, KilnValue value, KilnValue classes, bool i
         return true;
     if (kn_is(classes, &kiln_type_type)) {
         const KilnArg arg = {.value = value};
-        return (instance ? type_instancecheck : type_subclasscheck)(vm, (void *)classes, &arg) == KILN_TRUE;
+        return (instance ? type_instancecheck : type_subclasscheck)(vm, (void *)classes, &arg) ==
+               KILN_TRUE;
     }
-    const Tuple *choices = kn_is_tuple(classes) ? (const Tuple *)classes : kn_union_members(classes);
+    const Tuple *choices =
+        kn_is_tuple(classes) ? (const Tuple *)classes : kn_union_members(classes);
     if (choices) {
         kn_check_stack(vm);
         for (size_t i = 0; i < choices->count; i++)
@@ -203,11 +209,13 @@ bool kn_issubclass(KilnVm *vm, KilnValue type, KilnValue classes) {
 // ---- Attributes ---------------------------------------------------------------------------------
 
 static KilnValue get_name(KilnVm *vm, void *object) {
-    return kiln_value(kn_is_class(object) ? kn_class(object)->name : kn_str_from(vm, kn_type_name(object)));
+    return kiln_value(kn_is_class(object) ? kn_class(object)->name
+                                          : kn_str_from(vm, kn_type_name(object)));
 }
 
 static KilnValue get_qualified_name(KilnVm *vm, void *object) {
-    return kn_is_class(object) ? kiln_value(kn_class(object)->qualified_name) : get_name(vm, object);
+    return kn_is_class(object) ? kiln_value(kn_class(object)->qualified_name)
+                               : get_name(vm, object);
 }
 
 static const Str *new_name(KilnVm *vm, const KilnType *type, KilnValue value) {
@@ -264,7 +272,9 @@ static KilnValue get_annotations(KilnVm *vm, void *object) {
 
 static KilnValue get_bases(KilnVm *vm, void *object) {
     KilnValue bases = kn_is_class(object) ? kn_class(object)->bases : kiln_value(parent_of(object));
-    return bases && kn_is(bases, &kiln_tuple_type) ? bases : kiln_value(kn_tuple_of(vm, bases != NULL, &bases));
+    return bases && kn_is(bases, &kiln_tuple_type)
+               ? bases
+               : kiln_value(kn_tuple_of(vm, bases != NULL, &bases));
 }
 
 static KilnValue get_base(KilnVm *vm, void *object) {
@@ -273,6 +283,21 @@ static KilnValue get_base(KilnVm *vm, void *object) {
         if (bases->count == 1 || kn_native((const KilnType *)bases->items[i]) == kn_native(object))
             return bases->items[i];
     return KILN_NONE;
+}
+
+// Python's classes alone: C types are not listed anywhere.
+static KilnValue type_subclasses(KilnVm *vm, void *object, const KilnArg *args) {
+    List *list = kn_list_of(vm, 0, NULL);
+    size_t mark = kn_arena_mark(vm);
+    for (Class *class = vm->classes; class; class = class->earlier) {
+        kn_arena_return(vm, mark, kiln_value(class));
+        const Tuple *bases = (const Tuple *)get_bases(vm, class);
+        for (size_t i = 0; i < bases->count; i++)
+            if (bases->items[i] == object)
+                kn_list_append(vm, list, kiln_value(class));
+    }
+    kn_call_method(vm, kiln_value(list), SYM(reverse), 0, NULL);
+    return kiln_value(list);
 }
 
 List *kn_mro_list(KilnVm *vm, const KilnType *type) {
@@ -325,8 +350,9 @@ static KilnValue type_binary(KilnVm *vm, KilnOperator op, KilnValue left, KilnVa
 
 static void type_trace(KilnVm *vm, void *object) {
     const Class *class = object;
-    const void *parts[] = {class->table.keys, class->table.values, class->name, class->qualified_name,
-                           class->bases,      class->mro,          class->shape};
+    const void *parts[] = {class->table.keys,     class->table.values, class->name,
+                           class->qualified_name, class->bases,        class->mro,
+                           class->shape};
     for (size_t i = 0; i < KN_COUNT(parts); i++)
         kiln_mark(vm, parts[i]);
 }
@@ -343,7 +369,8 @@ KN_TYPE(kiln_type_type, "type", Class, TYPE_ALLOCATES | TYPE_VARIABLE,
             KILN_PROPERTY("__annotations__", get_annotations, set_annotations),
             KILN_PROPERTY("__bases__", get_bases, NULL), KILN_PROPERTY("__base__", get_base, NULL),
             KILN_PROPERTY("__mro__", get_mro, NULL), KILN_PROPERTY("__dict__", get_dict, NULL),
-            KILN_METHOD("mro", type_mro), KILN_METHOD("__init__", type_init, ANY_ARGUMENTS),
+            KILN_METHOD("mro", type_mro), KILN_METHOD("__subclasses__", type_subclasses),
+            KILN_METHOD("__init__", type_init, ANY_ARGUMENTS),
             KILN_CLASS_METHOD("__prepare__", type_prepare, ANY_ARGUMENTS),
             KILN_METHOD("__instancecheck__", type_instancecheck, KILN_ANY("instance")),
             KILN_METHOD("__subclasscheck__", type_subclasscheck, KILN_ANY("subclass"))));

@@ -55,7 +55,8 @@ const Str *kn_writer_str(KilnWriter *out) {
 // The size of a valid start of `text`. A lone surrogate counts, as a str may hold one.
 static size_t valid_size(const char *text, size_t size) {
     const uint8_t *bytes = (const uint8_t *)text;
-    bool surrogate = size >= 3 && bytes[0] == 0xED && (bytes[1] & 0xE0) == 0xA0 && (bytes[2] & 0xC0) == 0x80;
+    bool surrogate =
+        size >= 3 && bytes[0] == 0xED && (bytes[1] & 0xE0) == 0xA0 && (bytes[2] & 0xC0) == 0x80;
     return surrogate ? 3 : kn_utf8_valid_size(text, size);
 }
 

@@ -8,17 +8,17 @@
 
 // The body of a function that returns `expression`. When the host is the caller there is nothing to
 // unwind to, so it catches an error itself, and returns zero.
-#define GUARDED(Type, expression)           \
-    if (vm->catcher)                        \
-        return expression;                  \
-    Catcher catcher;                        \
-    kn_catcher_push(vm, &catcher);          \
-    if (setjmp(catcher.jump)) {             \
-        kn_catcher_pop(vm, &catcher);       \
-        return (Type)0;                     \
-    }                                       \
-    Type guarded = expression;              \
-    kn_catcher_pop(vm, &catcher);           \
+#define GUARDED(Type, expression)     \
+    if (vm->catcher)                  \
+        return expression;            \
+    Catcher catcher;                  \
+    kn_catcher_push(vm, &catcher);    \
+    if (setjmp(catcher.jump)) {       \
+        kn_catcher_pop(vm, &catcher); \
+        return (Type)0;               \
+    }                                 \
+    Type guarded = expression;        \
+    kn_catcher_pop(vm, &catcher);     \
     return guarded
 
 // A value from the caller, which is NULL if the call that was to make it failed.

@@ -31,7 +31,8 @@ KilnValue kiln_import(KilnVm *vm, const char *name) {
 }
 
 // `method` and `keywords` may be NULL.
-static KilnValue call(KilnVm *vm, KilnValue callee, const char *method, size_t count, const KilnValue *args, KilnValue keywords) {
+static KilnValue call(KilnVm *vm, KilnValue callee, const char *method, size_t count,
+                      const KilnValue *args, KilnValue keywords) {
     size_t mark = kn_arena_mark(vm);
     kn_hold(vm, kn_given(vm, callee));
     for (size_t i = 0; i < count; i++)
@@ -48,31 +49,25 @@ KilnValue kiln_call(KilnVm *vm, KilnValue callable, size_t count, const KilnValu
     GUARDED(KilnValue, call(vm, callable, NULL, count, args, NULL));
 }
 
-KilnValue kiln_call_method(KilnVm *vm, KilnValue object, const char *name, size_t count, const KilnValue *args) {
+KilnValue kiln_call_method(KilnVm *vm, KilnValue object, const char *name, size_t count,
+                           const KilnValue *args) {
     GUARDED(KilnValue, call(vm, object, name, count, args, NULL));
 }
 
-KilnValue kiln_call_keywords(KilnVm *vm, KilnValue callable, size_t count, const KilnValue *args, KilnValue keywords) {
+KilnValue kiln_call_keywords(KilnVm *vm, KilnValue callable, size_t count, const KilnValue *args,
+                             KilnValue keywords) {
     GUARDED(KilnValue, call(vm, callable, NULL, count, args, kn_given(vm, keywords)));
 }
 
 // ---- Errors -------------------------------------------------------------------------------------
 
-// Runs `body` on the VM's error, held, and leaves it the VM's error whatever happens.
-static void with_error(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *data) {
-    KilnValue error = vm->roots.error;
-    if (error && kiln_protect(vm, body, data) != KILN_OK && !*(void **)data)
-        return;
-    vm->roots.error = error;
-}
-
-static void hold_error(KilnVm *vm, void *data) {
-    *(KilnValue *)data = kn_hold(vm, vm->roots.error);
+static KilnValue hold(KilnVm *vm, KilnValue value) {
+    GUARDED(KilnValue, kn_hold(vm, value));
 }
 
 KilnValue kiln_error(KilnVm *vm) {
-    KilnValue error = NULL;
-    with_error(vm, hold_error, &error);
+    if (vm->roots.error)
+        hold(vm, vm->roots.error);
     return vm->roots.error;
 }
 
@@ -80,19 +75,24 @@ void kiln_clear_error(KilnVm *vm) {
     vm->roots.error = NULL;
 }
 
-static void describe_error(KilnVm *vm, void *data) {
-    KilnValue error = kn_hold(vm, vm->roots.error);
-    *(const char **)data = kn_native_of(error)->name; // in case there is no memory for more
+// Replaces an exception with its description.
+static void describe(KilnVm *vm, void *data) {
+    KilnValue *value = data;
     KilnWriter out;
+    kn_hold(vm, *value);
     kiln_writer_open(vm, &out);
-    kn_write_exception(&out, error);
-    *(const char **)data = kn_str_copy(vm, out.data, out.size)->text;
+    kn_write_exception(&out, *value);
+    *value = kiln_value(kn_str_copy(vm, out.data, out.size));
 }
 
 const char *kiln_error_text(KilnVm *vm) {
-    const char *text = NULL;
-    with_error(vm, describe_error, &text);
-    return text || !vm->roots.error ? text : kn_native_of(vm->roots.error)->name;
+    KilnValue error = vm->roots.error, text = error;
+    if (!error)
+        return NULL;
+    if (kiln_protect(vm, describe, &text) != KILN_OK)
+        return kn_native_of(vm->roots.error)->name;
+    vm->roots.error = error;
+    return ((const Str *)text)->text;
 }
 
 static void read_exit_status(KilnVm *vm, void *status) {

@@ -8,7 +8,14 @@
 #include "object/str.h"
 #include "system/system.h"
 
-typedef enum Stage { NOTHING, NATIVE_INIT, TOP_LEVEL, PYTHON_INIT, NATIVE_START, PYTHON_START } Stage;
+typedef enum Stage {
+    NOTHING,
+    NATIVE_INIT,
+    TOP_LEVEL,
+    PYTHON_INIT,
+    NATIVE_START,
+    PYTHON_START
+} Stage;
 
 typedef struct Life {
     KilnObject base;
@@ -24,7 +31,8 @@ static bool native_has_hooks(const KilnModule *native) {
 }
 
 static bool has_hooks(const KnRecord *record) {
-    return native_has_hooks(record->native) || record->init || record->start || record->stop || record->final;
+    return native_has_hooks(record->native) || record->init || record->start || record->stop ||
+           record->final;
 }
 
 static size_t life_count(const KilnVm *vm) {
@@ -51,10 +59,11 @@ typedef struct Step {
 } Step;
 
 static const char *phase_name(const Step *step) {
-    static const char *const names[][2] = {
-        [NATIVE_INIT] = {"C final", "C init"},   [TOP_LEVEL] = {"", "top level"},
-        [PYTHON_INIT] = {"Python final", "Python init"}, [NATIVE_START] = {"C stop", "C start"},
-        [PYTHON_START] = {"Python stop", "Python start"}};
+    static const char *const names[][2] = {[NATIVE_INIT] = {"C final", "C init"},
+                                           [TOP_LEVEL] = {"", "top level"},
+                                           [PYTHON_INIT] = {"Python final", "Python init"},
+                                           [NATIVE_START] = {"C stop", "C start"},
+                                           [PYTHON_START] = {"Python stop", "Python start"}};
     return names[step->stage][step->up];
 }
 
@@ -71,7 +80,8 @@ static void run_step(KilnVm *vm, void *data) {
     case PYTHON_INIT: function = step->up ? record->init : record->final; break;
     case PYTHON_START: function = step->up ? record->start : record->stop; break;
     default:
-        if (step->up && (record->code || record->init || record->start || record->stop || record->final))
+        if (step->up &&
+            (record->code || record->init || record->start || record->stop || record->final))
             life->module = kn_load_linked(vm, record);
     }
     void *state = kiln_state(vm, native);
@@ -83,7 +93,8 @@ static void run_step(KilnVm *vm, void *data) {
 
 static void report_step(KilnVm *vm, void *data) {
     const Step *step = data;
-    kn_report_error(vm, kn_str_printf(vm, "Module '%s' failed in its %s:\n", step->life->record.name, phase_name(step)));
+    kn_report_error(vm, kn_str_printf(vm, "Module '%s' failed in its %s:\n",
+                                      step->life->record.name, phase_name(step)));
 }
 
 static bool take_step(KilnVm *vm, Step step) {
@@ -108,9 +119,11 @@ static void climb(KilnVm *vm, Life *life, Stage to) {
     }
 }
 
-// The least of the names that comes after `previous`, or `least` if that is less. Either may be NULL.
+// The least of the names that comes after `previous`, or `least` if that is less. Either may be
+// NULL.
 static const char *least_after(const char *name, const char *previous, const char *least) {
-    return (!previous || strcmp(name, previous) > 0) && (!least || strcmp(name, least) < 0) ? name : least;
+    return (!previous || strcmp(name, previous) > 0) && (!least || strcmp(name, least) < 0) ? name
+                                                                                            : least;
 }
 
 static const char *next_dependency(const KnRecord *record, const char *previous) {
@@ -136,7 +149,8 @@ static void set_up(KilnVm *vm, const KnRecord *record, Dict *seen) {
     for (const char *name = NULL; (name = next_dependency(record, name));) {
         KnRecord dependency;
         if (!kn_find_linked(name, &dependency))
-            kiln_raise(vm, &kiln_import_error, "module '%s' depends on '%s', which is not linked", record->name, name);
+            kiln_raise(vm, &kiln_import_error, "module '%s' depends on '%s', which is not linked",
+                       record->name, name);
         set_up(vm, &dependency, seen);
     }
     kn_table_set(vm, &seen->table, key, KILN_TRUE);
@@ -231,7 +245,8 @@ KilnValue kn_hooked_module(KilnVm *vm, const KnRecord *record) {
         set_up(vm, record, kn_dict_new(vm));
     Life *life = find_life(vm, record->name);
     if (!life || life->stage < TOP_LEVEL)
-        kiln_raise(vm, &kiln_import_error, "module '%s' has hooks, and is not set up in this VM", record->name);
+        kiln_raise(vm, &kiln_import_error, "module '%s' has hooks, and is not set up in this VM",
+                   record->name);
     if (!life->module)
         life->module = kn_load_linked(vm, record);
     return life->module;

@@ -13,7 +13,8 @@ typedef struct AtExit {
     void *data;
 } AtExit;
 
-static KN_TYPE(at_exit_type, "at exit", AtExit, 0, .kn_traced = 1, .sealed = true, .barriers = true);
+static KN_TYPE(at_exit_type, "at exit", AtExit, 0, .kn_traced = 1, .sealed = true,
+               .barriers = true);
 
 static KilnVm *open_core(const KilnConfig *config) {
     KilnVm *vm = kn_heap_open(config);

@@ -5,8 +5,10 @@
 #include <string.h>
 
 // An empty entry in each section makes sure that it exists.
-KN_RETAIN __attribute__((used, section("kiln_modules"))) static const KilnModule *const no_module = NULL;
-KN_RETAIN __attribute__((used, section("kiln_records"))) static const KnRecord *const no_record = NULL;
+KN_RETAIN __attribute__((used, section("kiln_modules"))) static const KilnModule *const no_module =
+    NULL;
+KN_RETAIN __attribute__((used, section("kiln_records"))) static const KnRecord *const no_record =
+    NULL;
 
 extern const KilnModule *const __start_kiln_modules[], *const __stop_kiln_modules[];
 extern const KnRecord *const __start_kiln_records[], *const __stop_kiln_records[];

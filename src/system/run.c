@@ -2,9 +2,11 @@
 #include "object/str.h"
 #include "system/guard.h"
 
-static KilnValue run(KilnVm *vm, const char *text, size_t size, const char *file_name, CompileMode mode) {
+static KilnValue run(KilnVm *vm, const char *text, size_t size, const char *file_name,
+                     CompileMode mode) {
     size_t mark = kn_arena_mark(vm);
-    Source source = {.text = text, .size = size, .file_name = kn_str_printf(vm, "%s", file_name), .mode = mode};
+    Source source = {
+        .text = text, .size = size, .file_name = kn_str_printf(vm, "%s", file_name), .mode = mode};
     KilnValue code = kn_arena_return(vm, mark, kiln_value(kn_compiler.compile(vm, &source)));
     KilnValue result = kn_run_main(vm, (const Code *)code);
     vm->roots.error = NULL;
@@ -24,7 +26,8 @@ static void run_script(KilnVm *vm, void *data) {
 }
 
 KilnStatus kiln_run_source(KilnVm *vm, const char *source, size_t size, const char *file_name) {
-    return kiln_protect(vm, run_script, &(Script){source, size, file_name ? file_name : "<string>"});
+    return kiln_protect(vm, run_script,
+                        &(Script){source, size, file_name ? file_name : "<string>"});
 }
 
 KilnStatus kiln_run(KilnVm *vm, const char *source) {

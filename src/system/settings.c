@@ -47,10 +47,13 @@ static void set_recursion_limit(KilnVm *vm, int64_t limit) {
     if (limit < 1)
         kiln_raise(vm, &kiln_value_error, "recursion limit must be greater or equal than 1");
     if (limit > INT32_MAX)
-        kiln_raise(vm, &kiln_overflow_error, "recursion limit must be at most %ld", (long)INT32_MAX);
+        kiln_raise(vm, &kiln_overflow_error, "recursion limit must be at most %ld",
+                   (long)INT32_MAX);
     if (limit <= vm->frame->depth)
-        kiln_raise(vm, &kn_recursion_error, "cannot set the recursion limit to %d at the recursion depth %d: the limit is too low",
-                   (int)limit, (int)vm->frame->depth);
+        kiln_raise(
+            vm, &kn_recursion_error,
+            "cannot set the recursion limit to %d at the recursion depth %d: the limit is too low",
+            (int)limit, (int)vm->frame->depth);
     vm->recursion_limit = (uint32_t)limit;
     // The limit is checked when a frame record is made.
     kn_drop_spare_frames(vm);

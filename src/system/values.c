@@ -13,7 +13,8 @@ static KN_NOINLINE KilnValue box_int(KilnVm *vm, int64_t number) {
 }
 
 KilnValue kiln_int(KilnVm *vm, int64_t number) {
-    return number >= SMALL_MIN && number <= SMALL_MAX ? kn_small((intptr_t)number) : box_int(vm, number);
+    return number >= SMALL_MIN && number <= SMALL_MAX ? kn_small((intptr_t)number)
+                                                      : box_int(vm, number);
 }
 
 KilnValue kiln_unsigned(KilnVm *vm, uint64_t number) {
@@ -55,7 +56,8 @@ KilnValue kiln_dict(KilnVm *vm) {
 
 void *kiln_new(KilnVm *vm, const KilnType *type) {
     if (kn_layout(type)->kn_flags & TYPE_CORE)
-        kiln_raise(vm, &kiln_type_error, "kiln_new() makes a module's own types, not '%s'", kn_type_name(type));
+        kiln_raise(vm, &kiln_type_error, "kiln_new() makes a module's own types, not '%s'",
+                   kn_type_name(type));
     return kn_instance_new(vm, type, 0);
 }
 
@@ -149,7 +151,9 @@ KilnValue kiln_find_attr(KilnVm *vm, KilnValue object, KilnValue name) {
 }
 
 bool kiln_set_attr(KilnVm *vm, KilnValue object, const char *name, KilnValue value) {
-    GUARDED(bool, (kn_set_attr(vm, kn_given(vm, object), kn_intern_string(vm, name), kn_given(vm, value)), true));
+    GUARDED(bool,
+            (kn_set_attr(vm, kn_given(vm, object), kn_intern_string(vm, name), kn_given(vm, value)),
+             true));
 }
 
 KilnValue kiln_get_item(KilnVm *vm, KilnValue container, KilnValue key) {
@@ -157,11 +161,14 @@ KilnValue kiln_get_item(KilnVm *vm, KilnValue container, KilnValue key) {
 }
 
 bool kiln_set_item(KilnVm *vm, KilnValue container, KilnValue key, KilnValue value) {
-    GUARDED(bool, (kn_set_item(vm, kn_given(vm, container), kn_given(vm, key), kn_given(vm, value)), true));
+    GUARDED(bool, (kn_set_item(vm, kn_given(vm, container), kn_given(vm, key), kn_given(vm, value)),
+                   true));
 }
 
 bool kiln_append(KilnVm *vm, KilnValue list, KilnValue item) {
-    GUARDED(bool, (kn_list_append(vm, kiln_to_object(vm, list, &kiln_list_type), kn_given(vm, item)), true));
+    GUARDED(
+        bool,
+        (kn_list_append(vm, kiln_to_object(vm, list, &kiln_list_type), kn_given(vm, item)), true));
 }
 
 KilnValue kiln_iterate(KilnVm *vm, KilnValue iterable) {
@@ -175,5 +182,6 @@ KilnValue kiln_next(KilnVm *vm, KilnValue iterator) {
 KilnValue kiln_operate(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right) {
     if (op > KILN_DIVMOD && op < KILN_LESS)
         kiln_raise(vm, &kiln_value_error, "kiln_operate() takes an operator of two operands");
-    return (op >= KILN_LESS ? kn_compare : kn_binary)(vm, op, kn_given(vm, left), kn_given(vm, right));
+    return (op >= KILN_LESS ? kn_compare : kn_binary)(vm, op, kn_given(vm, left),
+                                                      kn_given(vm, right));
 }

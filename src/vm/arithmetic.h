@@ -26,7 +26,8 @@ ALWAYS_INLINE bool kn_small_arithmetic(KilnOperator op, intptr_t a, intptr_t b, 
         bool narrow = KN_64_BIT && ((uintptr_t)left | (uintptr_t)right) <= UINT32_MAX;
         intptr_t quotient = narrow ? (intptr_t)((uint32_t)left / (uint32_t)right) : left / right;
         intptr_t remainder = left - quotient * right;
-        *result = (intptr_t)kn_small(op == KILN_MODULO ? remainder + (remainder < 0 ? right : 0) : quotient - (remainder < 0));
+        *result = (intptr_t)kn_small(op == KILN_MODULO ? remainder + (remainder < 0 ? right : 0)
+                                                       : quotient - (remainder < 0));
         return true;
     }
     case KILN_AND: *result = a & b; return true;
@@ -53,10 +54,12 @@ ALWAYS_INLINE bool kn_quick_double(KilnValue value, double *number) {
         return true;
     }
     *number = (double)kn_small_value(value);
-    return KN_64_BIT && kn_is_small(value) && (uint64_t)kn_small_value(value) + ((uint64_t)1 << 53) <= (uint64_t)1 << 54;
+    return KN_64_BIT && kn_is_small(value) &&
+           (uint64_t)kn_small_value(value) + ((uint64_t)1 << 53) <= (uint64_t)1 << 54;
 }
 
-ALWAYS_INLINE bool kn_quick_arithmetic(KilnOperator op, KilnValue left, KilnValue right, KilnValue *result) {
+ALWAYS_INLINE bool kn_quick_arithmetic(KilnOperator op, KilnValue left, KilnValue right,
+                                       KilnValue *result) {
     if (op != KILN_DIVIDE && KN_LIKELY(kn_is_small(left) & kn_is_small(right))) {
         intptr_t word = 0;
         bool done = kn_small_arithmetic(op, (intptr_t)left, (intptr_t)right, &word);
@@ -64,14 +67,19 @@ ALWAYS_INLINE bool kn_quick_arithmetic(KilnOperator op, KilnValue left, KilnValu
         return done;
     }
     double a, b;
-    if (op > KILN_DIVIDE || !kn_quick_double(left, &a) || !kn_quick_double(right, &b) || (op == KILN_DIVIDE && b == 0))
+    if (op > KILN_DIVIDE || !kn_quick_double(left, &a) || !kn_quick_double(right, &b) ||
+        (op == KILN_DIVIDE && b == 0))
         return false;
-    *result = kn_tag_float(op == KILN_ADD ? a + b : op == KILN_SUBTRACT ? a - b : op == KILN_MULTIPLY ? a * b : a / b);
+    *result = kn_tag_float(op == KILN_ADD        ? a + b
+                           : op == KILN_SUBTRACT ? a - b
+                           : op == KILN_MULTIPLY ? a * b
+                                                 : a / b);
     return kn_is_tagged_float(*result);
 }
 
 ALWAYS_INLINE bool kn_quick_unary(KilnOperator op, KilnValue operand, KilnValue *result) {
-    if (kn_is_small(operand) && (op == KILN_INVERT || (op == KILN_NEGATE && operand != kn_small(SMALL_MIN))))
+    if (kn_is_small(operand) &&
+        (op == KILN_INVERT || (op == KILN_NEGATE && operand != kn_small(SMALL_MIN))))
         *result = kn_small(-kn_small_value(operand) - (op == KILN_INVERT));
     else if (kn_is_tagged_float(operand) && op == KILN_NEGATE)
         *result = kn_tag_float(-kn_tagged_float_value(operand));
@@ -80,7 +88,7 @@ ALWAYS_INLINE bool kn_quick_unary(KilnOperator op, KilnValue operand, KilnValue 
     return true;
 }
 
-#define ORDERED(op, a, b)                     \
+#define ORDERED(op, a, b)                   \
     ((op) == KILN_LESS         ? (a) < (b)  \
      : (op) == KILN_LESS_EQUAL ? (a) <= (b) \
      : (op) == KILN_EQUAL      ? (a) == (b) \
@@ -88,7 +96,8 @@ ALWAYS_INLINE bool kn_quick_unary(KilnOperator op, KilnValue operand, KilnValue 
      : (op) == KILN_GREATER    ? (a) > (b)  \
                                : (a) >= (b))
 
-ALWAYS_INLINE bool kn_quick_comparison(KilnOperator op, KilnValue left, KilnValue right, bool *truth) {
+ALWAYS_INLINE bool kn_quick_comparison(KilnOperator op, KilnValue left, KilnValue right,
+                                       bool *truth) {
     double a, b;
     if (KN_LIKELY(kn_is_small(left) & kn_is_small(right)))
         *truth = ORDERED(op, (intptr_t)left, (intptr_t)right);

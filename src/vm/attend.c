@@ -13,9 +13,11 @@ static void tell_of_death(KilnVm *vm, void *object) {
 
 static void mourn_each(KilnVm *vm, void *all) {
     size_t mark = kn_arena_mark(vm), position = 0;
-    for (KilnValue object; (object = kn_next_death(vm, &position, *(bool *)all)); kn_arena_reset(vm, mark)) {
+    for (KilnValue object; (object = kn_next_death(vm, &position, *(bool *)all));
+         kn_arena_reset(vm, mark)) {
         if (kiln_protect(vm, tell_of_death, (void *)object) != KILN_OK)
-            kn_report_error(vm, kn_str_printf(vm, "Exception ignored in the finalizer of a '%T':\n", object));
+            kn_report_error(
+                vm, kn_str_printf(vm, "Exception ignored in the finalizer of a '%T':\n", object));
     }
 }
 
@@ -62,5 +64,6 @@ void kn_drop_spares(KilnVm *vm) {
 void kn_forget_unmarked(KilnVm *vm) {
     kn_cache_clear(vm);
     kn_forget_unmarked_symbols(vm);
+    kn_forget_unmarked_classes(vm);
     vm->cursor_str = NULL;
 }

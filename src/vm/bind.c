@@ -26,15 +26,17 @@ static KN_NORETURN void refuse_surplus(KilnVm *vm, const Function *function, siz
     KilnWriter out;
     kiln_writer_open(vm, &out);
     kiln_write_format(&out, least < most ? "from %zu to " : "", least);
-    kiln_raise(vm, &kiln_type_error, "%S() takes %.*s%zu positional argument%s but %zu %s given", code->qualified_name,
-               (int)out.size, out.data, most, most == 1 && least == 1 ? "" : "s", given, given == 1 ? "was" : "were");
+    kiln_raise(vm, &kiln_type_error, "%S() takes %.*s%zu positional argument%s but %zu %s given",
+               code->qualified_name, (int)out.size, out.data, most,
+               most == 1 && least == 1 ? "" : "s", given, given == 1 ? "was" : "were");
 }
 
 static KN_NORETURN void refuse_keyword(KilnVm *vm, const Code *code, KilnValue name) {
     size_t end = code->positional_only_count;
     kiln_raise(vm, &kiln_type_error,
-               find_parameter(code, name, 0, end) < end ? "%S() got some positional-only arguments passed as keyword arguments: %R"
-                                                        : "%S() got an unexpected keyword argument %R",
+               find_parameter(code, name, 0, end) < end
+                   ? "%S() got some positional-only arguments passed as keyword arguments: %R"
+                   : "%S() got an unexpected keyword argument %R",
                code->qualified_name, name);
 }
 
@@ -50,17 +52,22 @@ static KN_NORETURN void refuse_missing(KilnVm *vm, const Frame *frame, size_t fi
     for (size_t i = first; i < end; i++) {
         if (frame->registers[i])
             continue;
-        const char *before = !written++ ? "" : written < missing ? ", " : missing == 2 ? " and " : ", and ";
+        const char *before = !written++          ? ""
+                             : written < missing ? ", "
+                             : missing == 2      ? " and "
+                                                 : ", and ";
         kiln_write_format(&out, "%s%R", before, code->names->items[i]);
     }
-    kiln_raise(vm, &kiln_type_error, "%S() missing %zu required %s argument%s: %.*s", code->qualified_name, missing,
-               positional ? "positional" : "keyword-only", missing == 1 ? "" : "s", (int)out.size, out.data);
+    kiln_raise(vm, &kiln_type_error, "%S() missing %zu required %s argument%s: %.*s",
+               code->qualified_name, missing, positional ? "positional" : "keyword-only",
+               missing == 1 ? "" : "s", (int)out.size, out.data);
 }
 
 // ---- Binding ------------------------------------------------------------------------------------
 
 // The positional arguments from number `first` on, where `self` is number 0 if there is one.
-static KilnValue gather_rest(KilnVm *vm, KilnValue self, const KilnValue *items, size_t first, size_t given) {
+static KilnValue gather_rest(KilnVm *vm, KilnValue self, const KilnValue *items, size_t first,
+                             size_t given) {
     if (first >= given)
         return kiln_value(&kn_empty_tuple);
     Tuple *rest = kn_tuple_new(vm, given - first);
@@ -76,7 +83,8 @@ static void bind_keywords(KilnVm *vm, const Frame *frame, Arguments args, Dict *
         KilnValue name = args.names->items[i];
         size_t at = find_parameter(code, name, code->positional_only_count, named_count(code));
         if (at < named_count(code) && frame->registers[at])
-            kiln_raise(vm, &kiln_type_error, "%S() got multiple values for argument %R", code->qualified_name, name);
+            kiln_raise(vm, &kiln_type_error, "%S() got multiple values for argument %R",
+                       code->qualified_name, name);
         if (at < named_count(code))
             frame->registers[at] = values[i];
         else if (others)

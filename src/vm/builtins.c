@@ -36,8 +36,12 @@ static KilnValue builtin_delattr(KilnVm *vm, void *object, const KilnArg *args) 
 }
 
 static KilnValue builtin_dir(KilnVm *vm, void *object, const KilnArg *args) {
-    KilnValue of = args[0].value, hook = of && kn_is_a(of, &kn_module_type) ? kn_module_get(vm, (Module *)of, SYM(__dir__)) : NULL;
-    List *names = kn_list_from(vm, hook ? kn_call(vm, hook, 0, NULL) : of ? kn_call_special(vm, of, SYM(__dir__), 0, NULL) : kn_locals(vm));
+    KilnValue of = args[0].value, hook = of && kn_is_a(of, &kn_module_type)
+                                             ? kn_module_get(vm, (Module *)of, SYM(__dir__))
+                                             : NULL;
+    List *names = kn_list_from(vm, hook ? kn_call(vm, hook, 0, NULL)
+                                   : of ? kn_call_special(vm, of, SYM(__dir__), 0, NULL)
+                                        : kn_locals(vm));
     kn_list_sort(vm, names, NULL, false);
     return kiln_value(names);
 }
@@ -96,7 +100,9 @@ static KilnValue builtin_repr(KilnVm *vm, void *object, const KilnArg *args) {
 static KilnValue builtin_import(KilnVm *vm, void *object, const KilnArg *args) {
     if (args[4].as_int < 0)
         kiln_raise(vm, &kiln_value_error, "level must be >= 0");
-    KilnValue names = args[3].value && kn_truth(vm, args[3].value) ? kiln_value(kn_tuple_from(vm, args[3].value)) : KILN_NONE;
+    KilnValue names = args[3].value && kn_truth(vm, args[3].value)
+                          ? kiln_value(kn_tuple_from(vm, args[3].value))
+                          : KILN_NONE;
     intptr_t level = args[4].as_int > SMALL_MAX ? SMALL_MAX : (intptr_t)args[4].as_int;
     return kn_import_statement(vm, args[0].as_object, args[1].as_object, names, level);
 }
@@ -133,35 +139,43 @@ static KilnValue builtin_print(KilnVm *vm, void *object, const KilnArg *args) {
 
 // ---- The tables ---------------------------------------------------------------------------------
 
+#define BUILTIN(...) KILN_FUNCTION(__VA_ARGS__, KILN_POSITIONAL)
+
 static const KilnMember *const own_members = KILN_MEMBERS(
-    KILN_FUNCTION("len", builtin_len, KILN_ANY("obj")),
-    KILN_FUNCTION("print", builtin_print, KILN_REST("values"), KILN_INSTANCE_OR_NONE("sep", kiln_str_type),
-                  KILN_INSTANCE_OR_NONE("end", kiln_str_type), KILN_OPTIONAL("file"), KILN_BOOL_OR("flush", false)),
-    KILN_FUNCTION("isinstance", builtin_isinstance, KILN_ANY("obj"), KILN_ANY("class_or_tuple")),
-    KILN_FUNCTION("issubclass", builtin_issubclass, KILN_ANY("cls"), KILN_ANY("class_or_tuple")),
-    KILN_FUNCTION("callable", builtin_callable, KILN_ANY("obj")),
-    KILN_FUNCTION("getattr", builtin_getattr, KILN_ANY("obj"), KILN_ANY("name"), KILN_OPTIONAL("default")),
-    KILN_FUNCTION("hasattr", builtin_hasattr, KILN_ANY("obj"), KILN_ANY("name")),
-    KILN_FUNCTION("setattr", builtin_setattr, KILN_ANY("obj"), KILN_ANY("name"), KILN_ANY("value")),
-    KILN_FUNCTION("delattr", builtin_delattr, KILN_ANY("obj"), KILN_ANY("name")),
-    KILN_FUNCTION("dir", builtin_dir, KILN_OPTIONAL("obj")), KILN_FUNCTION("globals", builtin_globals),
-    KILN_FUNCTION("locals", builtin_locals), KILN_FUNCTION("vars", builtin_vars, KILN_OPTIONAL("obj")),
-    KILN_FUNCTION("hash", builtin_hash, KILN_ANY("obj")), KILN_FUNCTION("id", builtin_id, KILN_ANY("obj")),
-    KILN_FUNCTION("next", builtin_next, KILN_ANY("iterator"), KILN_OPTIONAL("default")),
-    KILN_FUNCTION("repr", builtin_repr, KILN_ANY("obj")),
-    KILN_FUNCTION("__import__", builtin_import, KILN_INSTANCE("name", kiln_str_type), KILN_INSTANCE_OR_NONE("globals", kiln_dict_type),
-                  KILN_OPTIONAL("locals"), KILN_OPTIONAL("fromlist"), KILN_INT_OR("level", 0)),
+    BUILTIN("len", builtin_len, KILN_ANY("obj")),
+    KILN_FUNCTION("print", builtin_print, KILN_REST("values"),
+                  KILN_INSTANCE_OR_NONE("sep", kiln_str_type),
+                  KILN_INSTANCE_OR_NONE("end", kiln_str_type), KILN_OPTIONAL("file"),
+                  KILN_BOOL_OR("flush", false)),
+    BUILTIN("isinstance", builtin_isinstance, KILN_ANY("obj"), KILN_ANY("class_or_tuple")),
+    BUILTIN("issubclass", builtin_issubclass, KILN_ANY("cls"), KILN_ANY("class_or_tuple")),
+    BUILTIN("callable", builtin_callable, KILN_ANY("obj")),
+    BUILTIN("getattr", builtin_getattr, KILN_ANY("obj"), KILN_ANY("name"),
+            KILN_OPTIONAL("default")),
+    BUILTIN("hasattr", builtin_hasattr, KILN_ANY("obj"), KILN_ANY("name")),
+    BUILTIN("setattr", builtin_setattr, KILN_ANY("obj"), KILN_ANY("name"), KILN_ANY("value")),
+    BUILTIN("delattr", builtin_delattr, KILN_ANY("obj"), KILN_ANY("name")),
+    BUILTIN("dir", builtin_dir, KILN_OPTIONAL("obj")), KILN_FUNCTION("globals", builtin_globals),
+    KILN_FUNCTION("locals", builtin_locals), BUILTIN("vars", builtin_vars, KILN_OPTIONAL("obj")),
+    BUILTIN("hash", builtin_hash, KILN_ANY("obj")), BUILTIN("id", builtin_id, KILN_ANY("obj")),
+    BUILTIN("next", builtin_next, KILN_ANY("iterator"), KILN_OPTIONAL("default")),
+    BUILTIN("repr", builtin_repr, KILN_ANY("obj")),
+    KILN_FUNCTION("__import__", builtin_import, KILN_INSTANCE("name", kiln_str_type),
+                  KILN_INSTANCE_OR_NONE("globals", kiln_dict_type), KILN_OPTIONAL("locals"),
+                  KILN_OPTIONAL("fromlist"), KILN_INT_OR("level", 0)),
     KILN_CLASS(kiln_bool_type), KILN_CLASS(kiln_bytearray_type), KILN_CLASS(kiln_bytes_type),
     KILN_CLASS(kn_classmethod_type), KILN_CLASS(kiln_dict_type), KILN_CLASS(kiln_float_type),
     KILN_CLASS(kn_frozenset_type), KILN_CLASS(kiln_int_type), KILN_CLASS(kiln_list_type),
     KILN_CLASS(kiln_object_type), KILN_CLASS(kn_property_type), KILN_CLASS(kn_range_type),
     KILN_CLASS(kiln_set_type), KILN_CLASS(kiln_slice_type), KILN_CLASS(kn_staticmethod_type),
-    KILN_CLASS(kiln_str_type), KILN_CLASS(kn_super_type), KILN_CLASS(kiln_tuple_type), KILN_CLASS(kiln_type_type),
-    KILN_OBJECT("Ellipsis", &kn_ellipsis), KILN_OBJECT("NotImplemented", &kn_not_implemented),
-    KILN_OBJECT("__debug__", KILN_TRUE));
+    KILN_CLASS(kiln_str_type), KILN_CLASS(kn_super_type), KILN_CLASS(kiln_tuple_type),
+    KILN_CLASS(kiln_type_type), KILN_OBJECT("Ellipsis", &kn_ellipsis),
+    KILN_OBJECT("NotImplemented", &kn_not_implemented), KILN_OBJECT("__debug__", KILN_TRUE),
+    KILN_STRING_CONSTANT("__name__", "builtins"));
 
-static const KilnMember *const *const tables[] = {&own_members, &kn_iteration_builtins, &kn_number_builtins,
-                                                  &kn_text_builtins, &kn_eval_builtins, &kn_exception_members};
+static const KilnMember *const *const tables[] = {&own_members,        &kn_iteration_builtins,
+                                                  &kn_number_builtins, &kn_text_builtins,
+                                                  &kn_eval_builtins,   &kn_exception_members};
 
 static KilnValue search(KilnVm *vm, const Str *name) {
     for (size_t i = 0; i < KN_COUNT(tables); i++) {

@@ -58,12 +58,15 @@ static KilnValue start_other(KilnVm *vm, KilnValue callee, Arguments args) {
     if (type == &kn_native_method_type)
         return kn_call_native_method(vm, (const NativeMethod *)callee, args);
     if (type == &kn_method_type)
-        return kn_call_native_method(vm, &(NativeMethod){.member = callee, .owner = &kiln_object_type}, args);
+        return kn_call_native_method(
+            vm, &(NativeMethod){.member = callee, .owner = &kiln_object_type}, args);
     if (type != &kiln_type_type && !kn_is_class(type) && type->call)
         return kn_call_native(vm, type->call, type, (void *)callee, args);
     Found call = type == &kiln_type_type ? (Found){NULL, type} : kn_lookup(vm, type, SYM(__call__));
     if (call.owner == &kiln_type_type)
-        return start_initializer(vm, (const KilnType *)callee, args) ? NULL : kn_type_call(vm, (const KilnType *)callee, args);
+        return start_initializer(vm, (const KilnType *)callee, args)
+                   ? NULL
+                   : kn_type_call(vm, (const KilnType *)callee, args);
     if (!call.value)
         kiln_raise(vm, &kiln_type_error, "'%T' object is not callable", callee);
     if (kn_is(call.value, &kn_function_type))

@@ -1,4 +1,5 @@
-// The `class` statement: choose a metaclass, run the body, and call the one with what the other bound.
+// The `class` statement: choose a metaclass, run the body, and call the one with what the other
+// bound.
 #include "object/dict.h"
 #include "object/sequence.h"
 #include "vm/vm.h"
@@ -13,7 +14,8 @@ static const Tuple *resolve_bases(KilnVm *vm, const Tuple *bases) {
     for (size_t i = 0; i < bases->count; i++) {
         KilnValue base = bases->items[i];
         KilnValue hook = kn_is_type(base) ? NULL : kn_find_attr(vm, base, SYM(__mro_entries__));
-        KilnValue entries = hook ? kn_call(vm, hook, 1, &all) : kiln_value(kn_tuple_of(vm, 1, &base));
+        KilnValue entries =
+            hook ? kn_call(vm, hook, 1, &all) : kiln_value(kn_tuple_of(vm, 1, &base));
         if (!kn_is_tuple(entries))
             kiln_raise(vm, &kiln_type_error, "__mro_entries__ must return a tuple");
         kn_list_extend(vm, resolved, entries);
@@ -24,15 +26,19 @@ static const Tuple *resolve_bases(KilnVm *vm, const Tuple *bases) {
 
 KilnValue kn_build_class(KilnVm *vm, const Function *body, const Tuple *bases, KilnValue keywords) {
     const Tuple *resolved = resolve_bases(vm, bases);
-    KilnValue meta = keywords ? kn_table_remove(vm, &((Dict *)keywords)->table, KILN_SYM(metaclass)) : NULL;
+    KilnValue meta =
+        keywords ? kn_table_remove(vm, &((Dict *)keywords)->table, KILN_SYM(metaclass)) : NULL;
     if (!meta)
         meta = kiln_value(resolved->count ? kn_type_of(resolved->items[0]) : &kiln_type_type);
     if (kn_is_type(meta))
         meta = kn_hold(vm, kiln_value(kn_choose_metatype(vm, (const KilnType *)meta, resolved)));
 
     KilnValue args[3] = {kiln_value(body->code->name), kiln_value(resolved)};
-    KilnValue prepare = meta == kiln_value(&kiln_type_type) ? NULL : kn_find_attr(vm, meta, SYM(__prepare__));
-    KilnValue namespace = prepare ? kn_invoke(vm, prepare, NULL, kn_arguments(vm, args, 2, keywords)) : kiln_value(kn_dict_new(vm));
+    KilnValue prepare =
+        meta == kiln_value(&kiln_type_type) ? NULL : kn_find_attr(vm, meta, SYM(__prepare__));
+    KilnValue namespace = prepare
+                              ? kn_invoke(vm, prepare, NULL, kn_arguments(vm, args, 2, keywords))
+                              : kiln_value(kn_dict_new(vm));
     args[2] = namespace;
 
     KilnValue cell = kn_call(vm, kiln_value(body), 1, &namespace);

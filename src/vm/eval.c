@@ -7,7 +7,8 @@
 
 const Code *kn_compile(KilnVm *vm, const Source *source) {
     if (!&kn_compiler)
-        kiln_raise(vm, &kiln_runtime_error, "this product has no compiler: add require(\"compiler\") to its manifest");
+        kiln_raise(vm, &kiln_runtime_error,
+                   "this product has no compiler: add require(\"compiler\") to its manifest");
     size_t mark = kn_arena_mark(vm);
     return (const Code *)kn_arena_return(vm, mark, kiln_value(kn_compiler.compile(vm, source)));
 }
@@ -17,15 +18,19 @@ const Code *kn_compile_value(KilnVm *vm, KilnValue text, const Str *file_name, C
     if (kn_is_str(text))
         buffer = (KilnBuffer){(void *)((const Str *)text)->text, ((const Str *)text)->size, false};
     else if (!kn_try_buffer(vm, text, &buffer))
-        kiln_raise(vm, &kiln_type_error, "source must be a string, bytes or code object, not %T", text);
-    Source source = {.text = buffer.data, .size = buffer.size, .file_name = file_name, .mode = mode};
-    for (; mode == COMPILE_EVAL && source.size && (*source.text == ' ' || *source.text == '\t'); source.size--)
+        kiln_raise(vm, &kiln_type_error, "source must be a string, bytes or code object, not %T",
+                   text);
+    Source source = {
+        .text = buffer.data, .size = buffer.size, .file_name = file_name, .mode = mode};
+    for (; mode == COMPILE_EVAL && source.size && (*source.text == ' ' || *source.text == '\t');
+         source.size--)
         source.text++;
     return kn_compile(vm, &source);
 }
 
 static KilnValue builtin_compile(KilnVm *vm, void *object, const KilnArg *args) {
-    static const char *const modes[] = {[COMPILE_EXEC] = "exec", [COMPILE_EVAL] = "eval", [COMPILE_SINGLE] = "single"};
+    static const char *const modes[] = {
+        [COMPILE_EXEC] = "exec", [COMPILE_EVAL] = "eval", [COMPILE_SINGLE] = "single"};
     for (CompileMode mode = COMPILE_EXEC; mode < KN_COUNT(modes); mode++)
         if (strcmp(args[2].as_string, modes[mode]) == 0)
             return kiln_value(kn_compile_value(vm, args[0].value, args[1].as_object, mode));
@@ -33,8 +38,9 @@ static KilnValue builtin_compile(KilnVm *vm, void *object, const KilnArg *args) 
 }
 
 static KilnValue run(KilnVm *vm, const KilnArg *args, CompileMode mode) {
-    const Code *code = kn_is(args[0].value, &kn_code_type) ? (const Code *)args[0].value
-                                                           : kn_compile_value(vm, args[0].value, kn_str_from(vm, "<string>"), mode);
+    const Code *code = kn_is(args[0].value, &kn_code_type)
+                           ? (const Code *)args[0].value
+                           : kn_compile_value(vm, args[0].value, kn_str_from(vm, "<string>"), mode);
     if (!(code->flags & CODE_MODULE))
         kiln_raise(vm, &kiln_type_error, "the code of a function cannot be run by itself");
     Dict *globals = args[1].as_object;
@@ -45,7 +51,8 @@ static KilnValue run(KilnVm *vm, const KilnArg *args, CompileMode mode) {
         locals = globals ? kiln_value(globals) : kn_locals(vm);
     if (!globals && !vm->frame->module)
         kiln_raise(vm, &kiln_type_error, "globals must be given when no Python code is running");
-    Module *link = globals ? kn_globals_link(vm, globals, code->unit) : kn_globals_link(vm, vm->frame->module->dict, code->unit);
+    Module *link = globals ? kn_globals_link(vm, globals, code->unit)
+                           : kn_globals_link(vm, vm->frame->module->dict, code->unit);
     link->native = globals ? NULL : vm->frame->module->native;
     return kn_run_code(vm, code, link, locals);
 }
@@ -59,8 +66,11 @@ static KilnValue builtin_exec(KilnVm *vm, void *object, const KilnArg *args) {
     return KILN_NONE;
 }
 
-#define RUN_PARAMETERS KILN_ANY("source"), KILN_INSTANCE_OR_NONE("globals", kiln_dict_type), KILN_OPTIONAL("locals")
+#define RUN_PARAMETERS \
+    KILN_ANY("source"), KILN_INSTANCE_OR_NONE("globals", kiln_dict_type), KILN_OPTIONAL("locals")
 
-const KilnMember *const kn_eval_builtins = KILN_MEMBERS(
-    KILN_FUNCTION("compile", builtin_compile, KILN_ANY("source"), KILN_INSTANCE("filename", kiln_str_type), KILN_STRING("mode")),
-    KILN_FUNCTION("eval", builtin_eval, RUN_PARAMETERS), KILN_FUNCTION("exec", builtin_exec, RUN_PARAMETERS));
+const KilnMember *const kn_eval_builtins =
+    KILN_MEMBERS(KILN_FUNCTION("compile", builtin_compile, KILN_ANY("source"),
+                               KILN_INSTANCE("filename", kiln_str_type), KILN_STRING("mode")),
+                 KILN_FUNCTION("eval", builtin_eval, RUN_PARAMETERS),
+                 KILN_FUNCTION("exec", builtin_exec, RUN_PARAMETERS));

@@ -41,7 +41,8 @@ static KilnValue *registers_end(const Frame *frame) {
 
 // Deeper calls get longer segments. The frame is not in use yet, so a collection lets go of it.
 static void start_segment(KilnVm *vm, Frame *frame, size_t count) {
-    if (!frame->segment || (size_t)(segment_end(frame->segment) - segment_start(frame->segment)) < count) {
+    if (!frame->segment ||
+        (size_t)(segment_end(frame->segment) - segment_start(frame->segment)) < count) {
         size_t mark = kn_arena_mark(vm), usual = LEAST_SEGMENT + 4 * (size_t)frame->depth;
         usual = usual > MOST_SEGMENT ? MOST_SEGMENT : usual;
         kn_hold(vm, kiln_value(frame));
@@ -120,7 +121,8 @@ void kn_clear_dead_registers(Frame *frame) {
     while (at + kn_instruction_size(OPCODE(*at)) < frame->pc)
         at += kn_instruction_size(OPCODE(*at));
     if (OPCODE(*at) == OP_CALL || OPCODE(*at) == OP_CALL_METHOD)
-        clear(frame->registers + ARG_A(*at) + ARG_B(*at) + 1 + (OPCODE(*at) == OP_CALL_METHOD), registers_end(frame));
+        clear(frame->registers + ARG_A(*at) + ARG_B(*at) + 1 + (OPCODE(*at) == OP_CALL_METHOD),
+              registers_end(frame));
 }
 
 // ---- What objects ask of the running code -------------------------------------------------------
@@ -135,7 +137,8 @@ KilnValue kn_handled_exception(KilnVm *vm) {
         const Handler *handler = kn_code_handlers(code);
         size_t position = kn_frame_position(frame);
         for (const Handler *end = handler + code->handler_count; handler < end; handler++)
-            if (handler->target_and_reg >> 8 == HANDLER_ACTIVE && position >= handler->start && position < handler->end)
+            if (handler->target_and_reg >> 8 == HANDLER_ACTIVE && position >= handler->start &&
+                position < handler->end)
                 return frame->registers[handler->target_and_reg & 0xFF];
     }
     return NULL;

@@ -17,7 +17,8 @@ KilnValue kn_generator_new(KilnVm *vm, const Frame *frame, size_t count) {
     if ((code->flags & CODE_GENERATOR) && (code->flags & CODE_COROUTINE))
         kiln_raise(vm, &kiln_not_implemented_error, "Kiln has no asynchronous generators yet");
     const KilnType *type = code->flags & CODE_COROUTINE ? &kn_coroutine_type : &kn_generator_type;
-    Generator *generator = kn_allocate(vm, type, sizeof *generator + code->register_count * sizeof(KilnValue));
+    Generator *generator =
+        kn_allocate(vm, type, sizeof *generator + code->register_count * sizeof(KilnValue));
     generator->function = frame->function;
     generator->module = frame->module;
     generator->pc = code->instructions;
@@ -37,13 +38,15 @@ void kn_check_resumable(KilnVm *vm, const Generator *generator, KilnValue sent) 
     if (generator->state == GENERATOR_RUNNING)
         kiln_raise(vm, &kiln_value_error, "%T already executing", generator);
     if (generator->state == GENERATOR_FRESH && sent != KILN_NONE)
-        kiln_raise(vm, &kiln_type_error, "can't send non-None value to a just-started %T", generator);
+        kiln_raise(vm, &kiln_type_error, "can't send non-None value to a just-started %T",
+                   generator);
 }
 
 // ---- Resuming -----------------------------------------------------------------------------------
 
 // These return true if the generator yields `*result`, and false if it returns it.
-static bool resume(KilnVm *vm, Generator *generator, KilnValue sent, KilnValue thrown, KilnValue *result) {
+static bool resume(KilnVm *vm, Generator *generator, KilnValue sent, KilnValue thrown,
+                   KilnValue *result) {
     kn_check_stack(vm);
     if (generator->state == GENERATOR_FINISHED) {
         if (kn_is(kiln_value(generator), &kn_coroutine_type))
@@ -70,7 +73,8 @@ typedef struct Step {
 
 static void call_step(KilnVm *vm, void *data) {
     Step *step = data;
-    step->value = kn_call_method(vm, step->iterator, step->method, step->value != NULL, &step->value);
+    step->value =
+        kn_call_method(vm, step->iterator, step->method, step->value != NULL, &step->value);
 }
 
 static bool take_step(KilnVm *vm, Step step, KilnValue *result) {
@@ -86,7 +90,8 @@ bool kn_send(KilnVm *vm, KilnValue iterator, KilnValue sent, KilnValue *result) 
     if (sent != KILN_NONE)
         return take_step(vm, (Step){iterator, SYM(send), sent}, result);
     const KilnType *type = kn_type_of(iterator);
-    if (kn_is_class(type) || !(type->kn_flags & TYPE_CORE) || !type->next || kn_has_special(vm, iterator, SYM(send)))
+    if (kn_is_class(type) || !(type->kn_flags & TYPE_CORE) || !type->next ||
+        kn_has_special(vm, iterator, SYM(send)))
         return take_step(vm, (Step){iterator, SYM(__next__), NULL}, result);
     KilnValue item = kn_next(vm, iterator);
     *result = item ? item : KILN_NONE;
@@ -159,7 +164,8 @@ void kn_close_generator(KilnVm *vm, Generator *generator) {
 
 static KilnValue yielded_or_stop(KilnVm *vm, bool yielded, const KilnValue *result) {
     if (!yielded)
-        kiln_raise_value(vm, kn_exception_new(vm, &kiln_stop_iteration, *result != KILN_NONE, result));
+        kiln_raise_value(vm,
+                         kn_exception_new(vm, &kiln_stop_iteration, *result != KILN_NONE, result));
     return *result;
 }
 
@@ -183,9 +189,10 @@ static KilnValue generator_throw(KilnVm *vm, void *object, const KilnArg *args) 
         if (!kn_is_exception_type(thrown))
             kiln_raise(vm, &kiln_type_error, "instance exception may not have a separate value");
         const Tuple *values = kn_is(value, &kiln_tuple_type) ? (const Tuple *)value : NULL;
-        thrown = kiln_is_instance(value, (const KilnType *)thrown)
-                     ? value
-                     : kn_call(vm, thrown, values ? values->count : 1, values ? values->items : &value);
+        thrown =
+            kiln_is_instance(value, (const KilnType *)thrown)
+                ? value
+                : kn_call(vm, thrown, values ? values->count : 1, values ? values->items : &value);
     }
     thrown = kn_to_exception(vm, thrown);
     if (args[2].value && args[2].value != KILN_NONE)
@@ -228,17 +235,20 @@ static void generator_trace(KilnVm *vm, void *object) {
 }
 
 #define THROW_PARAMETERS KILN_ANY("type"), KILN_OPTIONAL("value"), KILN_OPTIONAL("traceback")
-#define RESUMABLE_MEMBERS(prefix, delegate)                                                    \
-    KILN_METHOD("send", generator_send, KILN_ANY("value")),                                    \
-        KILN_METHOD("throw", generator_throw, THROW_PARAMETERS), KILN_METHOD("close", generator_close), \
-        KILN_PROPERTY("__name__", get_name, NULL), KILN_PROPERTY("__qualname__", get_qualified_name, NULL), \
-        KILN_PROPERTY(prefix "_running", get_running, NULL), KILN_PROPERTY(prefix "_suspended", get_suspended, NULL), \
+#define RESUMABLE_MEMBERS(prefix, delegate)                                               \
+    KILN_METHOD("send", generator_send, KILN_ANY("value")),                               \
+        KILN_METHOD("throw", generator_throw, THROW_PARAMETERS),                          \
+        KILN_METHOD("close", generator_close), KILN_PROPERTY("__name__", get_name, NULL), \
+        KILN_PROPERTY("__qualname__", get_qualified_name, NULL),                          \
+        KILN_PROPERTY(prefix "_running", get_running, NULL),                              \
+        KILN_PROPERTY(prefix "_suspended", get_suspended, NULL),                          \
         KILN_PROPERTY(prefix delegate, get_delegate, NULL)
 
 // `__next__` is declared beside `next` because it has to carry the value that is returned.
-KN_TYPE(kn_generator_type, "generator", Generator, 0, .kn_traced = 2, .trace = generator_trace, .sealed = true,
-        .print = generator_print, .next = generator_next,
-        .members = KILN_MEMBERS(KILN_METHOD("__next__", generator_send_none), RESUMABLE_MEMBERS("gi", "_yieldfrom")));
+KN_TYPE(kn_generator_type, "generator", Generator, 0, .kn_traced = 2, .trace = generator_trace,
+        .sealed = true, .print = generator_print, .next = generator_next,
+        .members = KILN_MEMBERS(KILN_METHOD("__next__", generator_send_none),
+                                RESUMABLE_MEMBERS("gi", "_yieldfrom")));
 
 // ---- Coroutines ---------------------------------------------------------------------------------
 
@@ -268,7 +278,8 @@ static KilnValue awaiter_next(KilnVm *vm, void *object) {
     return generator_next(vm, ((Awaiter *)object)->coroutine);
 }
 
-static KN_TYPE(awaiter_type, "coroutine_wrapper", Awaiter, 0, .kn_traced = 1, .sealed = true, .barriers = true, .next = awaiter_next,
+static KN_TYPE(awaiter_type, "coroutine_wrapper", Awaiter, 0, .kn_traced = 1, .sealed = true,
+               .barriers = true, .next = awaiter_next,
                .members = KILN_MEMBERS(KILN_METHOD("__next__", awaiter_send_none),
                                        KILN_METHOD("send", awaiter_send, KILN_ANY("value")),
                                        KILN_METHOD("throw", awaiter_throw, THROW_PARAMETERS),
@@ -280,9 +291,10 @@ static KilnValue coroutine_await(KilnVm *vm, void *object, const KilnArg *args) 
     return kiln_value(awaiter);
 }
 
-KN_TYPE(kn_coroutine_type, "coroutine", Generator, 0, .kn_traced = 2, .trace = generator_trace, .sealed = true,
-        .print = generator_print,
-        .members = KILN_MEMBERS(KILN_METHOD("__await__", coroutine_await), RESUMABLE_MEMBERS("cr", "_await")));
+KN_TYPE(kn_coroutine_type, "coroutine", Generator, 0, .kn_traced = 2, .trace = generator_trace,
+        .sealed = true, .print = generator_print,
+        .members = KILN_MEMBERS(KILN_METHOD("__await__", coroutine_await),
+                                RESUMABLE_MEMBERS("cr", "_await")));
 
 KilnValue kn_awaitable(KilnVm *vm, KilnValue value) {
     if (kn_is(value, &kn_coroutine_type)) {
@@ -294,6 +306,7 @@ KilnValue kn_awaitable(KilnVm *vm, KilnValue value) {
     if (!iterator)
         kiln_raise(vm, &kiln_type_error, "object %T can't be used in 'await' expression", value);
     if (!kn_has_special(vm, iterator, SYM(__next__)))
-        kiln_raise(vm, &kiln_type_error, "__await__() returned non-iterator of type '%T'", iterator);
+        kiln_raise(vm, &kiln_type_error, "__await__() returned non-iterator of type '%T'",
+                   iterator);
     return iterator;
 }

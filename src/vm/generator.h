@@ -34,7 +34,8 @@ KilnValue kn_generator_new(KilnVm *vm, const Frame *frame, size_t count);
 void kn_check_resumable(KilnVm *vm, const Generator *generator, KilnValue sent);
 
 // Pushes its frame, in `frame`, which is kn_next_frame().
-static inline void kn_push_generator(KilnVm *vm, Frame *frame, Generator *generator, KilnValue sent) {
+static inline void kn_push_generator(KilnVm *vm, Frame *frame, Generator *generator,
+                                     KilnValue sent) {
     if (generator->state == GENERATOR_SUSPENDED)
         generator->registers[generator->receiver] = sent;
     generator->state = GENERATOR_RUNNING;

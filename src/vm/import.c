@@ -41,7 +41,8 @@ static void enlist(KilnVm *vm, const Str *name, KilnValue module) {
 
 // The size of what comes before the last dot, or 0.
 static size_t parent_size(const char *name, size_t size) {
-    while (size && name[--size] != '.') {}
+    while (size && name[--size] != '.') {
+    }
     return size;
 }
 
@@ -49,7 +50,8 @@ static const Str *parent_name(KilnVm *vm, const Str *name) {
     return kn_str_new(vm, name->text, parent_size(name->text, name->size));
 }
 
-static KN_NORETURN void raise_import_error(KilnVm *vm, const KilnType *type, const Str *message, KilnValue name) {
+static KN_NORETURN void raise_import_error(KilnVm *vm, const KilnType *type, const Str *message,
+                                           KilnValue name) {
     KilnValue text = kiln_value(message), error = kn_exception_new(vm, type, 1, &text);
     kn_set_attr(vm, error, SYM(name), name);
     kiln_raise_value(vm, error);
@@ -102,7 +104,8 @@ static KilnValue load(KilnVm *vm, const Str *name, const Origin *origin) {
 }
 
 static Origin linked_origin(KilnVm *vm, const KnRecord *record) {
-    return (Origin){record->native, record->code, record->is_package ? kiln_value(kn_list_of(vm, 0, NULL)) : NULL};
+    return (Origin){record->native, record->code,
+                    record->is_package ? kiln_value(kn_list_of(vm, 0, NULL)) : NULL};
 }
 
 KilnValue kn_load_linked(KilnVm *vm, const KnRecord *record) {
@@ -113,7 +116,8 @@ KilnValue kn_load_linked(KilnVm *vm, const KnRecord *record) {
 // ---- Finding modules ----------------------------------------------------------------------------
 
 static bool find_linked(const Str *name, KnRecord *record) {
-    return kn_find_linked(name->text, record) && (record->native || record->code || record->is_package);
+    return kn_find_linked(name->text, record) &&
+           (record->native || record->code || record->is_package);
 }
 
 static const char *last_part(const Str *name) {
@@ -123,11 +127,15 @@ static const char *last_part(const Str *name) {
 
 // `parent` is NULL for a top-level name.
 static bool find_source(KilnVm *vm, const Str *name, KilnValue parent, Origin *origin) {
-    KilnValue folders = !vm->importer ? NULL : parent ? kn_find_attr(vm, parent, SYM(__path__)) : kn_search_path(vm);
+    KilnValue folders = !vm->importer ? NULL
+                        : parent      ? kn_find_attr(vm, parent, SYM(__path__))
+                                      : kn_search_path(vm);
     KilnSource source = {0};
     if (!folders || !vm->importer(vm, last_part(name), folders, &source))
         return false;
-    const Code *code = source.text ? kn_compile_value(vm, source.text, (const Str *)source.file_name, COMPILE_MODULE) : NULL;
+    const Code *code = source.text ? kn_compile_value(vm, source.text,
+                                                      (const Str *)source.file_name, COMPILE_MODULE)
+                                   : NULL;
     *origin = (Origin){NULL, code, source.package_path};
     return true;
 }
@@ -157,7 +165,10 @@ static KilnValue find_and_load(KilnVm *vm, const Str *name, KilnValue parent) {
     }
     if (find_source(vm, name, parent, &origin))
         return load(vm, name, &origin);
-    KilnValue member = parent && kn_is(parent, &kn_module_type) ? kn_module_get(vm, (Module *)parent, kn_intern_string(vm, last_part(name))) : NULL;
+    KilnValue member =
+        parent && kn_is(parent, &kn_module_type)
+            ? kn_module_get(vm, (Module *)parent, kn_intern_string(vm, last_part(name)))
+            : NULL;
     if (!member || !kn_is(member, &kn_namespace_type))
         return NULL;
     enlist(vm, name, member);
@@ -193,9 +204,12 @@ static KilnValue try_import(KilnVm *vm, const Str *name) {
 }
 
 static KN_NORETURN void raise_not_found(KilnVm *vm, const Str *name) {
-    KilnValue parent = parent_size(name->text, name->size) ? imported(vm, parent_name(vm, name)) : NULL;
+    KilnValue parent =
+        parent_size(name->text, name->size) ? imported(vm, parent_name(vm, name)) : NULL;
     bool no_package = parent && !kn_find_attr(vm, parent, SYM(__path__));
-    const Str *message = kn_str_printf(vm, no_package ? "No module named %R; %R is not a package" : "No module named %R", name, parent_name(vm, name));
+    const Str *message = kn_str_printf(
+        vm, no_package ? "No module named %R; %R is not a package" : "No module named %R", name,
+        parent_name(vm, name));
     raise_import_error(vm, &kn_module_not_found_error, message, kiln_value(name));
 }
 
@@ -209,10 +223,12 @@ KilnValue kn_import(KilnVm *vm, const Str *name) {
 // ---- The import statement -----------------------------------------------------------------------
 
 static const Str *absolute_name(KilnVm *vm, const Str *name, const Dict *globals, intptr_t level) {
-    KilnValue package = globals ? kn_hold(vm, kn_table_get_str(&globals->table, SYM(__package__))) : NULL;
+    KilnValue package =
+        globals ? kn_hold(vm, kn_table_get_str(&globals->table, SYM(__package__))) : NULL;
     size_t size = package && kn_is_str(package) ? ((const Str *)package)->size : 0;
     if (!size)
-        kiln_raise(vm, &kiln_import_error, "attempted relative import with no known parent package");
+        kiln_raise(vm, &kiln_import_error,
+                   "attempted relative import with no known parent package");
     const char *text = ((const Str *)package)->text;
     while (size && --level)
         size = parent_size(text, size);
@@ -222,7 +238,8 @@ static const Str *absolute_name(KilnVm *vm, const Str *name, const Dict *globals
 }
 
 // Imports those of `names` that the package lacks, if they are submodules.
-static void import_submodules(KilnVm *vm, KilnValue package, const Str *package_name, const Tuple *names) {
+static void import_submodules(KilnVm *vm, KilnValue package, const Str *package_name,
+                              const Tuple *names) {
     for (size_t i = 0; i < names->count; i++) {
         const Str *name = kn_attribute_name(vm, names->items[i]);
         if (strcmp(name->text, "*") != 0 && !kn_find_attr(vm, package, name))
@@ -230,7 +247,8 @@ static void import_submodules(KilnVm *vm, KilnValue package, const Str *package_
     }
 }
 
-KilnValue kn_import_statement(KilnVm *vm, const Str *name, const Dict *globals, KilnValue names, intptr_t level) {
+KilnValue kn_import_statement(KilnVm *vm, const Str *name, const Dict *globals, KilnValue names,
+                              intptr_t level) {
     const Str *full_name = level ? absolute_name(vm, name, globals, level) : name;
     KilnValue module = kn_import(vm, full_name);
     if (names == KILN_NONE) {
@@ -254,15 +272,19 @@ KilnValue kn_import_from(KilnVm *vm, KilnValue module, const Str *name) {
     if (value)
         return value;
     KilnValue file = kn_find_attr(vm, module, SYM(__file__));
-    const char *format = file ? "cannot import name %R from %R (%S)" : "cannot import name %R from %R (unknown location)";
-    raise_import_error(vm, &kiln_import_error, kn_str_printf(vm, format, name, module_name, file), module_name);
+    const char *format = file ? "cannot import name %R from %R (%S)"
+                              : "cannot import name %R from %R (unknown location)";
+    raise_import_error(vm, &kiln_import_error, kn_str_printf(vm, format, name, module_name, file),
+                       module_name);
 }
 
 void kn_import_star(KilnVm *vm, KilnValue module, KilnValue namespace) {
     KilnValue all = kn_find_attr(vm, module, SYM(__all__));
     const Tuple *names = kn_tuple_from(vm, all ? all : kiln_value(kn_attribute_names(vm, module)));
     if (all && kn_find_attr(vm, module, SYM(__path__)))
-        import_submodules(vm, module, kn_to_str(vm, kn_get_attr(vm, module, SYM(__name__)), KILN_PRINT_STR), names);
+        import_submodules(vm, module,
+                          kn_to_str(vm, kn_get_attr(vm, module, SYM(__name__)), KILN_PRINT_STR),
+                          names);
     size_t mark = kn_arena_mark(vm);
     for (size_t i = 0; i < names->count; i++, kn_arena_reset(vm, mark)) {
         const Str *name = kn_attribute_name(vm, names->items[i]);
@@ -275,7 +297,8 @@ void kn_import_star(KilnVm *vm, KilnValue module, KilnValue namespace) {
 
 static Module *main_module(KilnVm *vm) {
     KilnValue module = imported(vm, SYM(__main__));
-    return module && kn_is_a(module, &kn_module_type) ? (Module *)module : own_module(vm, SYM(__main__));
+    return module && kn_is_a(module, &kn_module_type) ? (Module *)module
+                                                      : own_module(vm, SYM(__main__));
 }
 
 KilnValue kn_run_main(KilnVm *vm, const Code *code) {
@@ -302,7 +325,8 @@ void kn_run_module_as_main(KilnVm *vm, const Str *name) {
     module->native = module->native ? module->native : origin.native;
     // As in `python -m`, the file takes the place of the option.
     List *argv = vm->importer ? (List *)kiln_get_setting(vm, KILN_SETTING_ARGV) : NULL;
-    if (argv && argv->count && kn_equal(vm, argv->array->items[0], kiln_value(kn_str_from(vm, "-m"))))
+    if (argv && argv->count &&
+        kn_equal(vm, argv->array->items[0], kiln_value(kn_str_from(vm, "-m"))))
         kn_set_item(vm, kiln_value(argv), kn_small(0), kiln_value(origin.code->unit->file_name));
     run_origin(vm, module, name, &origin);
 }

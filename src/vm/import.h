@@ -1,4 +1,5 @@
-// Importing. A name is looked for in sys.modules, among the linked modules, and then by the importer.
+// Importing. A name is looked for in sys.modules, among the linked modules, and then by the
+// importer.
 #ifndef KILN_IMPORT_H
 #define KILN_IMPORT_H
 
@@ -8,7 +9,8 @@
 KilnValue kn_import(KilnVm *vm, const Str *name);
 
 // __import__(). `globals` may be NULL, and `names` is a tuple or None.
-KilnValue kn_import_statement(KilnVm *vm, const Str *name, const Dict *globals, KilnValue names, intptr_t level);
+KilnValue kn_import_statement(KilnVm *vm, const Str *name, const Dict *globals, KilnValue names,
+                              intptr_t level);
 KilnValue kn_import_from(KilnVm *vm, KilnValue module, const Str *name);
 void kn_import_star(KilnVm *vm, KilnValue module, KilnValue namespace);
 

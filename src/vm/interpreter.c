@@ -24,52 +24,64 @@
 #define KD (K[ARG_D(word)])
 
 #define CASE(name) do_##name:
-#define NEXT() do { word = *pc++; goto *labels[OPCODE(word)]; } while (0)
+#define NEXT()                      \
+    do {                            \
+        word = *pc++;               \
+        goto *labels[OPCODE(word)]; \
+    } while (0)
 
-#define SLOW(...)                    \
-    do {                             \
-        frame->pc = pc;              \
-        __VA_ARGS__;                 \
+#define SLOW(...)                     \
+    do {                              \
+        frame->pc = pc;               \
+        __VA_ARGS__;                  \
         vm->arena_count = arena_base; \
     } while (0)
 
 // Makes `frame`, which is vm->frame, the one that runs.
-#define LOAD_FRAME() (pc = frame->pc, R = frame->registers, K = frame->function->code->constants->items)
+#define LOAD_FRAME() \
+    (pc = frame->pc, R = frame->registers, K = frame->function->code->constants->items)
 
 // The safe point comes before the jump, so that an interrupt is raised inside the loop's `try`.
-#define JUMP(distance)                                                          \
-    do {                                                                        \
+#define JUMP(distance)                                                            \
+    do {                                                                          \
         if (KN_UNLIKELY(atomic_load_explicit(&vm->alerts, memory_order_relaxed))) \
-            SLOW(kn_attend(vm));                                                \
-        pc += (distance);                                                       \
-        NEXT();                                                                 \
+            SLOW(kn_attend(vm));                                                  \
+        pc += (distance);                                                         \
+        NEXT();                                                                   \
     } while (0)
 
 // For an instruction whose word X, which `pc` has passed, is a jump.
-#define BRANCH(taken) do { if (taken) JUMP((int32_t)pc[-1]); NEXT(); } while (0)
+#define BRANCH(taken)              \
+    do {                           \
+        if (taken)                 \
+            JUMP((int32_t)pc[-1]); \
+        NEXT();                    \
+    } while (0)
 
-#define ARITHMETIC(name, suffix, operand)                                       \
-    CASE(name##suffix) CASE(IN_PLACE_##name##suffix) {                          \
-        KilnValue result;                                                       \
+#define ARITHMETIC(name, suffix, operand)                                         \
+    CASE(name##suffix) CASE(IN_PLACE_##name##suffix) {                            \
+        KilnValue result;                                                         \
         if (KN_UNLIKELY(!kn_quick_arithmetic(KILN_##name, RB, operand, &result))) \
-            goto arithmetic;                                                    \
-        RA = result;                                                            \
-        NEXT();                                                                 \
+            goto arithmetic;                                                      \
+        RA = result;                                                              \
+        NEXT();                                                                   \
     }
 #define BOTH_ARITHMETIC(name, unused) ARITHMETIC(name, , RC) ARITHMETIC(name, _K, KC)
 
-#define COMPARISON(name, suffix, operand)                                       \
-    CASE(IF_##name##suffix) {                                                   \
-        bool truth;                                                             \
-        pc++;                                                                   \
+#define COMPARISON(name, suffix, operand)                                        \
+    CASE(IF_##name##suffix) {                                                    \
+        bool truth;                                                              \
+        pc++;                                                                    \
         if (KN_UNLIKELY(!kn_quick_comparison(KILN_##name, RA, operand, &truth))) \
-            goto comparison;                                                    \
-        BRANCH(truth == ARG_C(word));                                           \
+            goto comparison;                                                     \
+        BRANCH(truth == ARG_C(word));                                            \
     }
 #define BOTH_COMPARISONS(name) COMPARISON(name, , RB) COMPARISON(name, _K, KB)
 
-static inline const CacheEntry *cached(const KilnVm *vm, KilnValue object, const Str *name, CacheQuestion question) {
-    return kn_is_object(object) ? kn_cache_find(vm, kn_header(object)->kn_type, name, question) : NULL;
+static inline const CacheEntry *cached(const KilnVm *vm, KilnValue object, const Str *name,
+                                       CacheQuestion question) {
+    return kn_is_object(object) ? kn_cache_find(vm, kn_header(object)->kn_type, name, question)
+                                : NULL;
 }
 
 static inline KilnValue *slot_at(KilnValue object, uintptr_t offset) {
@@ -91,11 +103,15 @@ static KilnValue get_attribute(KilnVm *vm, KilnValue object, const Str *name, Ki
     case CACHE_SLOW: return kn_get_attr(vm, object, name);
     case CACHE_OVERFLOW: return *overflow_at(object, &plan);
     case CACHE_VALUE: return *(const KilnValue *)plan.what;
-    case CACHE_PROPERTY: return kn_enter(vm, (const Function *)kn_hold(vm, plan.what), object, (Arguments){0});
-    case CACHE_MEMBER: kn_check_ready(vm, object); return kn_member_get(vm, plan.what, (void *)object);
+    case CACHE_PROPERTY:
+        return kn_enter(vm, (const Function *)kn_hold(vm, plan.what), object, (Arguments){0});
+    case CACHE_MEMBER:
+        kn_check_ready(vm, object);
+        return kn_member_get(vm, plan.what, (void *)object);
     case CACHE_METHOD:
         if (!self)
-            return kn_is(plan.what, &kn_function_type) ? kn_method_new(vm, plan.what, object) : kn_get_attr(vm, object, name);
+            return kn_is(plan.what, &kn_function_type) ? kn_method_new(vm, plan.what, object)
+                                                       : kn_get_attr(vm, object, name);
         *self = object;
         return plan.what;
     default: return *slot_at(object, plan.how);
@@ -143,7 +159,8 @@ static inline bool quick_item(KilnValue container, KilnValue key, KilnValue *ite
         return true;
     }
     const ByteArray *bytes = (const ByteArray *)container;
-    if (!KILN_OPTION_SPEED || !kn_is(container, &kiln_bytearray_type) || !position_of(key, bytes->size, &position))
+    if (!KILN_OPTION_SPEED || !kn_is(container, &kiln_bytearray_type) ||
+        !position_of(key, bytes->size, &position))
         return false;
     *item = kn_small((uint8_t)bytes->blob->data[position]);
     return true;
@@ -156,7 +173,8 @@ static inline int quick_truth(KilnValue value) {
     return kn_is_small(value) ? value != kn_small(0) : value == KILN_NONE ? 0 : -1;
 }
 
-// Runs from vm->frame until a FRAME_ENTRY returns or yields, or is unwound: then the result is NULL.
+// Runs from vm->frame until a FRAME_ENTRY returns or yields, or is unwound: then the result is
+// NULL.
 static KN_NOINLINE KilnValue interpret(KilnVm *vm, const size_t arena_base) {
 #define LABEL(name, operands) &&do_##name,
     static const void *const labels[] = {OPCODES(LABEL)};
@@ -181,8 +199,14 @@ switched:
 
     // ---- Variables ------------------------------------------------------------------------------
 
-    CASE(MOVE) { RA = RB; NEXT(); }
-    CASE(LOAD) { RA = KD; NEXT(); }
+    CASE(MOVE) {
+        RA = RB;
+        NEXT();
+    }
+    CASE(LOAD) {
+        RA = KD;
+        NEXT();
+    }
     CASE(CLEAR) {
         for (size_t i = 0; i < ARG_B(word); i++)
             (&RA)[i] = NULL;
@@ -230,8 +254,14 @@ switched:
         }
         NEXT();
     }
-    CASE(SET_NAME) { SLOW(kn_set_name(vm, R[0], (const Str *)KD, RA)); NEXT(); }
-    CASE(MAKE_CELL) { SLOW(RA = kiln_value(kn_cell_new(vm, RA))); NEXT(); }
+    CASE(SET_NAME) {
+        SLOW(kn_set_name(vm, R[0], (const Str *)KD, RA));
+        NEXT();
+    }
+    CASE(MAKE_CELL) {
+        SLOW(RA = kiln_value(kn_cell_new(vm, RA)));
+        NEXT();
+    }
     CASE(GET_CELL) {
         value = ((const Cell *)RB)->value;
         if (KN_UNLIKELY(!value))
@@ -246,10 +276,8 @@ switched:
     }
     CASE(GET_UPVALUE) {
         value = kn_upvalues(frame->function)[ARG_B(word)]->value;
-        if (KN_UNLIKELY(!value)) {
-            const Code *code = frame->function->code;
-            SLOW(kn_raise_unbound(vm, code->names->count - code->upvalue_count + ARG_B(word)));
-        }
+        if (KN_UNLIKELY(!value))
+            SLOW(kn_raise_unbound_upvalue(vm, ARG_B(word)));
         RA = value;
         NEXT();
     }
@@ -336,12 +364,15 @@ switched:
         }
         NEXT();
     }
-    CASE(DELETE_ITEM) { SLOW(kn_set_item(vm, RB, RC, NULL)); NEXT(); }
+    CASE(DELETE_ITEM) {
+        SLOW(kn_set_item(vm, RB, RC, NULL));
+        NEXT();
+    }
 
     // ---- Operators ------------------------------------------------------------------------------
 
     ARITHMETIC_OPCODES(BOTH_ARITHMETIC, , , )
-arithmetic: {
+arithmetic : {
     unsigned form = (unsigned)(OPCODE(word) - OP_ADD) / ARITHMETIC_COUNT;
     KilnOperator op = (unsigned)(OPCODE(word) - OP_ADD) % ARITHMETIC_COUNT;
     SLOW(RA = (form & 2 ? kn_in_place : kn_binary)(vm, op, RB, form & 1 ? KC : RC));
@@ -371,8 +402,13 @@ arithmetic: {
 
     // ---- Jumps ----------------------------------------------------------------------------------
 
-    CASE(JUMP) { pc += ARG_L(word); NEXT(); }
-    CASE(LOOP) { JUMP(ARG_L(word)); }
+    CASE(JUMP) {
+        pc += ARG_L(word);
+        NEXT();
+    }
+    CASE(LOOP) {
+        JUMP(ARG_L(word));
+    }
     CASE(IF_TRUE) {
         int truth = quick_truth(RA);
         if (KN_UNLIKELY(truth < 0))
@@ -395,14 +431,20 @@ arithmetic: {
     BOTH_COMPARISONS(NOT_EQUAL)
     BOTH_COMPARISONS(GREATER)
     BOTH_COMPARISONS(GREATER_EQUAL)
-comparison: {
+comparison : {
     bool constant = OPCODE(word) >= OP_IF_LESS_K, truth;
     KilnOperator op = KILN_LESS + (OPCODE(word) - (constant ? OP_IF_LESS_K : OP_IF_LESS));
     SLOW(truth = kn_compare_truth(vm, op, RA, constant ? KB : RB));
     BRANCH(truth == ARG_C(word));
 }
-    CASE(IF_IS) { pc++; BRANCH((RA == RB) == ARG_C(word)); }
-    CASE(IF_IS_K) { pc++; BRANCH((RA == KB) == ARG_C(word)); }
+    CASE(IF_IS) {
+        pc++;
+        BRANCH((RA == RB) == ARG_C(word));
+    }
+    CASE(IF_IS_K) {
+        pc++;
+        BRANCH((RA == KB) == ARG_C(word));
+    }
     CASE(IF_IN) CASE(IF_MATCHES) {
         bool truth;
         pc++;
@@ -416,7 +458,8 @@ comparison: {
         base = &RA;
         count = ARG_B(word);
         if (base[0] == kiln_value(&kn_range_type) &&
-            kn_start_range(base, count > 1 ? base[1] : kn_small(0), base[count > 1 ? 2 : 1], count > 2 ? base[3] : kn_small(1)))
+            kn_start_range(base, count > 1 ? base[1] : kn_small(0), base[count > 1 ? 2 : 1],
+                           count > 2 ? base[3] : kn_small(1)))
             pc += 2 + ARG_J(pc[1]);
         NEXT();
     }
@@ -483,7 +526,8 @@ comparison: {
             base++;
             count--;
         } else if (kn_is(value, &kn_method_type)) {
-            SLOW(RC = kn_call_method_member(vm, (const KilnMember *)value, base[0], (Arguments){base + 1, count - 1, NULL}));
+            SLOW(RC = kn_call_method_member(vm, (const KilnMember *)value, base[0],
+                                            (Arguments){base + 1, count - 1, NULL}));
             NEXT();
         }
         goto call;
@@ -498,12 +542,14 @@ comparison: {
             const Code *code = function->code;
             Frame *callee = frame->spare;
             if (KN_LIKELY(count == code->plain_count && callee &&
-                          (uintptr_t)base + code->register_count * sizeof(KilnValue) <= (uintptr_t)frame->limit &&
+                          (uintptr_t)base + code->register_count * sizeof(KilnValue) <=
+                              (uintptr_t)frame->limit &&
                           !atomic_load_explicit(&vm->alerts, memory_order_relaxed))) {
                 frame->pc = pc;
                 callee->function = function;
-                callee->module = function->module                   ? function->module
-                                 : code->unit == frame->module->unit && kn_has_flag(frame->module, MODULE_OWNS_ROM)
+                callee->module = function->module ? function->module
+                                 : code->unit == frame->module->unit &&
+                                         kn_has_flag(frame->module, MODULE_OWNS_ROM)
                                      ? frame->module
                                      : kn_unit_owner(vm, code->unit);
                 callee->limit = frame->limit;
@@ -516,10 +562,12 @@ comparison: {
                 NEXT();
             }
         } else if (kn_is(value, &kn_native_type)) {
-            SLOW(RC = kn_call_native(vm, (const KilnMember *)value, NULL, NULL, (Arguments){base, count, NULL}));
+            SLOW(RC = kn_call_native(vm, (const KilnMember *)value, NULL, NULL,
+                                     (Arguments){base, count, NULL}));
             NEXT();
         }
-        SLOW(kn_safe_point(vm); value = kn_start_call(vm, value, NULL, (Arguments){base, count, NULL}));
+        SLOW(kn_safe_point(vm);
+             value = kn_start_call(vm, value, NULL, (Arguments){base, count, NULL}));
         base = &RC;
     called:
         // `value` is the result for `*base`, or NULL if a frame has been pushed to compute it.
@@ -537,7 +585,8 @@ comparison: {
         names = (const Tuple *)K[*pc++];
         base = &RA + 1;
         SLOW(kn_safe_point(vm);
-             value = kn_start_call(vm, RA, method ? base[0] : NULL, (Arguments){base + method, ARG_B(word), names}));
+             value = kn_start_call(vm, RA, method ? base[0] : NULL,
+                                   (Arguments){base + method, ARG_B(word), names}));
         base = &RC;
         goto called;
     }
@@ -574,7 +623,10 @@ comparison: {
         LOAD_FRAME();
         NEXT();
     }
-    CASE(FUNCTION) { SLOW(RA = kn_make_function(vm, frame, (const Code *)KD)); NEXT(); }
+    CASE(FUNCTION) {
+        SLOW(RA = kn_make_function(vm, frame, (const Code *)KD));
+        NEXT();
+    }
 
     // ---- Generators -----------------------------------------------------------------------------
 
@@ -625,7 +677,8 @@ comparison: {
     // ---- Exceptions -----------------------------------------------------------------------------
 
     CASE(RAISE) {
-        SLOW(fresh = kn_prepare_raise(vm, ARG_C(word) > 0 ? RA : NULL, ARG_C(word) > 1 ? RB : NULL));
+        SLOW(fresh =
+                 kn_prepare_raise(vm, ARG_C(word) > 0 ? RA : NULL, ARG_C(word) > 1 ? RB : NULL));
         goto unwind;
     }
     CASE(RERAISE) {
@@ -640,11 +693,26 @@ comparison: {
 
     // ---- Building values ------------------------------------------------------------------------
 
-    CASE(TUPLE) { SLOW(RA = kiln_value(kn_tuple_of(vm, ARG_C(word), &RB))); NEXT(); }
-    CASE(LIST) { SLOW(RA = kiln_value(kn_list_of(vm, ARG_C(word), &RB))); NEXT(); }
-    CASE(DICT) { SLOW(RA = kn_make_dict(vm, &RB, ARG_C(word))); NEXT(); }
-    CASE(COPY_DICT) { SLOW(RA = kn_copy_constant(vm, (const Dict *)KD)); NEXT(); }
-    CASE(SLICE) { SLOW(RA = kn_slice_new(vm, RB, (&RB)[1], (&RB)[2])); NEXT(); }
+    CASE(TUPLE) {
+        SLOW(RA = kiln_value(kn_tuple_of(vm, ARG_C(word), &RB)));
+        NEXT();
+    }
+    CASE(LIST) {
+        SLOW(RA = kiln_value(kn_list_of(vm, ARG_C(word), &RB)));
+        NEXT();
+    }
+    CASE(DICT) {
+        SLOW(RA = kn_make_dict(vm, &RB, ARG_C(word)));
+        NEXT();
+    }
+    CASE(COPY_DICT) {
+        SLOW(RA = kn_copy_constant(vm, (const Dict *)KD));
+        NEXT();
+    }
+    CASE(SLICE) {
+        SLOW(RA = kn_slice_new(vm, RB, (&RB)[1], (&RB)[2]));
+        NEXT();
+    }
     CASE(APPEND) {
         List *list = (List *)RA;
         if (KN_LIKELY(list->array && list->count < list->array->count)) {
@@ -655,8 +723,14 @@ comparison: {
         }
         NEXT();
     }
-    CASE(FORMAT) { SLOW(RA = kn_make_text(vm, &RB, ARG_C(word))); NEXT(); }
-    CASE(INTRINSIC) { SLOW(RA = kn_intrinsic(vm, ARG_C(word), &RA, ARG_B(word))); NEXT(); }
+    CASE(FORMAT) {
+        SLOW(RA = kn_make_text(vm, &RB, ARG_C(word)));
+        NEXT();
+    }
+    CASE(INTRINSIC) {
+        SLOW(RA = kn_intrinsic(vm, ARG_C(word), &RA, ARG_B(word)));
+        NEXT();
+    }
 }
 
 KilnValue kn_execute(KilnVm *vm, bool throwing) {

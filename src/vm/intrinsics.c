@@ -25,7 +25,8 @@ static KilnValue merge_keywords(KilnVm *vm, Dict *keywords, KilnValue mapping) {
     if (!kn_dict_merge(vm, more, mapping))
         kiln_raise(vm, &kiln_type_error, "argument after ** must be a mapping, not %T", mapping);
     KilnValue key, value;
-    for (size_t position = 0; more != keywords && kn_table_next(&more->table, &position, &key, &value);) {
+    for (size_t position = 0;
+         more != keywords && kn_table_next(&more->table, &position, &key, &value);) {
         if (kn_table_get(vm, &keywords->table, key))
             kiln_raise(vm, &kiln_type_error, "got multiple values for keyword argument %R", key);
         kn_table_set(vm, &keywords->table, key, value);
@@ -47,10 +48,12 @@ static KilnValue format_value(KilnVm *vm, KilnValue value, char conversion, cons
 // A function that is about to be given what only a function in RAM can hold.
 static Function *in_ram(KilnVm *vm, KilnValue function) {
     const Code *code = ((const Function *)function)->code;
-    return kn_is_static(function) ? kn_function_new(vm, code, vm->frame->module) : (Function *)function;
+    return kn_is_static(function) ? kn_function_new(vm, code, vm->frame->module)
+                                  : (Function *)function;
 }
 
-static KilnValue set_defaults(KilnVm *vm, Function *function, const KilnValue *values, size_t count) {
+static KilnValue set_defaults(KilnVm *vm, Function *function, const KilnValue *values,
+                              size_t count) {
     Tuple *defaults = kn_tuple_new(vm, count);
     memcpy(defaults->items, values, count * sizeof(KilnValue));
     function->defaults = defaults;
@@ -74,10 +77,11 @@ static KilnValue special_method(KilnVm *vm, KilnValue manager, const Str *name) 
     if (found.value)
         return kn_bind(vm, found, manager, type);
     bool can_enter = kn_lookup(vm, type, is_async ? SYM(__aenter__) : SYM(__enter__)).value;
-    kiln_raise(vm, &kiln_type_error,
-               can_enter ? "'%T' object does not support the %scontext manager protocol (missed %S method)"
-                         : "'%T' object does not support the %scontext manager protocol",
-               manager, is_async ? "asynchronous " : "", name);
+    kiln_raise(
+        vm, &kiln_type_error,
+        can_enter ? "'%T' object does not support the %scontext manager protocol (missed %S method)"
+                  : "'%T' object does not support the %scontext manager protocol",
+        manager, is_async ? "asynchronous " : "", name);
 }
 
 static KilnValue display(KilnVm *vm, KilnValue value) {
@@ -91,7 +95,8 @@ static KilnValue display(KilnVm *vm, KilnValue value) {
 static KilnValue async_step(KilnVm *vm, KilnValue value, const Str *name) {
     KilnValue result = kn_call_special(vm, value, name, 0, NULL);
     if (!result)
-        kiln_raise(vm, &kiln_type_error, "'async for' requires an object with %S method, got %T", name, value);
+        kiln_raise(vm, &kiln_type_error, "'async for' requires an object with %S method, got %T",
+                   name, value);
     return result;
 }
 
@@ -117,21 +122,27 @@ KilnValue kn_intrinsic(KilnVm *vm, Intrinsic which, const KilnValue *operands, s
             kiln_raise(vm, &kiln_type_error, "'%T' object is not a mapping", second);
         return first;
     case INTRINSIC_MERGE_KEYWORDS: return merge_keywords(vm, (Dict *)first, second);
-    case INTRINSIC_FORMAT_VALUE: return format_value(vm, first, (char)kn_small_value(second), (const Str *)third);
-    case INTRINSIC_SET_DEFAULTS: return set_defaults(vm, in_ram(vm, first), operands + 1, count - 1);
+    case INTRINSIC_FORMAT_VALUE:
+        return format_value(vm, first, (char)kn_small_value(second), (const Str *)third);
+    case INTRINSIC_SET_DEFAULTS:
+        return set_defaults(vm, in_ram(vm, first), operands + 1, count - 1);
     case INTRINSIC_SET_ANNOTATIONS: {
         Function *function = in_ram(vm, first);
         kn_function_annotate(vm, function, second);
         return kiln_value(function);
     }
     case INTRINSIC_ANNOTATIONS: return annotations_of(vm, first);
-    case INTRINSIC_BUILD_CLASS: return kn_build_class(vm, (const Function *)first, (const Tuple *)second, third);
-    case INTRINSIC_IMPORT: return kn_import_statement(vm, (const Str *)first, vm->frame->module->dict, third, kn_small_value(second));
+    case INTRINSIC_BUILD_CLASS:
+        return kn_build_class(vm, (const Function *)first, (const Tuple *)second, third);
+    case INTRINSIC_IMPORT:
+        return kn_import_statement(vm, (const Str *)first, vm->frame->module->dict, third,
+                                   kn_small_value(second));
     case INTRINSIC_IMPORT_FROM: return kn_import_from(vm, first, (const Str *)second);
     case INTRINSIC_IMPORT_STAR: kn_import_star(vm, first, second); return KILN_NONE;
     case INTRINSIC_SPECIAL_METHOD: return special_method(vm, first, (const Str *)second);
     case INTRINSIC_TYPE_OF: return kiln_value(kn_type_of(first));
-    case INTRINSIC_ASSERTION_ERROR: return kn_exception_new(vm, &kn_assertion_error, count, operands);
+    case INTRINSIC_ASSERTION_ERROR:
+        return kn_exception_new(vm, &kn_assertion_error, count, operands);
     case INTRINSIC_DISPLAY: return display(vm, first);
     case INTRINSIC_YIELD_FROM_ITERATOR: return kn_iterate(vm, first);
     case INTRINSIC_AWAITABLE: return kn_awaitable(vm, first);

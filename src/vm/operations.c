@@ -10,8 +10,9 @@ KilnValue kn_make_function(KilnVm *vm, const Frame *frame, const Code *code) {
     Function *function = kn_function_new(vm, code, frame->module);
     for (size_t i = 0; i < code->upvalue_count; i++) {
         const uint8_t *capture = code->notes + 2 * i;
-        kn_upvalues(function)[i] = capture[0] == CAPTURE_REGISTER ? (Cell *)frame->registers[capture[1]]
-                                                                  : kn_upvalues(frame->function)[capture[1]];
+        kn_upvalues(function)[i] = capture[0] == CAPTURE_REGISTER
+                                       ? (Cell *)frame->registers[capture[1]]
+                                       : kn_upvalues(frame->function)[capture[1]];
     }
     return kiln_value(function);
 }
@@ -67,7 +68,8 @@ void kn_unpack(KilnVm *vm, KilnValue iterable, KilnValue *targets, size_t count,
         kiln_raise(vm, &kiln_value_error, "too many values to unpack (expected %zu)", count);
     size_t in_star = items->count + 1 - count;
     if (starred)
-        targets[star] = kiln_value(kn_list_of(vm, in_star, in_star ? items->array->items + star : NULL));
+        targets[star] =
+            kiln_value(kn_list_of(vm, in_star, in_star ? items->array->items + star : NULL));
     for (size_t i = 0; i < count; i++)
         if (i != star)
             targets[i] = items->array->items[i < star ? i : i + in_star - 1];

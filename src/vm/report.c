@@ -51,7 +51,9 @@ static const KilnValue *syntax_details(KilnValue exception) {
     if (!kiln_is_instance(exception, &kiln_syntax_error))
         return NULL;
     const KilnValue *details = ((const DetailedException *)exception)->details;
-    return details[SYNTAX_MESSAGE] && details[SYNTAX_FILE] && kn_is_small(details[SYNTAX_LINE]) ? details : NULL;
+    return details[SYNTAX_MESSAGE] && details[SYNTAX_FILE] && kn_is_small(details[SYNTAX_LINE])
+               ? details
+               : NULL;
 }
 
 static void write_summary(KilnWriter *out, KilnValue exception, KilnValue message) {
@@ -97,18 +99,21 @@ static void write_traceback(KilnWriter *out, const Traceback *entry) {
     while (entry) {
         const Traceback *first = entry;
         size_t count = 0;
-        for (; entry && entry->code == first->code && entry->line == first->line; entry = entry->next)
+        for (; entry && entry->code == first->code && entry->line == first->line;
+             entry = entry->next)
             if (count++ < MOST_REPEATS)
-                kiln_write_format(out, "  File \"%S\", line %zu, in %S\n", entry->code->unit->file_name,
-                                  (size_t)entry->line, entry->code->name);
+                kiln_write_format(out, "  File \"%S\", line %zu, in %S\n",
+                                  entry->code->unit->file_name, (size_t)entry->line,
+                                  entry->code->name);
         if (count > MOST_REPEATS)
-            kiln_write_format(out, "  [Previous line repeated %zu more time%s]\n", count - MOST_REPEATS,
-                              count == MOST_REPEATS + 1 ? "" : "s");
+            kiln_write_format(out, "  [Previous line repeated %zu more time%s]\n",
+                              count - MOST_REPEATS, count == MOST_REPEATS + 1 ? "" : "s");
     }
 }
 
 static void write_one(KilnWriter *out, KilnValue exception) {
-    write_traceback(out, (const Traceback *)kn_hold(out->vm, kiln_value(((const Exception *)exception)->traceback)));
+    write_traceback(out, (const Traceback *)kn_hold(
+                             out->vm, kiln_value(((const Exception *)exception)->traceback)));
     const KilnValue *details = syntax_details(exception);
     KilnValue message = kn_hold(out->vm, details ? details[SYNTAX_MESSAGE] : exception);
     if (details)
@@ -116,14 +121,16 @@ static void write_one(KilnWriter *out, KilnValue exception) {
     write_summary(out, exception, message);
     kn_write_byte(out, '\n');
     KilnValue notes = kn_find_attr(out->vm, exception, SYM(__notes__));
-    const Tuple *lines = notes && kn_is_list(notes) ? kn_tuple_from(out->vm, notes) : &kn_empty_tuple;
+    const Tuple *lines =
+        notes && kn_is_list(notes) ? kn_tuple_from(out->vm, notes) : &kn_empty_tuple;
     for (size_t i = 0; i < lines->count; i++)
         kiln_write_format(out, "%S\n", lines->items[i]);
 }
 
 // ---- A chain of them ----------------------------------------------------------------------------
 
-// Follows causes and contexts, which may form a cycle, and gives up on a chain that nobody would read.
+// Follows causes and contexts, which may form a cycle, and gives up on a chain that nobody would
+// read.
 static const List *chain_of(KilnVm *vm, KilnValue link) {
     List *chain = kn_list_of(vm, 0, NULL);
     while (link && chain->count < 100) {
@@ -132,7 +139,9 @@ static const List *chain_of(KilnVm *vm, KilnValue link) {
                 return chain;
         kn_list_append(vm, chain, link);
         const Exception *exception = (const Exception *)link;
-        link = exception->cause || kn_has_flag(link, EXCEPTION_SUPPRESS_CONTEXT) ? exception->cause : exception->context;
+        link = exception->cause || kn_has_flag(link, EXCEPTION_SUPPRESS_CONTEXT)
+                   ? exception->cause
+                   : exception->context;
     }
     return chain;
 }
@@ -146,9 +155,11 @@ static void write_report(KilnVm *vm, void *preface) {
     for (size_t i = chain->count; i-- > 0;) {
         write_one(&out, chain->array->items[i]);
         if (i > 0)
-            kn_write_string(&out, ((const Exception *)chain->array->items[i - 1])->cause
-                                      ? "\nThe above exception was the direct cause of the following exception:\n\n"
-                                      : "\nDuring handling of the above exception, another exception occurred:\n\n");
+            kn_write_string(
+                &out,
+                ((const Exception *)chain->array->items[i - 1])->cause
+                    ? "\nThe above exception was the direct cause of the following exception:\n\n"
+                    : "\nDuring handling of the above exception, another exception occurred:\n\n");
     }
     kn_write_stream(vm, KILN_STDERR, out.data, out.size);
 }

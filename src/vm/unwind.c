@@ -26,7 +26,8 @@ bool kn_catches(KilnVm *vm, KilnValue classes, KilnValue exception) {
     for (size_t i = 0; i < (several ? several->count : 1); i++) {
         KilnValue class = several ? several->items[i] : classes;
         if (!kn_is_exception_type(class))
-            kiln_raise(vm, &kiln_type_error, "catching classes that do not inherit from BaseException is not allowed");
+            kiln_raise(vm, &kiln_type_error,
+                       "catching classes that do not inherit from BaseException is not allowed");
         caught = caught || kiln_is_instance(exception, (const KilnType *)class);
     }
     return caught;

@@ -12,10 +12,12 @@ static KN_NORETURN void raise_undefined(KilnVm *vm, const Str *name) {
 
 // The cache answers for a name whose slot is empty, so it may hold only what cannot change.
 static bool is_settled(const KilnVm *vm, const Module *module, const Str *name) {
-    const KilnMember *member = module->native ? kn_find_member(module->native->members, name) : NULL;
+    const KilnMember *member =
+        module->native ? kn_find_member(module->native->members, name) : NULL;
     if (module->slots != module->dict)
         return false;
-    return member ? !kn_is_data_member(kiln_value(member)) : !vm->roots.builtins || !vm->roots.builtins->dict;
+    return member ? !kn_is_data_member(kiln_value(member))
+                  : !vm->roots.builtins || !vm->roots.builtins->dict;
 }
 
 KilnValue kn_get_global(KilnVm *vm, Module *module, const Str *name) {
@@ -25,7 +27,8 @@ KilnValue kn_get_global(KilnVm *vm, Module *module, const Str *name) {
     kn_cache_tend(vm);
     value = kn_module_get(vm, module, name);
     if (!value)
-        value = vm->roots.builtins ? kn_module_get(vm, vm->roots.builtins, name) : kn_find_builtin(vm, name);
+        value = vm->roots.builtins ? kn_module_get(vm, vm->roots.builtins, name)
+                                   : kn_find_builtin(vm, name);
     if (!value)
         raise_undefined(vm, name);
     if (is_settled(vm, module, name))
@@ -67,16 +70,29 @@ KilnValue kn_find_name(KilnVm *vm, KilnValue namespace, const Str *name) {
 void kn_set_name(KilnVm *vm, KilnValue namespace, const Str *name, KilnValue value) {
     if (value)
         kn_set_item(vm, namespace, kiln_value(name), value);
-    else if (!kn_try(vm, delete_entry, &(Entry){namespace, kiln_value(name), NULL}, &kiln_key_error, NULL))
+    else if (!kn_try(vm, delete_entry, &(Entry){namespace, kiln_value(name), NULL}, &kiln_key_error,
+                     NULL))
         raise_undefined(vm, name);
 }
 
-void kn_raise_unbound(KilnVm *vm, size_t variable) {
+void kn_raise_unbound(KilnVm *vm, size_t reg) {
     const Code *code = vm->frame->function->code;
-    KilnValue name = variable < code->names->count ? code->names->items[variable] : KILN_NONE;
-    if (variable + code->upvalue_count < code->names->count || name == KILN_NONE)
-        kiln_raise(vm, &kn_unbound_local_error, "cannot access local variable %R where it is not associated with a value", name);
-    kiln_raise(vm, &kn_name_error, "cannot access free variable %R where it is not associated with a value in enclosing scope", name);
+    // The variables of an inlined comprehension have no names.
+    if (reg >= code->names->count - code->upvalue_count)
+        kiln_raise(
+            vm, &kn_unbound_local_error,
+            "cannot access a comprehension's variable where it is not associated with a value");
+    kiln_raise(vm, &kn_unbound_local_error,
+               "cannot access local variable %R where it is not associated with a value",
+               code->names->items[reg]);
+}
+
+void kn_raise_unbound_upvalue(KilnVm *vm, size_t upvalue) {
+    const Code *code = vm->frame->function->code;
+    kiln_raise(
+        vm, &kn_name_error,
+        "cannot access free variable %R where it is not associated with a value in enclosing scope",
+        code->names->items[code->names->count - code->upvalue_count + upvalue]);
 }
 
 KilnValue kn_locals(KilnVm *vm) {
@@ -89,7 +105,9 @@ KilnValue kn_locals(KilnVm *vm) {
     Dict *locals = kn_dict_new(vm);
     size_t in_registers = code->names->count - code->upvalue_count;
     for (size_t i = 0; i < code->names->count; i++) {
-        KilnValue value = i < in_registers ? frame->registers[i] : kiln_value(kn_upvalues(frame->function)[i - in_registers]);
+        KilnValue value = i < in_registers
+                              ? frame->registers[i]
+                              : kiln_value(kn_upvalues(frame->function)[i - in_registers]);
         if (value && kn_is(value, &kn_cell_type))
             value = ((const Cell *)value)->value;
         if (value)

@@ -44,8 +44,9 @@ void kn_set_global(KilnVm *vm, Module *module, const Str *name, KilnValue value)
 // The same for the namespace of a class body or of exec(). The first returns NULL if it is unbound.
 KilnValue kn_find_name(KilnVm *vm, KilnValue namespace, const Str *name);
 void kn_set_name(KilnVm *vm, KilnValue namespace, const Str *name, KilnValue value);
-// `variable` is a position in the running code's names.
-KN_NORETURN void kn_raise_unbound(KilnVm *vm, size_t variable);
+// For a register or an upvalue of the running code.
+KN_NORETURN void kn_raise_unbound(KilnVm *vm, size_t reg);
+KN_NORETURN void kn_raise_unbound_upvalue(KilnVm *vm, size_t upvalue);
 // locals().
 KilnValue kn_locals(KilnVm *vm);
 

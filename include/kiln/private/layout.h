@@ -106,7 +106,8 @@ typedef struct Code {
     const Str *qualified_name;
     const Tuple *constants; // never NULL
     const Tuple *names;     // of the registers that are variables, then of the upvalues; never NULL
-    // The next three may be NULL. They are here when they are constant, and else set on the function.
+    // The next three may be NULL. They are here when they are constant, and else set on the
+    // function.
     const Tuple *defaults;    // of the last named parameters, NULL where one has none
     const Tuple *annotations; // name, value, name, value...
     const Str *doc;

@@ -41,8 +41,9 @@ enum {
 
 // A section holds pointers, because compilers pad structs. Its name is a C identifier, so that the
 // linker defines __start_ and __stop_ symbols for it.
-#define KN_REGISTER(section_name, Type, entry, object) \
-    KN_RETAIN __attribute__((used, section(#section_name))) static const Type *const entry = &(object)
+#define KN_REGISTER(section_name, Type, entry, object)                                       \
+    KN_RETAIN __attribute__((used, section(#section_name))) static const Type *const entry = \
+        &(object)
 
 // ---- Members ------------------------------------------------------------------------------------
 
