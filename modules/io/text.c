@@ -1,43 +1,27 @@
-// io.TextIOWrapper: a file of text.
+// io.TextIOWrapper: a file of text, in UTF-8 or in an encoding of single bytes.
 //
-// It finds the ends of lines and of characters in the file's code units, which are bytes or, in
-// UTF-16, pairs of them. bytes.decode() and str.encode() do the rest.
+// It finds the ends of lines and of characters among the file's bytes. bytes.decode() and
+// str.encode() do the rest.
 #include "streams.h"
 
 #include <string.h>
-
-typedef enum { SINGLE_BYTES, UTF_8, UTF_16_LE, UTF_16_BE } Units;
 
 struct TextFile {
     KilnObject base;
     KilnValue buffer;                 // the File
     KilnValue mode, encoding, errors; // as they were given
-    KilnValue codec;                  // the encoding, without any byte-order mark
-    Units units;
     Newline newline;
+    bool is_utf8, is_strict;
     bool has_mark; // the file starts with a byte-order mark
     bool at_start; // and that is still to be read or written
 };
 
-enum { BYTE_ORDER_MARK = 0xFEFF, SWAPPED_MARK = 0xFFFE };
+static const uint8_t byte_order_mark[] = {0xEF, 0xBB, 0xBF};
 
 // ---- Encodings ----------------------------------------------------------------------------------
 
-static const char *const codecs[] = {
-    [UTF_8] = "utf-8", [UTF_16_LE] = "utf-16-le", [UTF_16_BE] = "utf-16-be"};
-
-static const struct {
-    const char *name;
-    Units units;
-    bool has_mark;
-} encodings[] = {
-    {"utf8", UTF_8, false},     {"u8", UTF_8, false},          {"utf", UTF_8, false},
-    {"utf8sig", UTF_8, true},   {"utf16le", UTF_16_LE, false}, {"utf16be", UTF_16_BE, false},
-    {"utf16", UTF_16_LE, true},
-};
-
 // Letter case and separators do not count.
-static bool names_encoding(const char *given, const char *name) {
+static bool spells(const char *given, const char *name) {
     for (; *given; given++) {
         int letter = *given >= 'A' && *given <= 'Z' ? *given - 'A' + 'a' : *given;
         if (!strchr("-_ ", letter) && letter != *name++)
@@ -47,39 +31,23 @@ static bool names_encoding(const char *given, const char *name) {
 }
 
 static KilnValue convert(KilnVm *vm, const TextFile *self, KilnValue value, const char *method) {
-    return kiln_call_method(vm, value, method, 2, (KilnValue[]){self->codec, self->errors});
-}
-
-static void set_units(KilnVm *vm, TextFile *self, Units units) {
-    self->units = units;
-    self->codec = units == SINGLE_BYTES ? self->encoding : kiln_string(vm, codecs[units]);
+    KilnValue codec = self->is_utf8 ? kiln_string(vm, "utf-8") : self->encoding;
+    return kiln_call_method(vm, value, method, 2, (KilnValue[]){codec, self->errors});
 }
 
 static void set_encoding(KilnVm *vm, TextFile *self, const char *name) {
     self->encoding = kiln_string(vm, name);
-    Units units = SINGLE_BYTES;
-    for (size_t i = 0; i < sizeof encodings / sizeof encodings[0]; i++) {
-        if (names_encoding(name, encodings[i].name)) {
-            units = encodings[i].units;
-            self->has_mark = encodings[i].has_mark;
-        }
-    }
-    set_units(vm, self, units);
-    if (units == UTF_8)
-        return;
-    // This raises LookupError for an encoding that str does not know.
-    KilnValue sample = convert(vm, self, kiln_string(vm, "\n"), "encode");
-    if (units == SINGLE_BYTES && kiln_length(vm, sample) != 1)
+    self->has_mark = spells(name, "utf8sig");
+    self->is_utf8 =
+        self->has_mark || spells(name, "utf8") || spells(name, "utf") || spells(name, "u8");
+    // The sample raises LookupError for an encoding that str does not know.
+    if (!self->is_utf8 && kiln_length(vm, convert(vm, self, kiln_string(vm, "\n"), "encode")) != 1)
         kiln_raise(vm, &kiln_not_implemented_error,
                    "a text file cannot be in '%s': open it in binary mode and decode it", name);
 }
 
-static bool is_wide(const TextFile *self) {
-    return self->units >= UTF_16_LE;
-}
-
 static KilnValue decode(KilnVm *vm, const TextFile *self, KilnWriter *bytes) {
-    if (self->units == UTF_8 && strcmp(kiln_to_string(vm, self->errors), "strict") == 0)
+    if (self->is_utf8 && self->is_strict)
         return kiln_text(vm, bytes->data, bytes->size);
     return convert(vm, self, kiln_writer_bytes(bytes), "decode");
 }
@@ -93,119 +61,67 @@ typedef struct {
     KilnWriter bytes; // what has been read, in the file's encoding
 } Reader;
 
-// A byte left over at the end of UTF-16 goes to the decoder, which knows what to say about it.
-static int read_unit(Reader *reader) {
-    int first = read_byte(reader->vm, reader->file);
-    if (first == EOF || !is_wide(reader->text))
-        return first;
-    int second = read_byte(reader->vm, reader->file);
-    if (second == EOF) {
-        write_byte(&reader->bytes, first);
-        return EOF;
-    }
-    return reader->text->units == UTF_16_LE ? first | second << 8 : first << 8 | second;
+static int peek(Reader *reader) {
+    int byte = read_byte(reader->vm, reader->file);
+    return ungetc(byte, reader->file->handle->stream);
 }
 
-// POSIX promises one byte of pushback. The C libraries in use give at least the three needed here.
-static void unread_unit(Reader *reader, int unit) {
-    FILE *stream = reader->file->handle->stream;
-    if (unit == EOF)
-        return;
-    if (reader->text->units == UTF_16_LE)
-        ungetc(unit >> 8, stream);
-    ungetc(unit & 0xFF, stream);
-    if (reader->text->units == UTF_16_BE)
-        ungetc(unit >> 8, stream);
-}
-
-static void keep_unit(Reader *reader, int unit) {
-    if (reader->text->units == UTF_16_BE)
-        write_byte(&reader->bytes, unit >> 8);
-    write_byte(&reader->bytes, unit & 0xFF);
-    if (reader->text->units == UTF_16_LE)
-        write_byte(&reader->bytes, unit >> 8);
-}
-
-// Takes the next unit if it is in the range, and else leaves it and returns EOF.
+// Takes the next byte if it is in the range, and else leaves it and returns EOF.
 static int take(Reader *reader, int lowest, int highest) {
-    int unit = read_unit(reader);
-    if (unit >= lowest && unit <= highest)
-        return unit;
-    unread_unit(reader, unit);
+    int byte = read_byte(reader->vm, reader->file);
+    if (byte >= lowest && byte <= highest)
+        return byte;
+    ungetc(byte, reader->file->handle->stream);
     return EOF;
 }
 
-static bool skip(Reader *reader, int unit) {
-    return take(reader, unit, unit) != EOF;
+static bool skip(Reader *reader, int byte) {
+    return take(reader, byte, byte) != EOF;
 }
 
+// POSIX promises one byte of pushback. The C libraries in use give the three that this may need.
 static void skip_mark(Reader *reader) {
-    TextFile *text = reader->text;
-    text->at_start = false;
-    if (is_wide(text)) {
-        if (skip(reader, SWAPPED_MARK))
-            set_units(reader->vm, text, text->units == UTF_16_LE ? UTF_16_BE : UTF_16_LE);
-        else
-            skip(reader, BYTE_ORDER_MARK);
-        return;
-    }
-    static const uint8_t mark[] = {0xEF, 0xBB, 0xBF};
     size_t matched = 0;
-    while (matched < sizeof mark && skip(reader, mark[matched]))
+    while (matched < sizeof byte_order_mark && skip(reader, byte_order_mark[matched]))
         matched++;
-    if (matched < sizeof mark)
+    if (matched < sizeof byte_order_mark)
         while (matched > 0)
-            unread_unit(reader, mark[--matched]);
+            ungetc(byte_order_mark[--matched], reader->file->handle->stream);
+    reader->text->at_start = false;
 }
 
-// Keeps the units that complete the character which `first` began.
+// Keeps the rest of the UTF-8 sequence that `first` began.
 static void finish_character(Reader *reader, int first) {
-    bool wide = is_wide(reader->text);
-    int missing = 0;
-    if (wide)
-        missing = first >= 0xD800 && first <= 0xDBFF;
-    else if (reader->text->units == UTF_8)
-        missing = (first >= 0xC0) + (first >= 0xE0) + (first >= 0xF0);
-    for (; missing > 0; missing--) {
-        int unit = wide ? take(reader, 0xDC00, 0xDFFF) : take(reader, 0x80, 0xBF);
-        if (unit == EOF)
-            return;
-        keep_unit(reader, unit);
-    }
+    int missing = 1 + (first >= 0xE0) + (first >= 0xF0);
+    for (int byte; missing > 0 && (byte = take(reader, 0x80, 0xBF)) != EOF; missing--)
+        write_byte(&reader->bytes, byte);
 }
 
-static bool ends_line(Reader *reader, int previous, int unit) {
+static bool ends_line(Reader *reader, int previous, int byte) {
     switch (reader->text->newline) {
-    case NEWLINE_CR: return unit == '\r';
-    case NEWLINE_CRLF: return previous == '\r' && unit == '\n';
-    case NEWLINE_ANY:
-        if (unit == '\r') {
-            int next = read_unit(reader);
-            unread_unit(reader, next);
-            return next != '\n';
-        }
-        return unit == '\n';
-    default: return unit == '\n';
+    case NEWLINE_CR: return byte == '\r';
+    case NEWLINE_CRLF: return previous == '\r' && byte == '\n';
+    case NEWLINE_ANY: return byte == '\n' || (byte == '\r' && peek(reader) != '\n');
+    default: return byte == '\n';
     }
 }
 
 // Returns false if it stopped before the limit.
 static bool read_characters(Reader *reader, size_t limit, bool one_line) {
     for (int previous = EOF; limit > 0; limit--) {
-        int unit = read_unit(reader);
-        if (unit == EOF)
+        int byte = read_byte(reader->vm, reader->file);
+        if (byte == EOF)
             return false;
-        bool translated = unit == '\r' && reader->text->newline == NEWLINE_TRANSLATE;
-        if (translated)
-            unit = '\n';
-        keep_unit(reader, unit);
-        if (translated)
+        if (byte == '\r' && reader->text->newline == NEWLINE_TRANSLATE) {
             skip(reader, '\n');
-        if (unit >= 0xC0)
-            finish_character(reader, unit);
-        else if (one_line && unit <= '\r' && ends_line(reader, previous, unit))
+            byte = '\n';
+        }
+        write_byte(&reader->bytes, byte);
+        if (byte >= 0xC0 && reader->text->is_utf8)
+            finish_character(reader, byte);
+        else if (one_line && byte <= '\r' && ends_line(reader, previous, byte))
             return false;
-        previous = unit;
+        previous = byte;
     }
     return true;
 }
@@ -231,7 +147,7 @@ static KilnValue read_text(KilnVm *vm, TextFile *self, size_t limit, bool one_li
         if (self->at_start)
             skip_mark(&reader);
         bool more = false;
-        if (limit == NO_LIMIT && !one_line && !is_wide(self))
+        if (limit == NO_LIMIT && !one_line)
             read_to_end(&reader);
         else
             more = read_characters(&reader, limit, one_line);
@@ -261,7 +177,7 @@ static void write_text(KilnVm *vm, const TextFile *self, KilnValue text) {
     size_t size;
     const void *data = kiln_to_text(vm, text, &size);
     // A str is UTF-8 already, but for lone surrogates, which start with this byte.
-    if (self->units != UTF_8 || memchr(data, 0xED, size)) {
+    if (!self->is_utf8 || memchr(data, 0xED, size)) {
         KilnBuffer bytes = kiln_to_buffer(vm, convert(vm, self, text, "encode"), false);
         data = bytes.data;
         size = bytes.size;
@@ -272,7 +188,7 @@ static void write_text(KilnVm *vm, const TextFile *self, KilnValue text) {
 static KilnValue text_write(KilnVm *vm, void *object, const KilnArg *args) {
     TextFile *self = object;
     if (self->at_start)
-        write_text(vm, self, kiln_string(vm, "\xEF\xBB\xBF"));
+        kiln_io_write(vm, file_of(vm, self), byte_order_mark, sizeof byte_order_mark);
     self->at_start = false;
     write_text(vm, self, kiln_io_expand_newlines(vm, args[0].value, self->newline));
     return kiln_unsigned(vm, kiln_length(vm, args[0].value));
@@ -297,6 +213,7 @@ static TextFile *configure(KilnVm *vm, TextFile *self, const KilnArg *options) {
     const char *encoding = options[0].as_string, *errors = options[1].as_string;
     self->newline = kiln_io_newline(vm, options[2].as_string);
     self->errors = kiln_string(vm, errors ? errors : "strict");
+    self->is_strict = !errors || strcmp(errors, "strict") == 0;
     set_encoding(vm, self, encoding ? encoding : "utf-8");
     return self;
 }
@@ -361,6 +278,5 @@ KILN_TYPE(kiln_io_text_type, "io.TextIOWrapper", TextFile,
         KILN_READONLY_FIELD("buffer", TextFile, buffer),
         KILN_READONLY_FIELD("mode", TextFile, mode),
         KILN_READONLY_FIELD("encoding", TextFile, encoding),
-        KILN_READONLY_FIELD("errors", TextFile, errors),
-        KILN_HIDDEN_FIELD(TextFile, codec)));
+        KILN_READONLY_FIELD("errors", TextFile, errors)));
 // clang-format on

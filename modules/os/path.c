@@ -300,5 +300,5 @@ const KilnMember kiln_os_path_members[] = {
     KILN_STRING_CONSTANT("pathsep", ":"),
     KILN_STRING_CONSTANT("curdir", "."),
     KILN_STRING_CONSTANT("pardir", ".."),
-    {.name = NULL},
+    KILN_END,
 };

@@ -241,16 +241,18 @@ static KilnValue sys_exc_info(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_tuple(vm, COUNT(info), info);
 }
 
+static KilnValue sys_intern(KilnVm *vm, void *state, const KilnArg *args) {
+    if (kiln_type_of(args[0].value) != &kiln_str_type)
+        kiln_raise(vm, &kiln_type_error, "intern() argument must be str, not %T", args[0].value);
+    return kiln_intern(vm, args[0].value);
+}
+
 static KilnValue sys_getrecursionlimit(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_get_setting(vm, KILN_SETTING_RECURSION_LIMIT);
 }
 
 static KilnValue sys_setrecursionlimit(KilnVm *vm, void *state, const KilnArg *args) {
-    if (args[0].as_int < 1)
-        kiln_raise(vm, &kiln_value_error, "recursion limit must be greater or equal than 1");
-    if (args[0].as_int > INT32_MAX)
-        kiln_raise(vm, &kiln_overflow_error, "recursion limit is too large");
-    kiln_set_setting(vm, KILN_SETTING_RECURSION_LIMIT, kiln_int(vm, args[0].as_int));
+    kiln_set_setting(vm, KILN_SETTING_RECURSION_LIMIT, args[0].value);
     return KILN_NONE;
 }
 
@@ -271,8 +273,9 @@ KILN_MODULE(sys, .state_size = sizeof(Sys), .members = KILN_MEMBERS(
     KILN_FUNCTION("exit", sys_exit, KILN_OPTIONAL("status")),
     KILN_FUNCTION("exception", sys_exception),
     KILN_FUNCTION("exc_info", sys_exc_info),
+    KILN_FUNCTION("intern", sys_intern, KILN_ANY("string")),
     KILN_FUNCTION("getrecursionlimit", sys_getrecursionlimit),
-    KILN_FUNCTION("setrecursionlimit", sys_setrecursionlimit, KILN_INT("limit")),
+    KILN_FUNCTION("setrecursionlimit", sys_setrecursionlimit, KILN_ANY("limit")),
 
     KILN_CONSTANT("maxsize", PTRDIFF_MAX),
     KILN_CONSTANT("maxunicode", 0x10FFFF),

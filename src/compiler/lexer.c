@@ -117,19 +117,15 @@ static void close_bracket(Lexer *lexer, TokenKind kind) {
     lexer->depth--;
 }
 
-void kn_lexer_blame_bracket(Lexer *lexer) {
+void kn_lexer_check_line(Lexer *lexer) {
     Compiler *compiler = lexer->compiler;
-    Token stuck = lexer->token;
     if (lexer->in_field)
         return;
-    while (lexer->depth && lexer->token.kind != TOKEN_END)
+    while (lexer->token.kind != TOKEN_NEWLINE && lexer->token.kind != TOKEN_END)
         kn_lexer_advance(lexer);
-    if (!lexer->depth)
-        return;
-    uint32_t opening = innermost_bracket(lexer);
-    if (stuck.kind == TOKEN_END ||
-        kn_source_count_lines(compiler, opening) < kn_source_count_lines(compiler, stuck.start))
-        REJECT_FORMAT(compiler, opening, "'%c' was never closed", compiler->text[opening]);
+    if (lexer->depth)
+        REJECT_FORMAT(compiler, innermost_bracket(lexer), "'%c' was never closed",
+                      compiler->text[innermost_bracket(lexer)]);
 }
 
 static TokenKind scan_punctuation(Lexer *lexer) {
@@ -310,7 +306,7 @@ static void skip_blanks(Lexer *lexer) {
             if (peek(lexer, 0) && peek(lexer, 0) != '\n')
                 kn_reject(lexer->compiler, lexer->position,
                           "unexpected character after line continuation character");
-            if (!peek(lexer, 1))
+            if (!peek(lexer, 0) || (!peek(lexer, 1) && !lexer->depth))
                 kn_reject(lexer->compiler, lexer->position, "unexpected EOF while parsing");
         } else if (c != ' ' && c != '\t' && c != '\f') {
             skip_comment(lexer);

@@ -65,8 +65,9 @@ void kn_lexer_open(Lexer *lexer, Compiler *compiler);
 void kn_lexer_enter_field(Lexer *lexer, uint32_t start, uint32_t end);
 void kn_lexer_advance(Lexer *lexer);
 
-// For when the parser is stuck: reads on, and raises if the cause is a bracket left open.
-void kn_lexer_blame_bracket(Lexer *lexer);
+// For when the parser is stuck: reads to the end of the logical line, and raises if it has a
+// likelier cause, such as a bracket or a string that is left open.
+void kn_lexer_check_line(Lexer *lexer);
 
 static inline bool kn_is_digit(int c) {
     return c >= '0' && c <= '9';

@@ -46,7 +46,7 @@ bool kn_at_expression(const Parser *parser) {
 // ---- Errors -------------------------------------------------------------------------------------
 
 void kn_parse_error(Parser *parser, uint32_t offset, const char *message) {
-    kn_lexer_blame_bracket(&parser->lexer);
+    kn_lexer_check_line(&parser->lexer);
     REJECT_FORMAT(parser->compiler, offset, "%s%s", parser->lexer.in_field ? "f-string: " : "",
                   message);
 }

@@ -36,7 +36,7 @@ void kn_expect_closing(Parser *parser, TokenKind kind);
 bool kn_token_is_word(const Parser *parser, Token token, const char *word);
 bool kn_at_expression(const Parser *parser);
 
-// These raise SyntaxError, and blame an unclosed bracket instead if there is one.
+// These raise SyntaxError, but blame what kn_lexer_check_line() finds first.
 KN_NORETURN void kn_parse_error(Parser *parser, uint32_t offset, const char *message);
 KN_NORETURN void kn_parse_stuck(Parser *parser);
 

@@ -189,7 +189,8 @@ static KilnValue view_compare(KilnVm *vm, void *object, KilnOperator op, KilnVal
 
 // Sifts for what a view has in common with any iterable, walking the shorter where it may.
 static bool sift_common(KilnVm *vm, KilnValue view, KilnValue other, Set *found) {
-    if (is_set_like(other) && kn_length(vm, other) >= kn_length(vm, view) + is_set_view(other))
+    bool plain = is_set_view(other) || kn_is(other, &kiln_set_type);
+    if (plain && kn_length(vm, other) >= kn_length(vm, view) + is_set_view(other))
         return sift(vm, view, other, true, found);
     return sift(vm, other, view, true, found);
 }

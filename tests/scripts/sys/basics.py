@@ -15,6 +15,7 @@ sys.path = ["here"]
 print(sys.argv, sys.path)
 sys.note = "added"
 print(sys.note)
+print(sys.intern("a b" + str(1)) is sys.intern("a " + "b%d" % 1))
 
 limit = sys.getrecursionlimit()
 sys.setrecursionlimit(limit + 5)
