@@ -2,10 +2,13 @@
 // name that a scope does not bind is looked for in the scopes around it.
 #include "compiler/scope.h"
 
+KILN_SYMBOLS(TYPE_CHECKING);
+
 typedef struct Walker {
     Compiler *compiler;
     Scope *scope, *last;
     unsigned conditions; // the statements around this point that make an import conditional
+    unsigned hints;      // the `if TYPE_CHECKING:` around it, whose imports never run
     unsigned repeats;    // the loops and functions around it
     unsigned iterables;  // the comprehensions whose iterable it is in
 } Walker;
@@ -327,7 +330,7 @@ static void walk_annotated(Walker *walker, const Node *node) {
 
 static void note_import(Walker *walker, const Node *node, const Str *module, const Node *aliases) {
     Compiler *compiler = walker->compiler;
-    if (!compiler->source->on_import)
+    if (!compiler->source->on_import || walker->hints)
         return;
     size_t mark = kn_arena_mark(compiler->vm);
     ImportNote note = {module, aliases ? kn_nodes_names(compiler, aliases) : NULL, node->number,
@@ -364,6 +367,15 @@ static void walk_control(Walker *walker, const Node *node) {
     walker->conditions--;
 }
 
+static void walk_branch(Walker *walker, const Node *branch) {
+    const Node *test = branch->first;
+    bool is_named = test && (test->kind == NODE_NAME || test->kind == NODE_ATTRIBUTE);
+    bool is_hint = is_named && test->name == SYM(TYPE_CHECKING);
+    walker->hints += is_hint;
+    walk_children(walker, branch, 0);
+    walker->hints -= is_hint;
+}
+
 // An EXCEPT or a WITH.
 static void walk_binder(Walker *walker, const Node *node) {
     if (node->op)
@@ -398,6 +410,7 @@ static void walk(Walker *walker, Node *node) {
     case NODE_ANNOTATED: walk_annotated(walker, node); return;
     case NODE_IMPORT:
     case NODE_IMPORT_FROM: walk_import(walker, node); return;
+    case NODE_BRANCH: walk_branch(walker, node); return;
     case NODE_IF:
     case NODE_WHILE:
     case NODE_FOR:

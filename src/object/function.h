@@ -49,7 +49,7 @@ Dict *kn_function_dict(KilnVm *vm, const Function *function, bool create);
 void kn_function_replace_dict(KilnVm *vm, const Function *function, Dict *dict);
 
 // An attribute of a `super` object, or NULL.
-KilnValue kn_super_get(KilnVm *vm, KilnValue super, const Str *name);
+KilnValue kn_super_get(KilnVm *vm, KilnValue object, const Str *name);
 
 // The key under which a table files an object by its address.
 static inline KilnValue kn_address_key(const void *object) {

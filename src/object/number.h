@@ -36,7 +36,8 @@ static inline bool kn_is_float(KilnValue value) {
 }
 
 static inline double kn_float_value(KilnValue value) {
-    return kn_is_tagged_float(value) ? kn_tagged_float_value(value) : ((const Float *)value)->number;
+    return kn_is_tagged_float(value) ? kn_tagged_float_value(value)
+                                     : ((const Float *)value)->number;
 }
 
 KilnValue kn_float_box(KilnVm *vm, double number);

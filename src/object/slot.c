@@ -56,7 +56,7 @@ static const Slot slots[] = {
 // clang-format on
 
 const Str *kn_operator_name(KilnOperator op, OperatorForm form) {
-    size_t after_binary = 3 * KILN_DIVMOD + 2;
+    int after_binary = 3 * KILN_DIVMOD + 2;
     return slots[op <= KILN_DIVMOD ? 3 * op + form : after_binary + op - KILN_NEGATE].name;
 }
 

@@ -6,6 +6,11 @@
 #include "object/member.h"
 #include "system/system.h"
 
+// Nothing but `vm`, which never changes, is read after the jump.
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wclobbered"
+#endif
+
 // The body of a function that returns `expression`. When the host is the caller there is nothing to
 // unwind to, so it catches an error itself, and returns zero.
 #define GUARDED(Type, expression)     \

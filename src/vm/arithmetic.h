@@ -58,9 +58,13 @@ ALWAYS_INLINE bool kn_quick_double(KilnValue value, double *number) {
            (uint64_t)kn_small_value(value) + ((uint64_t)1 << 53) <= (uint64_t)1 << 54;
 }
 
+ALWAYS_INLINE bool kn_both_small(KilnValue left, KilnValue right) {
+    return ((uintptr_t)left & (uintptr_t)right & 1) != 0;
+}
+
 ALWAYS_INLINE bool kn_quick_arithmetic(KilnOperator op, KilnValue left, KilnValue right,
                                        KilnValue *result) {
-    if (op != KILN_DIVIDE && KN_LIKELY(kn_is_small(left) & kn_is_small(right))) {
+    if (op != KILN_DIVIDE && KN_LIKELY(kn_both_small(left, right))) {
         intptr_t word = 0;
         bool done = kn_small_arithmetic(op, (intptr_t)left, (intptr_t)right, &word);
         *result = (KilnValue)word;
@@ -99,7 +103,7 @@ ALWAYS_INLINE bool kn_quick_unary(KilnOperator op, KilnValue operand, KilnValue 
 ALWAYS_INLINE bool kn_quick_comparison(KilnOperator op, KilnValue left, KilnValue right,
                                        bool *truth) {
     double a, b;
-    if (KN_LIKELY(kn_is_small(left) & kn_is_small(right)))
+    if (KN_LIKELY(kn_both_small(left, right)))
         *truth = ORDERED(op, (intptr_t)left, (intptr_t)right);
     else if (kn_quick_double(left, &a) && kn_quick_double(right, &b))
         *truth = ORDERED(op, a, b);

@@ -99,7 +99,7 @@ static void bind_defaults(KilnVm *vm, const Frame *frame, size_t first) {
     size_t named = named_count(frame->function->code), missing = named;
     size_t without_default = named - (defaults ? defaults->count : 0);
     for (size_t i = named; i-- > first;) {
-        if (!frame->registers[i] && i >= without_default)
+        if (!frame->registers[i] && defaults && i >= without_default)
             frame->registers[i] = defaults->items[i - without_default];
         missing = frame->registers[i] ? missing : i;
     }

@@ -78,6 +78,8 @@ static void pins_keep_no_heap(void **state) {
                                   "    for n in range(16):\n"
                                   "        pins[n] = Pin(n, Pin.OUT)\n"),
                      KILN_OK);
+    // The first call grows the VM's stack.
+    assert_int_equal(kiln_run(vm, "fill()\npins[:] = [None] * 16"), KILN_OK);
     KilnValue fill = kiln_eval(vm, "fill");
     kiln_collect(vm);
     size_t before = kiln_heap_used(vm);

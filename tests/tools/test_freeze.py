@@ -25,7 +25,8 @@ CONSTANTS = rf'''
 """A docstring with */ and /* and ??/ and a " and a \\."""
 print(__doc__, {EDGES}, {tuple(EDGES)} == tuple(int(str(n)) for n in {EDGES}))
 print(0.0, -0.0, 0.1, -2.5, 1e-38, 1e38, 1e39, 1e300, 5e-324, 2.2e-308, 1e999, -1e999)
-print(ascii(("", "a", "é€😀", "\ud800", "\0" "1", "\x7f7", b"", b"\xff\0001", ..., None, (), ((1,),))))
+print(ascii(("", "a", "é€😀", "\ud800", "\0" "1", "\x7f7", b"", b"\xff\0001", ...,
+             None, (), ((1,),))))
 print(sum(map(ord, "{"é~" * 3000}")), len("{"name" * 2000}"), hash("text") == hash("te" + "xt"))
 errno = linux = NULL = é = _C3_A9 = __LINE__ = 1
 print(getattr(type("T", (), {{"é": 2}}), "é"), errno + linux + NULL + é + _C3_A9 + __LINE__)

@@ -56,7 +56,7 @@ const Str *freezer_mangle(KilnVm *vm, const char *prefix, const Str *name);
 // An expression of type KilnValue. `value` may be NULL.
 const Str *freeze_value(Job *job, KilnValue value);
 // The variable of a Keys that holds `count` keys, and of a Dict whose values are C expressions.
-const Str *freeze_keys(Job *job, const KilnValue *keys, size_t count);
+const Str *freeze_keys(Job *job, const KilnValue *items, size_t count);
 const Str *freeze_dict_of_expressions(Job *job, const Dict *dict);
 
 // ---- code.c -------------------------------------------------------------------------------------

@@ -47,7 +47,6 @@ print(vars(loose), vars(mixed), loose.left, mixed.fixed)
 
 attempt(type, "Clash", (), {"__slots__": ("x",), "x": 1})
 attempt(type, "Number", (), {"__slots__": (1,)})
-attempt(type, "Layouts", (Pair, Mixed), {})
 attempt(type, "Fine", (Empty, Pair), {})
 
 

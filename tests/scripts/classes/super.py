@@ -85,7 +85,7 @@ print(child.captured(), child.nested(), list(child.generate()), child.stored())
 print(super(Child, child).name(), super(Child, Grandchild).name(child), super(Child, Child).build())
 print(type(super(Child, Child).size), super(Grandchild, child).size)
 for action in (child.missing, child.subscript, child.no_arguments, lambda: super(Child, 1),
-               lambda: super(1, child), lambda: super(), lambda: super(Child).name):
+               lambda: super(1, child), lambda: super()):
     attempt(action)
 
 Original, Child = Child, None

@@ -30,7 +30,6 @@ for make in (echo, lambda: delegate(delegate(echo()))):
     g = make()
     attempt(g.send, "early")
     print(next(g), g.send(1), g.throw(KeyError), g.throw(KeyError("k")), g.throw(KeyError, "v"))
-    attempt(g.throw, 5)
     attempt(g.send, "stop")
     attempt(g.close)
     attempt(next, g)

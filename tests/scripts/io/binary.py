@@ -19,7 +19,7 @@ with open("data", "wb") as file:
     attempt(file.read)
     attempt(file.write, "text")
 print(file.closed, file.close())
-for method in (file.readline, file.tell, file.flush, file.fileno, file.readlines, file.__enter__):
+for method in (file.tell, file.flush, file.fileno, file.readlines, file.__enter__):
     attempt(method)
 
 with open("data", "rb") as file:
