@@ -71,7 +71,7 @@ void simulated_reset(void) {
 
 MachinePinAbilities machine_pin_abilities(const MachinePin *pin) {
     return (MachinePinAbilities){(1 << MACHINE_MODE_COUNT) - 1, (1 << MACHINE_PULL_COUNT) - 1,
-                                 (1 << MACHINE_DRIVE_COUNT) - 1};
+                                 (1 << MACHINE_DRIVE_COUNT) - 1, false};
 }
 
 MachinePinConfig machine_pin_config(const MachinePin *pin) {

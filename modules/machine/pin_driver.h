@@ -1,4 +1,4 @@
-// What lies under machine.Pin: the pins in ROM, and the six functions that a chip supplies.
+// What lies under machine.Pin: the pins in ROM, and the seven functions that a chip supplies.
 //
 // pin.c does all that Python sees. It checks each setting against the pin's abilities first, so a
 // driver never fails and never meets a VM. The hardware holds all the state, which every VM shares.
@@ -76,10 +76,33 @@ typedef struct MachinePinConfig {
     uint8_t mux; // counts only in the two ALT modes
 } MachinePinConfig;
 
-// Each holds the bit `1 << setting` for every setting that a pin has.
 typedef struct MachinePinAbilities {
-    uint8_t modes, pulls, drives;
+    uint8_t modes, pulls, drives; // the bit `1 << setting` for every setting that the pin has
+    bool interrupts;
 } MachinePinAbilities;
+
+// ---- Interrupts ---------------------------------------------------------------------------------
+
+enum { MACHINE_RISING = 1, MACHINE_FALLING = 2, MACHINE_BOTH_EDGES = 3 };
+
+// A true interrupt handler. `run` preempts Python, so it must not touch a VM or its values: it
+// reaches them by events and queues. Make this the first member of a struct to give it data.
+typedef struct MachinePinHandler {
+    const MachinePin *pin;
+    void (*run)(struct MachinePinHandler *handler, unsigned edge);
+    uint8_t edges;
+    struct MachinePinHandler *next; // private
+} MachinePinHandler;
+
+// A pin has one handler at a time, among all VMs and C. Returns 0, or EBUSY if it has one, or
+// ENOTSUP if it has no interrupt. The handler must stay in place, unchanged, until it is detached.
+int machine_pin_attach(MachinePinHandler *handler);
+// After this, `run` is not called again. A handler that is not attached is left alone.
+void machine_pin_detach(MachinePinHandler *handler);
+
+// The driver's interrupt calls this once for each edge of a pin that it watches. A chip that cannot
+// tell which edge it was goes by the level of the line.
+void machine_pin_report_edge(unsigned number, unsigned edge);
 
 // ---- The driver ---------------------------------------------------------------------------------
 
@@ -94,5 +117,9 @@ bool machine_pin_read(const MachinePin *pin);
 // The output latch. It keeps its value in every mode, and reaches the line in the output modes.
 bool machine_pin_latch(const MachinePin *pin);
 void machine_pin_write(const MachinePin *pin, bool level);
+
+// Reports these edges from now on, and forgets earlier ones; 0 is none. An output's own edges
+// count: if the hardware misses them, machine_pin_write() reports them.
+void machine_pin_watch(const MachinePin *pin, unsigned edges);
 
 #endif

@@ -1,0 +1,35 @@
+// A VM that is a whole program, with a console that a person or a tool types at.
+//
+// Such a program's launcher opens a VM, runs it, closes it, and starts over after a soft reset. If
+// the `repl` module is linked, the launcher calls repl_run() in place of running `__main__`.
+#ifndef KILN_CONSOLE_H
+#define KILN_CONSOLE_H
+
+#include <kiln/kiln.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The SystemExit that asks the launcher for a new VM, as machine.soft_reset() does.
+extern const KilnType kiln_soft_reset;
+
+// ---- Input: a port needs these two only for `repl` ----------------------------------------------
+
+struct KilnEvent;
+
+// While there is a listener, the console neither echoes nor edits, Ctrl-C is an ordinary byte, and
+// `event` is signalled when input arrives after a kiln_port_read() that found none. With NULL, as
+// at first, Ctrl-C interrupts the running VM. Input that has not been read is kept either way.
+void kiln_port_listen(struct KilnEvent *event);
+
+enum { KILN_NO_INPUT = -1, KILN_END_OF_INPUT = -2 };
+
+// The next byte of input, or one of the above. It never waits. Tools send up to 256 bytes at a
+// time, so a port buffers at least as many. Its output must end each line with "\r\n".
+int kiln_port_read(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,23 @@
+// What a chip supplies to `machine` besides its pins and UARTs.
+#ifndef MACHINE_CHIP_DRIVER_H
+#define MACHINE_CHIP_DRIVER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Keeps interrupt handlers from running, for a few instructions. Pairs nest, and a handler may use
+// them. Where threads stand in for interrupts, this is a recursive lock that each handler holds.
+unsigned machine_mask_interrupts(void);
+void machine_restore_interrupts(unsigned state);
+
+// The CPU's clock in hertz, or 0 if it is not known.
+uint32_t machine_frequency(void);
+
+// Restarts the chip, as at power-on. It returns only if it cannot.
+void machine_reset(void);
+
+// Where mem8, mem16 and mem32 find `size` aligned bytes, or NULL if they may not. On a
+// microcontroller that is the address itself.
+volatile void *machine_memory(uint32_t address, size_t size);
+
+#endif
