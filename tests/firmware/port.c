@@ -3,6 +3,7 @@
 #include <kiln/port.h>
 
 #include <errno.h>
+#include <fcntl.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -20,8 +21,11 @@ size_t kiln_port_stack_size(void) {
 }
 
 int kiln_port_write(KilnStream stream, const char *text, size_t size) {
-    int descriptor = stream == KILN_STDOUT ? STDOUT_FILENO : STDERR_FILENO;
-    return size == 0 || write(descriptor, text, size) == (ssize_t)size ? 0 : EIO;
+    // No descriptor is open at the start. The mode chooses between the terminal's two streams.
+    int descriptor = open(":tt", O_WRONLY | (stream == KILN_STDOUT ? O_TRUNC : O_APPEND));
+    bool written = size == 0 || write(descriptor, text, size) == (ssize_t)size;
+    close(descriptor);
+    return written ? 0 : EIO;
 }
 
 uint64_t kiln_port_monotonic_ns(void) {
