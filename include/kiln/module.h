@@ -166,6 +166,10 @@ struct KilnMember {
 // `members` is a KILN_MEMBERS table of constants, objects, classes, functions and namespaces.
 #define KILN_NAMESPACE(name, members) KN_MEMBER(kn_namespace_type, name, .constant = {members, 0})
 
+// Lets a container be subscripted in annotations, as in `deque[int]`.
+#define KILN_GENERIC KILN_CLASS_METHOD("__class_getitem__", kn_generic_alias, KILN_ANY("item"))
+KilnValue kn_generic_alias(KilnVm *vm, void *object, const KilnArg *args);
+
 // ---- Types --------------------------------------------------------------------------------------
 
 // clang-format off
@@ -193,7 +197,9 @@ struct KilnType {
 
     // Sets up `object`, which is zeroed, and returns it. It is also `__init__` to a Python
     // subclass, and nothing else sees the object until it has returned. When the type itself is
-    // called it may return another value instead, such as a static instance.
+    // called it may return another value instead, such as a static instance. A type that needs
+    // Python's two steps has methods in its place: `__new__`, whose `object` is the class, and
+    // `__init__`, which may run twice or never.
     const KilnMember *make_new;
     const KilnMember *call;
     void (*print)(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind);
@@ -239,6 +245,26 @@ struct KilnType {
                                .name = (type_name),                 \
                                .size = sizeof(Struct),              \
                                __VA_ARGS__}
+
+// A subtype that adds no fields, such as a tuple whose items have names. Calling it makes one.
+#define KILN_SUBTYPE(variable, type_name, parent_type, ...)         \
+    const KilnType variable = {.base = KILN_STATIC(kiln_type_type), \
+                               .name = (type_name),                 \
+                               .parent = &(parent_type),            \
+                               __VA_ARGS__}
+
+// A KILN_TYPE whose `parent` is dict or list starts with one of these, in place of a KilnObject.
+typedef struct KilnDict {
+    KilnObject base;
+    void *kn_parts[2];
+    uint32_t kn_counts[2];
+} KilnDict;
+
+typedef struct KilnList {
+    KilnObject base;
+    void *kn_array;
+    size_t kn_count;
+} KilnList;
 
 #define KILN_EXCEPTION(variable, type_name, parent_type) \
     const KilnType variable = {                          \
@@ -310,6 +336,8 @@ void kiln_finish(KilnVm *vm, KilnCleanup *cleanup);
 
 // Lets a long native loop be interrupted. It may raise, and may run Python code.
 void kiln_safe_point(KilnVm *vm);
+// Raises RecursionError if the C stack is nearly used up. A function that recurses calls it first.
+void kiln_check_stack(KilnVm *vm);
 
 // ---- Values -------------------------------------------------------------------------------------
 
@@ -323,14 +351,66 @@ KilnValue kiln_intern(KilnVm *vm, KilnValue str);
 
 // getattr(object, name), or NULL when there is no such attribute.
 KilnValue kiln_find_attr(KilnVm *vm, KilnValue object, KilnValue name);
+// setattr(object, name, value), or delattr() when `value` is NULL.
+void kiln_store_attr(KilnVm *vm, KilnValue object, KilnValue name, KilnValue value);
+// Calls a special method, which is looked up on the type alone. Returns NULL if there is none.
+KilnValue kiln_call_special(KilnVm *vm, KilnValue object, KilnValue name, size_t count,
+                            const KilnValue *args);
 
-// Any operator of two operands, comparisons included.
+// isinstance(), issubclass(), callable(), hash(), `in` and `del`, as Python does them.
+bool kiln_instance_check(KilnVm *vm, KilnValue value, KilnValue classes);
+bool kiln_subclass_check(KilnVm *vm, KilnValue type, KilnValue classes);
+bool kiln_is_callable(KilnVm *vm, KilnValue value);
+intptr_t kiln_hash(KilnVm *vm, KilnValue value);
+bool kiln_contains(KilnVm *vm, KilnValue container, KilnValue item);
+void kiln_delete_item(KilnVm *vm, KilnValue container, KilnValue key);
+
+// Any operator, comparisons included. `right` is NULL for one of one operand.
 KilnValue kiln_operate(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right);
+// `left += right` and its kin.
+KilnValue kiln_operate_in_place(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right);
+// The truth of a comparison; and `left is right or left == right`, as containers compare. These two
+// take borrowed operands, and add nothing to the arena.
+bool kiln_compare(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right);
+bool kiln_equal(KilnVm *vm, KilnValue left, KilnValue right);
 // The result of a comparison, given a negative, zero or positive `order`.
 KilnValue kiln_ordered(KilnOperator op, int order);
 
 // An index into `length` items, counted from the end when it is negative, or else an IndexError.
 size_t kiln_to_index(KilnVm *vm, KilnValue key, size_t length);
+
+// The items that a slice selects: `count` of them, from `start`, `step` apart.
+typedef struct KilnSpan {
+    intptr_t start, stop, step;
+    size_t count;
+} KilnSpan;
+
+// `length` is read last, because an `__index__` in the slice may resize the sequence.
+KilnSpan kiln_to_span(KilnVm *vm, KilnValue slice, const size_t *length);
+
+// operator.index(): an exact int of any size.
+KilnValue kiln_exact_int(KilnVm *vm, KilnValue value);
+// int.from_bytes() and int.to_bytes(). The second returns false if the number does not fit.
+KilnValue kiln_int_from_bytes(KilnVm *vm, const void *data, size_t size, bool little_endian,
+                              bool is_signed);
+bool kiln_int_to_bytes(KilnVm *vm, KilnValue value, void *data, size_t size, bool little_endian,
+                       bool is_signed);
+
+// A borrowed value lasts until Python code runs or its container changes. This holds one for as
+// long as any other value that the API returns.
+KilnValue kiln_hold(KilnVm *vm, KilnValue value);
+
+// The items of a tuple, or those of a list, which are borrowed, as the array of them is.
+KilnValues kiln_items(KilnVm *vm, KilnValue sequence);
+// The items of any iterable, as tuple() would have them.
+KilnValues kiln_to_values(KilnVm *vm, KilnValue iterable);
+
+// A dict's own entries, whatever a subclass overrides. An absent key gives NULL.
+KilnValue kiln_dict_get(KilnVm *vm, KilnValue dict, KilnValue key);
+void kiln_dict_set(KilnVm *vm, KilnValue dict, KilnValue key, KilnValue value);
+KilnValue kiln_dict_remove(KilnVm *vm, KilnValue dict, KilnValue key);
+// Steps to the next entry, from a `position` of 0. It is safe however the dict changes.
+bool kiln_dict_next(KilnVm *vm, KilnValue dict, size_t *position, KilnValue *key, KilnValue *value);
 
 // Borrows an object's bytes until the native function returns. It cannot be resized meanwhile: a
 // type that has `buffer` calls kiln_check_resize() first, which raises BufferError.
@@ -361,6 +441,17 @@ void kiln_write_format(KilnWriter *out, const char *format, ...);
 char *kiln_write_reserve(KilnWriter *out, size_t size);
 KilnValue kiln_writer_str(KilnWriter *out);
 KilnValue kiln_writer_bytes(KilnWriter *out);
+
+// Guards the repr() of a container against itself. When kiln_print_enter() returns true, the caller
+// prints the contents and calls kiln_print_leave(), unless an error unwinds past it; otherwise the
+// container is already being printed.
+typedef struct KilnPrinting {
+    struct KilnPrinting *kn_outer;
+    const void *kn_object;
+} KilnPrinting;
+
+bool kiln_print_enter(KilnVm *vm, KilnPrinting *printing, const void *object);
+void kiln_print_leave(KilnVm *vm, const KilnPrinting *printing);
 
 // ---- The VM's own affairs, for modules such as `sys` --------------------------------------------
 

@@ -86,7 +86,7 @@ struct KilnVm {
     // Weak: where the last index into a non-ASCII str fell.
     const Str *cursor_str;
     uint32_t cursor_index, cursor_offset;
-    struct Printing *printing; // the containers whose repr() is under way
+    struct KilnPrinting *printing; // the containers whose repr() is under way
 
     KilnImporter importer;
     bool opening;          // the modules' `init` hooks are running

@@ -128,8 +128,8 @@ static KilnValue dict_in_place(KilnVm *vm, void *object, KilnOperator op, KilnVa
 // ---- Slots --------------------------------------------------------------------------------------
 
 static void dict_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
-    Printing printing;
-    if (!kn_print_enter(vm, &printing, object)) {
+    KilnPrinting printing;
+    if (!kiln_print_enter(vm, &printing, object)) {
         kn_write_string(out, "{...}");
         return;
     }
@@ -142,7 +142,7 @@ static void dict_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind
         kn_arena_reset(vm, mark);
     }
     kn_write_byte(out, '}');
-    kn_print_leave(vm, &printing);
+    kiln_print_leave(vm, &printing);
 }
 
 static bool tables_equal(KilnVm *vm, const Table *left, const Table *right) {
@@ -282,5 +282,5 @@ KN_TYPE(kiln_dict_type, "dict", Dict, 0,
         KILN_METHOD("__reversed__", dict_reversed),
         KILN_CLASS_METHOD("fromkeys", dict_fromkeys, KILN_ANY("iterable"), KILN_OPTIONAL("value"),
                           KILN_POSITIONAL),
-        KILN_CLASS_METHOD("__class_getitem__", kn_generic_alias, KILN_ANY("item"))));
+        KILN_GENERIC));
 // clang-format on

@@ -111,10 +111,10 @@ static DictPart part_of(const DictView *view) {
 }
 
 static void view_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
-    Printing printing;
-    if (kn_print_enter(vm, &printing, object)) {
+    KilnPrinting printing;
+    if (kiln_print_enter(vm, &printing, object)) {
         kiln_write_format(out, "%T(%R)", kiln_value(object), kiln_value(kn_list_from(vm, object)));
-        kn_print_leave(vm, &printing);
+        kiln_print_leave(vm, &printing);
     } else {
         kn_write_string(out, "...");
     }

@@ -85,7 +85,7 @@ struct Catcher {
     Catcher *outer;
     Frame *frame; // NULL leaves the frames to the interpreter
     KilnCleanup *cleanups;
-    Printing *printing;
+    KilnPrinting *printing;
     size_t arena_count;
     jmp_buf jump;
 };

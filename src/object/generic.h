@@ -1,5 +1,5 @@
 // The values of annotations: generic aliases such as `list[int]`, and unions such as `int | None`.
-// object.h declares kn_generic_alias().
+// KILN_GENERIC is the member that makes an alias.
 #ifndef KILN_GENERIC_H
 #define KILN_GENERIC_H
 

@@ -96,29 +96,50 @@ static KilnValue invert(KilnVm *vm, KilnValue value) {
     return kn_int_operate(vm, KILN_SUBTRACT, kn_small(-1), value);
 }
 
+bool kiln_int_to_bytes(KilnVm *vm, KilnValue value, void *data, size_t size, bool little_endian,
+                       bool is_signed) {
+    value = kn_index(vm, value);
+    bool negative = kn_int_sign(value) < 0;
+    IntView a;
+    kn_int_view(&a, negative ? invert(vm, value) : value);
+    if ((negative && !is_signed) ||
+        (a.count && (kn_digits_bit_length(a.digits, a.count) + is_signed + 7) / 8 > size))
+        return false;
+    uint8_t *bytes = data, mask = negative ? 0xFF : 0;
+    for (size_t i = 0; i < size; i++) {
+        Digit digit = i / sizeof(Digit) < a.count ? a.digits[i / sizeof(Digit)] : 0;
+        bytes[little_endian ? i : size - 1 - i] = (uint8_t)(digit >> i % sizeof(Digit) * 8) ^ mask;
+    }
+    return true;
+}
+
+KilnValue kiln_int_from_bytes(KilnVm *vm, const void *data, size_t size, bool little_endian,
+                              bool is_signed) {
+    const uint8_t *bytes = data;
+    bool negative = is_signed && size && bytes[little_endian ? size - 1 : 0] >= 0x80;
+    BigInt *big = kn_bigint_new(vm, size / sizeof(Digit) + 1);
+    for (size_t i = 0; i < size; i++) {
+        Digit byte = bytes[little_endian ? i : size - 1 - i] ^ (negative ? 0xFFU : 0);
+        big->digits[i / sizeof(Digit)] |= byte << i % sizeof(Digit) * 8;
+    }
+    KilnValue natural = kn_bigint_finish(vm, big, false);
+    return negative ? invert(vm, natural) : natural;
+}
+
 static KilnValue int_to_bytes(KilnVm *vm, void *object, const KilnArg *args) {
     bool little = is_little_endian(vm, args[1].as_string), is_signed = args[2].as_bool;
-    bool negative = kn_int_sign(object) < 0;
     if (args[0].as_int < 0)
         kiln_raise(vm, &kiln_value_error, "length argument must be non-negative");
-    if (negative && !is_signed)
+    if (kn_int_sign(object) < 0 && !is_signed)
         kiln_raise(vm, &kiln_overflow_error, "can't convert negative int to unsigned");
     if (args[0].as_int > (int64_t)(INT_MAX_BITS / 8))
         kn_raise_memory_error(vm);
 
-    IntView a;
-    kn_int_view(&a, negative ? invert(vm, object) : object);
     size_t size = (size_t)args[0].as_int;
-    if (a.count && kn_digits_bit_length(a.digits, a.count) + is_signed > size * 8)
-        kiln_raise(vm, &kiln_overflow_error, "int too big to convert");
-
     KilnWriter out;
     kiln_writer_open(vm, &out);
-    uint8_t *bytes = (uint8_t *)kiln_write_reserve(&out, size), mask = negative ? 0xFF : 0;
-    for (size_t i = 0; i < size; i++) {
-        Digit digit = i / sizeof(Digit) < a.count ? a.digits[i / sizeof(Digit)] : 0;
-        bytes[little ? i : size - 1 - i] = (uint8_t)(digit >> i % sizeof(Digit) * 8) ^ mask;
-    }
+    if (!kiln_int_to_bytes(vm, object, kiln_write_reserve(&out, size), size, little, is_signed))
+        kiln_raise(vm, &kiln_overflow_error, "int too big to convert");
     out.size = size;
     return kiln_writer_bytes(&out);
 }
@@ -137,18 +158,7 @@ static KilnBuffer bytes_of(KilnVm *vm, KilnValue source) {
 static KilnValue int_from_bytes(KilnVm *vm, void *object, const KilnArg *args) {
     bool little = is_little_endian(vm, args[1].as_string);
     KilnBuffer buffer = bytes_of(vm, args[0].value);
-    const uint8_t *bytes = buffer.data;
-    size_t size = buffer.size;
-    bool negative = args[2].as_bool && size && bytes[little ? size - 1 : 0] >= 0x80;
-
-    BigInt *big = kn_bigint_new(vm, size / sizeof(Digit) + 1);
-    for (size_t i = 0; i < size; i++) {
-        Digit byte = bytes[little ? i : size - 1 - i] ^ (negative ? 0xFFU : 0);
-        big->digits[i / sizeof(Digit)] |= byte << i % sizeof(Digit) * 8;
-    }
-    KilnValue result = kn_bigint_finish(vm, big, false);
-    if (negative)
-        result = invert(vm, result);
+    KilnValue result = kiln_int_from_bytes(vm, buffer.data, buffer.size, little, args[2].as_bool);
     return object == &kiln_int_type ? result : kn_call(vm, object, 1, &result);
 }
 

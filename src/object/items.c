@@ -30,9 +30,9 @@ static KilnValue new_like(KilnVm *vm, const void *model, size_t count, KilnValue
 
 void kn_items_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
     bool list = is_list(object);
-    Printing printing;
+    KilnPrinting printing;
     kn_write_byte(out, list ? '[' : '(');
-    if (kn_print_enter(vm, &printing, object)) {
+    if (kiln_print_enter(vm, &printing, object)) {
         for (size_t i = 0; i < kn_items(object).count; i++) {
             if (i)
                 kn_write_string(out, ", ");
@@ -40,7 +40,7 @@ void kn_items_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
         }
         if (!list && kn_items(object).count == 1)
             kn_write_byte(out, ',');
-        kn_print_leave(vm, &printing);
+        kiln_print_leave(vm, &printing);
     } else {
         kn_write_string(out, "...");
     }

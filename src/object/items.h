@@ -51,6 +51,6 @@ KilnValue kn_items_index(KilnVm *vm, void *object, const KilnArg *args);
     KILN_METHOD("count", kn_items_count, KILN_ANY("value"), KILN_POSITIONAL),           \
         KILN_METHOD("index", kn_items_index, KILN_ANY("value"), KILN_OPTIONAL("start"), \
                     KILN_OPTIONAL("stop"), KILN_POSITIONAL),                            \
-        KILN_CLASS_METHOD("__class_getitem__", kn_generic_alias, KILN_ANY("item"))
+        KILN_GENERIC
 
 #endif

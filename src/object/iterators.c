@@ -73,9 +73,7 @@ static KilnValue enumerate_next(KilnVm *vm, void *object) {
 
 KN_TYPE(kn_enumerate_type, "enumerate", Enumerate, TYPE_ALLOCATES, .kn_traced = 2,
         .make_new = KILN_NATIVE(enumerate_new, KILN_ANY("iterable"), KILN_OPTIONAL("start")),
-        .next = enumerate_next,
-        .members = KILN_MEMBERS(KILN_CLASS_METHOD("__class_getitem__", kn_generic_alias,
-                                                  KILN_ANY("item"))));
+        .next = enumerate_next, .members = KILN_MEMBERS(KILN_GENERIC));
 
 // ---- zip ----------------------------------------------------------------------------------------
 

@@ -40,11 +40,11 @@ static KilnValue unwrap(KilnVm *vm, KilnValue value) {
 
 static void proxy_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
     const MappingProxy *self = object;
-    Printing printing;
-    if (kn_print_enter(vm, &printing, self->table ? (const void *)self->table : self)) {
+    KilnPrinting printing;
+    if (kiln_print_enter(vm, &printing, self->table ? (const void *)self->table : self)) {
         kiln_write_format(out, kind == KILN_PRINT_STR ? "%S" : "mappingproxy(%R)",
                           unwrap(vm, object));
-        kn_print_leave(vm, &printing);
+        kiln_print_leave(vm, &printing);
     } else {
         kn_write_string(out, "mappingproxy({...})");
     }
@@ -151,5 +151,5 @@ static KN_TYPE(proxy_type, "mappingproxy", MappingProxy, TYPE_ALLOCATES,
         KILN_METHOD("keys", proxy_keys),
         KILN_METHOD("values", proxy_values),
         KILN_METHOD("__reversed__", proxy_reversed),
-        KILN_CLASS_METHOD("__class_getitem__", kn_generic_alias, KILN_ANY("item"))));
+        KILN_GENERIC));
 // clang-format on

@@ -140,24 +140,11 @@ KilnValue kn_call_special(KilnVm *vm, KilnValue object, const Str *name, size_t 
                           const KilnValue *args);
 bool kn_has_special(KilnVm *vm, KilnValue object, const Str *name);
 
-// `__class_getitem__` for a container: KILN_CLASS_METHOD(name, kn_generic_alias, KILN_ANY("item")).
-KilnValue kn_generic_alias(KilnVm *vm, void *object, const KilnArg *args);
-
 // ---- Text ---------------------------------------------------------------------------------------
 
 // Writes str(value) or repr(value). It holds `value` meanwhile, and leaves the arena as it was.
 void kn_print(KilnWriter *out, KilnValue value, KilnPrint kind);
 const Str *kn_to_str(KilnVm *vm, KilnValue value, KilnPrint kind);
-
-// Guards the repr() of a container against itself. When kn_print_enter() returns true, the caller
-// prints the contents and calls kn_print_leave(); otherwise the container is already being printed.
-typedef struct Printing {
-    struct Printing *outer;
-    const void *object;
-} Printing;
-
-bool kn_print_enter(KilnVm *vm, Printing *printing, const void *object);
-void kn_print_leave(KilnVm *vm, const Printing *printing);
 
 void kn_write_string(KilnWriter *out, const char *string);
 void kn_write_repeated(KilnWriter *out, char byte, size_t count);

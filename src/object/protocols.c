@@ -261,15 +261,15 @@ const Str *kn_to_str(KilnVm *vm, KilnValue value, KilnPrint kind) {
     return kn_writer_str(&out);
 }
 
-bool kn_print_enter(KilnVm *vm, Printing *printing, const void *object) {
-    for (const Printing *outer = vm->printing; outer; outer = outer->outer)
-        if (outer->object == object)
+bool kiln_print_enter(KilnVm *vm, KilnPrinting *printing, const void *object) {
+    for (const KilnPrinting *outer = vm->printing; outer; outer = outer->kn_outer)
+        if (outer->kn_object == object)
             return false;
-    *printing = (Printing){vm->printing, object};
+    *printing = (KilnPrinting){vm->printing, object};
     vm->printing = printing;
     return true;
 }
 
-void kn_print_leave(KilnVm *vm, const Printing *printing) {
-    vm->printing = printing->outer;
+void kiln_print_leave(KilnVm *vm, const KilnPrinting *printing) {
+    vm->printing = printing->kn_outer;
 }

@@ -46,11 +46,7 @@ typedef struct Slice {
 
 KilnValue kn_slice_new(KilnVm *vm, KilnValue start, KilnValue stop, KilnValue step);
 
-// The items that a slice selects: `count` of them, from `start`, `step` apart.
-typedef struct Span {
-    intptr_t start, stop, step;
-    size_t count;
-} Span;
+typedef KilnSpan Span;
 
 // Reading a slice may run `__index__`, which may resize the sequence. So a mutable one reads its
 // length between these two steps.

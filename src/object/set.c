@@ -235,8 +235,8 @@ static KilnValue frozenset_new(KilnVm *vm, void *type, const KilnArg *args) {
 
 static void set_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
     const Set *self = object;
-    Printing printing;
-    if (!self->count || !kn_print_enter(vm, &printing, self)) {
+    KilnPrinting printing;
+    if (!self->count || !kiln_print_enter(vm, &printing, self)) {
         kiln_write_format(out, self->count ? "%T(...)" : "%T()", kiln_value(self));
         return;
     }
@@ -248,7 +248,7 @@ static void set_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind)
         kn_print(out, items->array->items[i], KILN_PRINT_REPR);
     }
     kn_write_string(out, named ? "})" : "}");
-    kn_print_leave(vm, &printing);
+    kiln_print_leave(vm, &printing);
 }
 
 static KilnValue set_binary(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right) {
@@ -412,7 +412,7 @@ static const KilnMember members[] = {
     KILN_METHOD("issubset", set_issubset, OTHER),
     KILN_METHOD("issuperset", set_issuperset, OTHER),
     KILN_METHOD("__reduce__", set_reduce),
-    KILN_CLASS_METHOD("__class_getitem__", kn_generic_alias, KILN_ANY("item")),
+    KILN_GENERIC,
     KILN_END,
 };
 

@@ -103,6 +103,11 @@ const Function *kn_plain_initializer(KilnVm *vm, const KilnType *type) {
     return plain ? (const Function *)init : NULL;
 }
 
+static bool has_init_method(KilnVm *vm, const KilnType *type) {
+    Found init = kn_lookup(vm, type, SYM(__init__));
+    return init.owner != &kiln_object_type && kn_is(init.value, &kn_method_type);
+}
+
 KilnValue kn_type_call(KilnVm *vm, const KilnType *type, Arguments args) {
     if (type == &kiln_type_type && args.count == 1 && !args.names)
         return kn_hold(vm, kiln_value(kn_type_of(args.items[0])));
@@ -111,7 +116,7 @@ KilnValue kn_type_call(KilnVm *vm, const KilnType *type, Arguments args) {
 
     Found new = kn_lookup(vm, type, SYM(__new__));
     KilnValue object;
-    if (kn_slot_is_new(new.value) && !kn_is_class(type))
+    if (kn_slot_is_new(new.value) && !kn_is_class(type) && !has_init_method(vm, type))
         return kn_construct(vm, new.owner, type, args);
     if (kn_slot_is_new(new.value))
         object = kn_call_slot(vm, (const Slot *)new.value, new.owner, kiln_value(type), args);

@@ -178,10 +178,3 @@ KilnValue kiln_iterate(KilnVm *vm, KilnValue iterable) {
 KilnValue kiln_next(KilnVm *vm, KilnValue iterator) {
     GUARDED(KilnValue, kn_next(vm, kn_given(vm, iterator)));
 }
-
-KilnValue kiln_operate(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right) {
-    if (op > KILN_DIVMOD && op < KILN_LESS)
-        kiln_raise(vm, &kiln_value_error, "kiln_operate() takes an operator of two operands");
-    return (op >= KILN_LESS ? kn_compare : kn_binary)(vm, op, kn_given(vm, left),
-                                                      kn_given(vm, right));
-}
