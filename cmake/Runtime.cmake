@@ -12,7 +12,7 @@ add_library(kiln STATIC ${core_sources} ${port_sources})
 add_library(kiln::kiln ALIAS kiln)
 _kiln_compile_options(kiln STRICT)
 target_include_directories(kiln PUBLIC "${KILN_HOME}/include" PRIVATE "${KILN_HOME}/src")
-target_link_libraries(kiln PUBLIC m)
+target_link_libraries(kiln PUBLIC m $<$<STREQUAL:${KILN_PORT},posix>:pthread>)
 target_link_options(kiln INTERFACE LINKER:--gc-sections)
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
     # Pairing stores into vector moves slows the interpreter's loop.

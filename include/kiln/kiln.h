@@ -72,8 +72,10 @@ KilnStatus kiln_close(KilnVm *vm);
 // Has kiln_close() call `callback` first, the latest added before the earlier ones.
 KilnStatus kiln_at_exit(KilnVm *vm, void (*callback)(KilnVm *vm, void *data), void *data);
 
-// Raises KeyboardInterrupt in the running code. Safe from any thread or a signal handler.
+// These raise KeyboardInterrupt, and SystemExit, in the running code, even if it is asleep. They
+// are safe from any thread, signal handler or interrupt.
 void kiln_interrupt(KilnVm *vm);
+void kiln_terminate(KilnVm *vm);
 
 // Pulls a module out of a static library, at file scope. `kiln build` does this by itself.
 #define KILN_USE(name)                                 \
@@ -102,6 +104,33 @@ KilnValue kiln_call_keywords(KilnVm *vm, KilnValue callable, size_t count, const
 
 // Calls `body`, in which errors raise, and catches what it raises.
 KilnStatus kiln_protect(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *data);
+
+// ---- Running tasks ------------------------------------------------------------------------------
+
+// The modules' tasks (task.h) run by themselves while Python runs or sleeps. Between its calls, a
+// host either hands its thread to kiln_run_tasks(), or calls kiln_poll() from a loop of its own.
+// An exception in a task is reported there and then; only SystemExit and KeyboardInterrupt make
+// these fail.
+
+#define KILN_NEVER UINT64_MAX
+
+typedef enum KilnLife {
+    KILN_WHILE_ACTIVE,    // while there is a periodic or a thread task, as on a host
+    KILN_WHILE_LISTENING, // or a task that waits for an event, as on a board
+} KilnLife;
+
+KilnStatus kiln_run_tasks(KilnVm *vm, KilnLife life);
+
+// Runs the tasks that are due, and does not wait. Call it again when kiln_now() reaches
+// kiln_next_deadline(), which may be KILN_NEVER, or when kiln_descriptor() is readable.
+KilnStatus kiln_poll(KilnVm *vm);
+uint64_t kiln_next_deadline(KilnVm *vm);
+// The VM owns it: only wait on it. It is -1 on failure, or where there are no descriptors.
+int kiln_descriptor(KilnVm *vm);
+
+// The VM's clock, in nanoseconds: the port's monotonic clock, unless the VM is on virtual time. It
+// is safe from any thread, signal handler or interrupt.
+uint64_t kiln_now(KilnVm *vm);
 
 // ---- Errors -------------------------------------------------------------------------------------
 

@@ -28,8 +28,42 @@ uint64_t kiln_port_monotonic_ns(void);
 // Nanoseconds since 1970. Returns false on a platform that has no calendar clock.
 bool kiln_port_calendar_ns(int64_t *now);
 
-// Sleeps until the monotonic clock reaches `deadline_ns`. A signal or an interrupt ends it early.
-void kiln_port_sleep_until(uint64_t deadline_ns);
+// ---- Waiting ------------------------------------------------------------------------------------
+
+// The functions that return an int return 0 or an errno. Deadlines are on the monotonic clock, and
+// may be KILN_NEVER.
+
+// What one thread sleeps on, until another thread or an interrupt rings it.
+typedef struct KilnBell {
+    int descriptor; // readable while it has been rung, or -1 on a platform without descriptors
+    int port;       // for the port's own use
+} KilnBell;
+
+int kiln_port_bell_open(KilnBell *bell);
+void kiln_port_bell_close(KilnBell *bell);
+// Safe from any thread, signal handler or interrupt.
+void kiln_port_bell_ring(KilnBell *bell);
+// Sleeps until the bell has been rung or the deadline has come, and silences it. It may end early.
+void kiln_port_bell_wait(KilnBell *bell, uint64_t deadline_ns);
+
+// Calls `ring` at a deadline, preempting the VM: from a thread of its own, or from an interrupt.
+typedef struct KilnAlarm {
+    uint64_t (*ring)(struct KilnAlarm *alarm); // returns the next deadline
+    uint64_t deadline_ns;                      // these two are for the port's own use
+    void *port;
+} KilnAlarm;
+
+// The caller has set `ring`. The first deadline is KILN_NEVER.
+int kiln_port_alarm_open(KilnAlarm *alarm);
+// These two wait for a `ring` that is under way. After closing, it is never called again.
+void kiln_port_alarm_set(KilnAlarm *alarm, uint64_t deadline_ns);
+void kiln_port_alarm_close(KilnAlarm *alarm);
+
+// ---- Threads ------------------------------------------------------------------------------------
+
+// A `stack_size` of 0 is the platform's own. A port without threads returns ENOSYS.
+int kiln_port_thread_start(void **thread, void *(*run)(void *data), void *data, size_t stack_size);
+void kiln_port_thread_join(void *thread);
 
 #ifdef __cplusplus
 }

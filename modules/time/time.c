@@ -1,11 +1,10 @@
-// time: clocks and sleeps, on the port's functions alone.
+// time: the VM's clock and its sleeps, so tasks run during a sleep and virtual time applies.
 //
 // Ticks wrap at 2**30 on every target. They never allocate, and a program that mishandles the wrap
 // fails on a desktop as it would on a board.
-#include <kiln/module.h>
 #include <kiln/port.h>
+#include <kiln/task.h>
 
-enum { MICROSECOND = 1000, MILLISECOND = 1000000, SECOND = 1000000000 };
 enum { TICKS_PERIOD = 1 << 30 };
 
 // ---- Clocks -------------------------------------------------------------------------------------
@@ -18,7 +17,7 @@ static int64_t calendar_ns(KilnVm *vm) {
 }
 
 static KilnValue time_time(KilnVm *vm, void *state, const KilnArg *args) {
-    return kiln_float(vm, (double)calendar_ns(vm) / SECOND);
+    return kiln_float(vm, (double)calendar_ns(vm) / KILN_SECOND);
 }
 
 static KilnValue time_time_ns(KilnVm *vm, void *state, const KilnArg *args) {
@@ -26,24 +25,18 @@ static KilnValue time_time_ns(KilnVm *vm, void *state, const KilnArg *args) {
 }
 
 static KilnValue time_monotonic(KilnVm *vm, void *state, const KilnArg *args) {
-    return kiln_float(vm, (double)kiln_port_monotonic_ns() / SECOND);
+    return kiln_float(vm, (double)kiln_now(vm) / KILN_SECOND);
 }
 
 static KilnValue time_monotonic_ns(KilnVm *vm, void *state, const KilnArg *args) {
-    return kiln_unsigned(vm, kiln_port_monotonic_ns());
+    return kiln_unsigned(vm, kiln_now(vm));
 }
 
 // ---- Sleeps -------------------------------------------------------------------------------------
 
 static KilnValue sleep_for(KilnVm *vm, uint64_t span_ns) {
-    uint64_t deadline = kiln_port_monotonic_ns() + span_ns;
-    kiln_output(vm, KILN_STDOUT, "", 0);
-    for (;;) {
-        kiln_safe_point(vm);
-        if (kiln_port_monotonic_ns() >= deadline)
-            return KILN_NONE;
-        kiln_port_sleep_until(deadline);
-    }
+    kiln_sleep_until(vm, kiln_now(vm) + span_ns);
+    return KILN_NONE;
 }
 
 static _Noreturn void raise_too_long(KilnVm *vm) {
@@ -51,12 +44,12 @@ static _Noreturn void raise_too_long(KilnVm *vm) {
 }
 
 static KilnValue time_sleep(KilnVm *vm, void *state, const KilnArg *args) {
-    double span_ns = args[0].as_float * SECOND;
+    double span_ns = args[0].as_float * KILN_SECOND;
     if (!(span_ns >= 0)) // NaN too
         kiln_raise(vm, &kiln_value_error, "sleep length must be non-negative");
     if (span_ns >= (double)INT64_MAX)
         raise_too_long(vm);
-    return sleep_for(vm, (uint64_t)span_ns);
+    return sleep_for(vm, (uint64_t)(span_ns + 0.5));
 }
 
 // A negative count is no wait, so that `sleep_ms(ticks_diff(deadline, ticks_ms()))` may be late.
@@ -67,11 +60,11 @@ static KilnValue sleep_units(KilnVm *vm, int64_t count, int64_t unit_ns) {
 }
 
 static KilnValue time_sleep_ms(KilnVm *vm, void *state, const KilnArg *args) {
-    return sleep_units(vm, args[0].as_int, MILLISECOND);
+    return sleep_units(vm, args[0].as_int, KILN_MS);
 }
 
 static KilnValue time_sleep_us(KilnVm *vm, void *state, const KilnArg *args) {
-    return sleep_units(vm, args[0].as_int, MICROSECOND);
+    return sleep_units(vm, args[0].as_int, KILN_US);
 }
 
 // ---- Ticks --------------------------------------------------------------------------------------
@@ -81,11 +74,11 @@ static int32_t wrap(uint64_t ticks) {
 }
 
 static KilnValue time_ticks_ms(KilnVm *vm, void *state, const KilnArg *args) {
-    return kiln_int(vm, wrap(kiln_port_monotonic_ns() / MILLISECOND));
+    return kiln_int(vm, wrap(kiln_now(vm) / KILN_MS));
 }
 
 static KilnValue time_ticks_us(KilnVm *vm, void *state, const KilnArg *args) {
-    return kiln_int(vm, wrap(kiln_port_monotonic_ns() / MICROSECOND));
+    return kiln_int(vm, wrap(kiln_now(vm) / KILN_US));
 }
 
 static KilnValue time_ticks_add(KilnVm *vm, void *state, const KilnArg *args) {

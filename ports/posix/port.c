@@ -11,8 +11,6 @@
 
 enum {
     NS_PER_SECOND = 1000000000,
-    // kiln_interrupt() from another thread sends no signal, so a sleeper wakes this often to look.
-    LONGEST_SLEEP_NS = NS_PER_SECOND / 10,
     LARGEST_STACK = 4 << 20,
     // Where the stack has no limit, a thread's is still only 2 MiB.
     STACK_WITHOUT_LIMIT = 1 << 20,
@@ -69,13 +67,4 @@ bool kiln_port_calendar_ns(int64_t *now) {
         return false;
     *now = (int64_t)time.tv_sec * NS_PER_SECOND + time.tv_nsec;
     return true;
-}
-
-void kiln_port_sleep_until(uint64_t deadline_ns) {
-    uint64_t now = kiln_port_monotonic_ns();
-    if (now >= deadline_ns)
-        return;
-    uint64_t left = deadline_ns - now;
-    struct timespec span = {.tv_nsec = left < LONGEST_SLEEP_NS ? (long)left : LONGEST_SLEEP_NS};
-    nanosleep(&span, NULL);
 }

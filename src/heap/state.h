@@ -4,6 +4,7 @@
 
 #include "heap/options.h"
 
+#include <kiln/port.h>
 #include <kiln/private/layout.h>
 
 #include <stdatomic.h>
@@ -58,10 +59,18 @@ typedef struct Roots {
     KilnValue argv, path, streams[2];
     List *started; // the modules that have hooks, in the order that they were set up
     KilnValue at_exit;
+    struct Loop *loop;
+    struct VirtualTime *virtual_time;
 } Roots;
 
 // Why the interpreter should stop at its next safe point.
-enum { ALERT_INTERRUPT = 1, ALERT_DEATHS = 2 };
+enum {
+    ALERT_INTERRUPT = 1,
+    ALERT_TERMINATE = 2,
+    ALERT_DEATHS = 4,
+    ALERT_TASKS = 8,
+    ALERT_VIRTUAL_TIME = 16, // never cleared: that clock counts safe points
+};
 
 struct KilnVm {
     Frame *frame; // the running one, or `base_frame`
@@ -88,7 +97,15 @@ struct KilnVm {
     uint32_t cursor_index, cursor_offset;
     struct KilnPrinting *printing; // the containers whose repr() is under way
 
+    // See system/loop.h.
+    KilnBell bell;
+    atomic_uint listeners;             // an alert rings the bell only if there are some
+    const struct Clock *_Atomic clock; // NULL for the port's
+    const void *task_owner;            // the module whose hook or task is running
+    bool has_bell, holding_tasks;
+
     KilnImporter importer;
+    bool closing;
     bool opening;          // the modules' `init` hooks are running
     bool start_failed;     // a hook has failed, and that has been reported
     bool mourning;         // a `__del__` is running
@@ -100,9 +117,16 @@ static inline void kn_alert(KilnVm *vm, unsigned alert) {
     atomic_fetch_or_explicit(&vm->alerts, alert, memory_order_relaxed);
 }
 
+// Likewise from any thread or interrupt, and even if the VM is asleep.
+static inline void kn_wake(KilnVm *vm, unsigned alert) {
+    if (!(atomic_fetch_or(&vm->alerts, alert) & alert) && vm->listeners)
+        kiln_port_bell_ring(&vm->bell);
+}
+
 // Clears an alert, and returns whether it was set.
 static inline bool kn_take_alert(KilnVm *vm, unsigned alert) {
-    return atomic_fetch_and_explicit(&vm->alerts, ~alert, memory_order_relaxed) & alert;
+    return (atomic_load_explicit(&vm->alerts, memory_order_relaxed) & alert) &&
+           (atomic_fetch_and(&vm->alerts, ~alert) & alert);
 }
 
 #endif

@@ -99,7 +99,10 @@ static void report_step(KilnVm *vm, void *data) {
 
 static bool take_step(KilnVm *vm, Step step) {
     size_t mark = kn_arena_mark(vm);
+    const void *owner = vm->task_owner;
+    vm->task_owner = step.life;
     bool done = kiln_protect(vm, run_step, &step) == KILN_OK;
+    vm->task_owner = owner;
     if (!done && kiln_protect(vm, report_step, &step) != KILN_OK)
         kn_report_error(vm, NULL);
     kn_arena_reset(vm, mark);
@@ -213,21 +216,31 @@ KilnStatus kn_start_modules(KilnVm *vm) {
 
 // ---- Stopping -----------------------------------------------------------------------------------
 
+// A module's tasks end before each of its steps, and after: a hook that failed may have left some.
 static bool descend_all(KilnVm *vm, Stage to) {
     bool clean = true;
-    for (size_t i = life_count(vm); i-- > 0;)
-        for (Life *life = life_at(vm, i); life->stage > to;)
+    for (size_t i = life_count(vm); i-- > 0;) {
+        Life *life = life_at(vm, i);
+        for (kn_end_tasks_of(vm, life); life->stage > to; kn_end_tasks_of(vm, life))
             clean &= take_step(vm, (Step){life, life->stage--, false});
+    }
     return clean;
 }
 
+// No task outlives what it may be using.
+static void finalize_objects(KilnVm *vm) {
+    kn_close_loop(vm);
+    kn_finalize_all(vm);
+}
+
 KilnStatus kn_stop_modules(KilnVm *vm) {
+    kn_end_tasks_of(vm, NULL);
     bool clean = descend_all(vm, PYTHON_INIT);
     clean &= descend_all(vm, NATIVE_INIT);
     kn_mourn(vm, true);
-    kn_finalize_all(vm);
+    finalize_objects(vm);
     clean &= descend_all(vm, NOTHING);
-    kn_finalize_all(vm);
+    finalize_objects(vm);
     return clean ? KILN_OK : KILN_ERROR;
 }
 

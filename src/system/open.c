@@ -78,7 +78,8 @@ static bool run_at_exit(KilnVm *vm) {
 KilnStatus kiln_close(KilnVm *vm) {
     if (!vm)
         return KILN_OK;
-    kn_take_alert(vm, ALERT_INTERRUPT);
+    vm->closing = true;
+    kn_take_alert(vm, ALERT_INTERRUPT | ALERT_TERMINATE);
     bool clean = run_at_exit(vm);
     clean &= kn_stop_modules(vm) == KILN_OK;
     kn_heap_close(vm);

@@ -15,4 +15,9 @@ KilnStatus kn_start_modules(KilnVm *vm);
 // Failures are reported, and the rest still run.
 KilnStatus kn_stop_modules(KilnVm *vm);
 
+// `owner` is as KilnVm.task_owner: NULL stands for the program.
+void kn_end_tasks_of(KilnVm *vm, const void *owner);
+// Ends every task, and gives back what the loop took from the port.
+void kn_close_loop(KilnVm *vm);
+
 #endif

@@ -36,7 +36,10 @@ void kn_mourn(KilnVm *vm, bool all) {
 void kn_attend(KilnVm *vm) {
     if (kn_take_alert(vm, ALERT_INTERRUPT))
         kiln_raise_value(vm, kiln_value(&kiln_keyboard_interrupt));
+    if (kn_take_alert(vm, ALERT_TERMINATE))
+        kiln_raise_value(vm, kiln_value(&kiln_system_exit));
     kn_mourn(vm, false);
+    kn_attend_to_tasks(vm);
 }
 
 void kiln_safe_point(KilnVm *vm) {
@@ -44,7 +47,11 @@ void kiln_safe_point(KilnVm *vm) {
 }
 
 void kiln_interrupt(KilnVm *vm) {
-    kn_alert(vm, ALERT_INTERRUPT);
+    kn_wake(vm, ALERT_INTERRUPT);
+}
+
+void kiln_terminate(KilnVm *vm) {
+    kn_wake(vm, ALERT_TERMINATE);
 }
 
 void kn_collect_now(KilnVm *vm) {

@@ -93,6 +93,8 @@ void kn_report_error(KilnVm *vm, const Str *preface);
 void kn_mourn(KilnVm *vm, bool all);
 // A thorough collection, on request.
 void kn_collect_now(KilnVm *vm);
+// What a safe point needs of the layer above.
+void kn_attend_to_tasks(KilnVm *vm);
 
 // ---- builtins.c and eval.c ----------------------------------------------------------------------
 

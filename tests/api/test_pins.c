@@ -83,7 +83,9 @@ static void pins_keep_no_heap(void **state) {
     KilnValue fill = kiln_eval(vm, "fill");
     kiln_collect(vm);
     size_t before = kiln_heap_used(vm);
+    size_t mark = kiln_arena_save(vm);
     assert_non_null(kiln_call(vm, fill, 0, NULL));
+    kiln_arena_restore(vm, mark);
     kiln_collect(vm);
     assert_int_equal(kiln_heap_used(vm), before);
 }

@@ -37,7 +37,25 @@ bool kiln_port_calendar_ns(int64_t *now) {
     return false;
 }
 
-void kiln_port_sleep_until(uint64_t deadline_ns) {
-    while (kiln_port_monotonic_ns() < deadline_ns) {
-    }
+int kiln_port_bell_open(KilnBell *bell) {
+    *bell = (KilnBell){.descriptor = -1};
+    return 0;
+}
+
+void kiln_port_bell_close(KilnBell *bell) {
+}
+
+void kiln_port_bell_ring(KilnBell *bell) {
+}
+
+void kiln_port_bell_wait(KilnBell *bell, uint64_t deadline_ns) {
+}
+
+void kiln_port_alarm_set(KilnAlarm *alarm, uint64_t deadline_ns) {
+}
+
+void kiln_port_alarm_close(KilnAlarm *alarm) {
+}
+
+void kiln_port_thread_join(void *thread) {
 }

@@ -1,4 +1,4 @@
-#define _POSIX_C_SOURCE 200809L
+#define _XOPEN_SOURCE 700
 
 #include "launch.h"
 
@@ -11,45 +11,59 @@
 // Python's status for output that was lost at exit.
 enum { STATUS_LOST_OUTPUT = 120 };
 
+// NULL while the modules start and stop. A signal is then only noted, and a second one kills.
 static KilnVm *_Atomic running;
+static volatile sig_atomic_t last_signal;
 
-static void interrupt(int signal_number) {
-    kiln_interrupt(running);
+static void pass_on(int signal_number) {
+    KilnVm *vm = running;
+    last_signal = signal_number;
+    if (vm && signal_number == SIGINT)
+        kiln_interrupt(vm);
+    else if (vm && signal_number == SIGTERM)
+        kiln_terminate(vm);
 }
 
-// Without SA_RESTART, so that a read or a sleep ends and the VM reaches a safe point.
-static void set_handler(int signal_number, void (*handler)(int)) {
-    struct sigaction action = {.sa_handler = handler};
+// Without SA_RESTART, so that a read ends and the VM reaches a safe point. A signal that is ignored
+// stays so, as a shell needs for its background jobs.
+static void set_handler(int signal_number, void (*handler)(int), bool once) {
+    struct sigaction before, action = {.sa_handler = handler};
+    action.sa_flags = once ? (int)SA_RESETHAND : 0;
     sigemptyset(&action.sa_mask);
-    sigaction(signal_number, &action, NULL);
+    if (sigaction(signal_number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        sigaction(signal_number, &action, NULL);
 }
 
-// A shell starts background jobs with SIGINT ignored, and it must stay so.
-static bool is_ignored(int signal_number) {
-    struct sigaction action;
-    return sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+// Returns the signal that ended the program, or 0.
+static int run_to_the_end(KilnVm *vm, void (*run)(KilnVm *vm, void *data), void *data) {
+    running = vm;
+    set_handler(SIGINT, pass_on, false);
+    pass_on(last_signal);
+    run(vm, data);
+    if (!kiln_error(vm))
+        kiln_run_tasks(vm, KILN_WHILE_ACTIVE);
+    running = NULL;
+    set_handler(SIGINT, pass_on, true);
+
+    KilnValue error = kiln_error(vm);
+    if (error && kiln_is_instance(error, &kiln_keyboard_interrupt))
+        return SIGINT;
+    bool exited = error && kiln_is_instance(error, &kiln_system_exit);
+    return exited && last_signal == SIGTERM ? SIGTERM : 0;
 }
 
 int kn_launch(const KilnConfig *config, void (*run)(KilnVm *vm, void *data), void *data) {
     // A closed pipe or a file past its limit is an OSError, not the end of the process.
-    set_handler(SIGPIPE, SIG_IGN);
-    set_handler(SIGXFSZ, SIG_IGN);
+    set_handler(SIGPIPE, SIG_IGN, false);
+    set_handler(SIGXFSZ, SIG_IGN, false);
+    set_handler(SIGINT, pass_on, true);
+    set_handler(SIGTERM, pass_on, true);
 
     KilnVm *vm;
     if (kiln_open(&vm, config) != KILN_OK)
         return 1;
-
-    bool interruptible = !is_ignored(SIGINT);
-    running = vm;
-    if (interruptible)
-        set_handler(SIGINT, interrupt);
-    run(vm, data);
-    KilnValue error = kiln_error(vm);
-    bool interrupted = error && kiln_is_instance(error, &kiln_keyboard_interrupt);
+    int fatal_signal = run_to_the_end(vm, run, data);
     int status = kiln_report_error(vm);
-    if (interruptible)
-        set_handler(SIGINT, SIG_DFL);
-
     if (kiln_close(vm) != KILN_OK && status == 0)
         status = 1;
     int failure = kiln_port_write(KILN_STDOUT, "", 0);
@@ -58,7 +72,9 @@ int kn_launch(const KilnConfig *config, void (*run)(KilnVm *vm, void *data), voi
         status = STATUS_LOST_OUTPUT;
     }
     // Dying of the signal tells a shell to stop its script too.
-    if (interrupted && interruptible)
-        raise(SIGINT);
+    if (fatal_signal) {
+        set_handler(fatal_signal, SIG_DFL, false);
+        raise(fatal_signal);
+    }
     return status;
 }

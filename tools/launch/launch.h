@@ -4,8 +4,9 @@
 
 #include <kiln/kiln.h>
 
-// Opens a VM, has `run` do the program's work, reports the error that it left, and closes the VM.
-// Meanwhile SIGINT raises KeyboardInterrupt. Returns the exit status.
+// Opens a VM, has `run` do the program's work, runs the tasks for as long as they keep it alive,
+// reports the error that was left, and closes the VM. Meanwhile SIGINT raises KeyboardInterrupt,
+// and SIGTERM raises SystemExit. Returns the exit status.
 int kn_launch(const KilnConfig *config, void (*run)(KilnVm *vm, void *data), void *data);
 
 #endif

@@ -1,0 +1,2 @@
+metadata(description="Tasks and events, for Python.")
+native("kiln.c")

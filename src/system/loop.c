@@ -1,0 +1,242 @@
+// Running the tasks that are due, and sleeping between them.
+#include "system/loop.h"
+#include "object/str.h"
+#include "system/guard.h"
+
+uint64_t kiln_now(KilnVm *vm) {
+    const Clock *clock = kn_virtual_clock(vm);
+    return clock ? clock->now(vm) : kiln_port_monotonic_ns();
+}
+
+// ---- One task -----------------------------------------------------------------------------------
+
+static void report(KilnVm *vm, void *task) {
+    kn_report_error(vm, kn_str_printf(vm, "Exception in task '%S':\n", ((Task *)task)->name));
+}
+
+// Returns whether the error ends the program, and else deals with it.
+static bool is_fatal(KilnVm *vm, Task *task) {
+    if (kiln_is_instance(vm->roots.error, &kiln_system_exit) ||
+        kiln_is_instance(vm->roots.error, &kiln_keyboard_interrupt)) {
+        if (!vm->closing)
+            return true;
+        vm->roots.error = NULL;
+    } else if (kiln_protect(vm, report, task) != KILN_OK) {
+        kn_report_error(vm, NULL);
+    }
+    return false;
+}
+
+static void run_task(Loop *loop, Task *task) {
+    KilnVm *vm = loop->vm;
+    size_t mark = kn_arena_mark(vm);
+    kn_hold(vm, kiln_value(task));
+    if (task->keep)
+        kn_hold(vm, task->keep);
+    if (task->once)
+        kn_end_task(loop, task);
+    loop->has_run = true;
+    if (task->run) {
+        const void *owner = vm->task_owner;
+        uint64_t began = kiln_now(vm);
+        vm->task_owner = task->owner;
+        KilnStatus status = kiln_protect(vm, task->run, task->data);
+        vm->task_owner = owner;
+        uint64_t now = kn_count_run(task, began);
+        if (task->live && task->chain == TIMED) {
+            kn_advance_deadline(task, now);
+            kn_reschedule(loop, task);
+        }
+        if (status != KILN_OK && is_fatal(vm, task))
+            kn_throw(vm);
+    }
+    kn_arena_reset(vm, mark);
+}
+
+// ---- A pass -------------------------------------------------------------------------------------
+
+// A pass does what was waiting when it began, and leaves what comes meanwhile to the next. So the
+// code that it interrupted moves on, however busy the tasks are.
+
+static bool may_run(const Loop *loop) {
+    return loop && !loop->passing && !loop->vm->holding_tasks;
+}
+
+static void run_timed(Loop *loop) {
+    uint64_t now = loop->first[TIMED] ? kiln_now(loop->vm) : 0;
+    for (Task *task; (task = loop->first[TIMED]);) {
+        if (task->deadline_ns > now || task->fresh || loop->vm->holding_tasks)
+            return;
+        run_task(loop, task);
+    }
+}
+
+// Gives each event one turn. Returns the most signals that were then still waiting on one.
+static size_t run_listening(Loop *loop) {
+    size_t most = 0;
+    for (Task *task = loop->first[LISTENING]; task; task = loop->cursor) {
+        loop->cursor = kn_task_after(task, LISTENING);
+        if (task->fresh || loop->vm->holding_tasks || !kiln_take_signal(task->event))
+            continue;
+        size_t waiting = kn_pending_signals(task->event);
+        most = waiting > most ? waiting : most;
+        kn_count_overruns(task, waiting != 0);
+        run_task(loop, task);
+    }
+    return most;
+}
+
+static void finish_pass(void *data) {
+    Loop *loop = data;
+    loop->passing = false;
+    for (Task *task = loop->last[ALL]; task && task->fresh; task = task->links[0].previous)
+        task->fresh = false;
+    for (Task *task = loop->first[LISTENING]; task; task = kn_task_after(task, LISTENING))
+        if (kn_pending_signals(task->event))
+            kn_wake(loop->vm, ALERT_TASKS);
+    kn_arm(loop);
+}
+
+void kn_attend_to_tasks(KilnVm *vm) {
+    Loop *loop = vm->roots.loop;
+    const Clock *clock = kn_virtual_clock(vm);
+    if (clock)
+        clock->count_safe_point(vm);
+    // An alert that is dropped here is made again when the pass or the hold ends.
+    if (!kn_take_alert(vm, ALERT_TASKS) || !may_run(loop))
+        return;
+    KilnCleanup cleanup;
+    kiln_defer(vm, &cleanup, finish_pass, loop);
+    loop->passing = true;
+    run_timed(loop);
+    for (size_t rounds = run_listening(loop); rounds > 0; rounds--) {
+        run_timed(loop);
+        if (!run_listening(loop))
+            break;
+    }
+    kiln_finish(vm, &cleanup);
+}
+
+void kn_arm(Loop *loop) {
+    uint64_t deadline = loop->first[TIMED] ? loop->first[TIMED]->deadline_ns : KILN_NEVER;
+    if (deadline != KILN_NEVER && deadline <= kiln_now(loop->vm)) {
+        kn_wake(loop->vm, ALERT_TASKS);
+    } else if (loop->has_alarm && deadline != loop->armed_ns) {
+        loop->armed_ns = deadline;
+        kiln_port_alarm_set(&loop->alarm, deadline);
+    }
+}
+
+bool kiln_hold_tasks(KilnVm *vm, bool hold) {
+    bool were_held = vm->holding_tasks;
+    vm->holding_tasks = hold;
+    if (were_held && !hold)
+        kn_wake(vm, ALERT_TASKS);
+    return were_held;
+}
+
+// ---- Waiting ------------------------------------------------------------------------------------
+
+void kn_open_bell(KilnVm *vm) {
+    int error = vm->has_bell ? 0 : kiln_port_bell_open(&vm->bell);
+    if (error)
+        kiln_raise_errno(vm, error, NULL);
+    vm->has_bell = true;
+}
+
+static bool is_alerted(KilnVm *vm) {
+    return vm->alerts & ~(ALERT_VIRTUAL_TIME | (vm->mourning ? ALERT_DEATHS : 0));
+}
+
+uint64_t kiln_next_deadline(KilnVm *vm) {
+    const Loop *loop = vm->roots.loop;
+    if (is_alerted(vm))
+        return 0;
+    return may_run(loop) && loop->first[TIMED] ? loop->first[TIMED]->deadline_ns : KILN_NEVER;
+}
+
+static void run_what_is_due(KilnVm *vm) {
+    if (vm->roots.loop && !vm->roots.loop->passing)
+        kn_arm(vm->roots.loop);
+    kn_safe_point(vm);
+}
+
+// Sleeps until the deadline, or until there is something to do.
+static void doze(KilnVm *vm, uint64_t deadline_ns) {
+    uint64_t next = kiln_next_deadline(vm);
+    const Clock *clock = kn_virtual_clock(vm);
+    deadline_ns = next < deadline_ns ? next : deadline_ns;
+    if (clock &&
+        (deadline_ns != KILN_NEVER || (vm->roots.loop && vm->roots.loop->first[REAL_TIME]))) {
+        clock->skip_to(vm, deadline_ns);
+    } else if (next) {
+        kiln_output(vm, KILN_STDOUT, "", 0);
+        kn_open_bell(vm);
+        vm->listeners++;
+        if (!is_alerted(vm))
+            kiln_port_bell_wait(&vm->bell, deadline_ns);
+        vm->listeners--;
+    }
+}
+
+void kiln_sleep_until(KilnVm *vm, uint64_t deadline_ns) {
+    for (run_what_is_due(vm); kiln_now(vm) < deadline_ns; run_what_is_due(vm))
+        doze(vm, deadline_ns);
+}
+
+static bool take_has_run(Loop *loop) {
+    bool has_run = loop && !loop->passing && loop->has_run;
+    if (has_run)
+        loop->has_run = false;
+    return has_run;
+}
+
+void kiln_wait_until(KilnVm *vm, uint64_t deadline_ns) {
+    for (run_what_is_due(vm); !take_has_run(vm->roots.loop) && kiln_now(vm) < deadline_ns;
+         run_what_is_due(vm))
+        doze(vm, deadline_ns);
+}
+
+// ---- For a host ---------------------------------------------------------------------------------
+
+static bool lives(const Loop *loop, KilnLife life) {
+    return loop && (life == KILN_WHILE_LISTENING ? loop->first[ALL] != NULL : loop->active != 0);
+}
+
+static void run_tasks(KilnVm *vm, void *life) {
+    if (vm->roots.loop && vm->roots.loop->passing)
+        kiln_raise(vm, &kiln_runtime_error, "a task cannot run the other tasks");
+    // What the last task signalled before it ended is still handled.
+    for (;;) {
+        kiln_hold_tasks(vm, false);
+        run_what_is_due(vm);
+        if (lives(vm->roots.loop, *(KilnLife *)life))
+            doze(vm, KILN_NEVER);
+        else if (!(vm->alerts & ALERT_TASKS))
+            return;
+    }
+}
+
+KilnStatus kiln_run_tasks(KilnVm *vm, KilnLife life) {
+    return kiln_protect(vm, run_tasks, &life);
+}
+
+static void poll_tasks(KilnVm *vm, void *data) {
+    if (vm->listeners)
+        kiln_port_bell_wait(&vm->bell, 0);
+    run_what_is_due(vm);
+}
+
+KilnStatus kiln_poll(KilnVm *vm) {
+    return kiln_protect(vm, poll_tasks, NULL);
+}
+
+int kiln_descriptor(KilnVm *vm) {
+    if (!vm->has_bell && kiln_port_bell_open(&vm->bell) != 0)
+        return -1;
+    vm->has_bell = true;
+    vm->listeners = 1; // for good
+    if (is_alerted(vm))
+        kiln_port_bell_ring(&vm->bell);
+    return vm->bell.descriptor;
+}
