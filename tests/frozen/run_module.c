@@ -6,7 +6,8 @@ int main(int argc, char **argv) {
     KilnVm *vm = NULL;
     if (argc < 2 || kiln_open(&vm, &config) != KILN_OK)
         return 2;
-    kiln_run_module(vm, argv[1]);
+    if (kiln_run_module(vm, argv[1]) == KILN_OK)
+        kiln_run_tasks(vm, KILN_WHILE_ACTIVE);
     int status = kiln_report_error(vm);
     return kiln_close(vm) == KILN_OK ? status : 1;
 }
