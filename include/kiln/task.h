@@ -90,7 +90,7 @@ typedef struct KilnTask {
 } KilnTask;
 
 // Returns a `kiln.Task`, which lives until it ends. Store it in a field to use it after that.
-KilnValue kiln_start_task(KilnVm *vm, const KilnTask *task);
+KilnValue kiln_start_task(KilnVm *vm, const KilnTask *spec);
 // Waits for a thread to return, or for a real-time run to finish. Ending twice does no harm.
 void kiln_end_task(KilnVm *vm, KilnValue task);
 // A list of the tasks that have not ended, oldest first.

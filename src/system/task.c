@@ -240,10 +240,10 @@ void kn_end_task(Loop *loop, Task *task) {
     task->keep = NULL;
 }
 
-void kiln_end_task(KilnVm *vm, KilnValue value) {
-    Task *task = kiln_to_object(vm, value, &kiln_task_type);
-    if (task->live)
-        kn_end_task(vm->roots.loop, task);
+void kiln_end_task(KilnVm *vm, KilnValue task) {
+    Task *self = kiln_to_object(vm, task, &kiln_task_type);
+    if (self->live)
+        kn_end_task(vm->roots.loop, self);
 }
 
 void kn_end_tasks_of(KilnVm *vm, const void *owner) {
