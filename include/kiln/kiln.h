@@ -72,10 +72,11 @@ KilnStatus kiln_close(KilnVm *vm);
 // Has kiln_close() call `callback` first, the latest added before the earlier ones.
 KilnStatus kiln_at_exit(KilnVm *vm, void (*callback)(KilnVm *vm, void *data), void *data);
 
-// These raise KeyboardInterrupt, and SystemExit, in the running code, even if it is asleep. They
-// are safe from any thread, signal handler or interrupt.
+// These raise KeyboardInterrupt, and the SystemExit `kiln_terminated`, in the running code, even if
+// it is asleep. They are safe from any thread, signal handler or interrupt.
 void kiln_interrupt(KilnVm *vm);
 void kiln_terminate(KilnVm *vm);
+extern const KilnType kiln_terminated;
 
 // Pulls a module out of a static library, at file scope. `kiln build` does this by itself.
 #define KILN_USE(name)                                 \

@@ -4,6 +4,8 @@
 #include "object/str.h"
 #include "vm/generator.h"
 
+KILN_EXCEPTION(kiln_terminated, "Terminated", kiln_system_exit);
+
 static void tell_of_death(KilnVm *vm, void *object) {
     if (kn_is_resumable(object))
         kn_close_generator(vm, object);
@@ -37,7 +39,7 @@ void kn_attend(KilnVm *vm) {
     if (kn_take_alert(vm, ALERT_INTERRUPT))
         kiln_raise_value(vm, kiln_value(&kiln_keyboard_interrupt));
     if (kn_take_alert(vm, ALERT_TERMINATE))
-        kiln_raise_value(vm, kiln_value(&kiln_system_exit));
+        kiln_raise_value(vm, kiln_value(&kiln_terminated));
     kn_mourn(vm, false);
     kn_attend_to_tasks(vm);
 }

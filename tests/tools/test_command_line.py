@@ -1,7 +1,6 @@
 """Running Python from the command line, as CPython does."""
 
 import os
-import pty
 import signal
 import subprocess
 import unittest
@@ -38,15 +37,6 @@ class CommandLine(Case):
         self.same("-m", "show", "a")
         self.same("-m", "pack")
         self.assertIn("No module named", self.kiln("-m", "absent", status=1).stderr)
-
-    def test_a_terminal_is_told_that_there_is_no_prompt(self):
-        terminal, device = pty.openpty()
-        self.addCleanup(os.close, terminal)
-        self.addCleanup(os.close, device)
-        os.write(terminal, b"print(6 * 7)\n\x04")
-        result = self.kiln(stdin=device, input=None)
-        self.assertEqual(result.stdout, "42\n")
-        self.assertIn("no prompt", result.stderr)
 
     def test_search_path(self):
         self.write({"one/a.py": "x = 1", "two/a.py": "x = 2", "two/b.py": "x = 3"})

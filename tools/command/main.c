@@ -4,6 +4,8 @@
 #include "launch.h"
 #include "options.h"
 
+#include "../../modules/repl/repl.h"
+
 #include <kiln/module.h>
 
 #include <errno.h>
@@ -12,6 +14,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+// The bootstrap has no prompt, and KILN_WITHOUT may leave it out.
+#pragma weak repl_interact
 
 // The source stays outside the VM, whose heap may be smaller than it.
 typedef struct Program {
@@ -80,9 +85,6 @@ static void load_script(Program *program) {
 }
 
 static void load_input(Program *program) {
-    if (isatty(STDIN_FILENO))
-        fputs("Kiln " KILN_VERSION " has no prompt. Type a program, and then Ctrl-D to run it.\n",
-              stderr);
     program->file_name = "<stdin>";
     if (!read_source(program, stdin))
         refuse("can't read standard input: %s", strerror(errno));
@@ -125,6 +127,7 @@ static void run(KilnVm *vm, void *data) {
         return;
     kiln_arena_restore(vm, mark);
     switch (program->options.mode) {
+    case MODE_PROMPT: break;
     case MODE_INPUT:
     case MODE_SCRIPT:
         kiln_run_source(vm, program->source, program->size, program->file_name);
@@ -137,9 +140,12 @@ static void run(KilnVm *vm, void *data) {
 
 int main(int argc, char **argv) {
     Program program = {.options = parse_options(argc, (const char **)argv), .first_folder = ""};
+    if (program.options.mode == MODE_INPUT && isatty(STDIN_FILENO) && &repl_interact)
+        program.options.mode = MODE_PROMPT;
     switch (program.options.mode) {
     case MODE_INPUT: load_input(&program); break;
     case MODE_SCRIPT: load_script(&program); break;
+    case MODE_PROMPT:
     case MODE_COMMAND: break;
     case MODE_MODULE: program.first_folder = current_folder(); break;
     case MODE_TOOL: program.first_folder = NULL; break;
@@ -157,7 +163,8 @@ int main(int argc, char **argv) {
     if (config.buffer_size && !(config.buffer = malloc(config.buffer_size)))
         refuse("there is not enough memory for a heapsize of %zu bytes", config.buffer_size);
 
-    int status = kn_launch(&config, run, &program);
+    int status = kn_launch(&(KnLaunch){config, run, &program,
+                                       program.options.mode == MODE_PROMPT ? repl_interact : NULL});
     free(config.buffer);
     free(program.source);
     return status;

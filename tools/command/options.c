@@ -17,7 +17,7 @@ static const char help[] =
     "  SCRIPT             run a file; write ./build for one that is named like a subcommand\n"
     "  -c COMMAND         run the text given\n"
     "  -m MODULE          run a module as __main__\n"
-    "  -                  run standard input, which is the default\n"
+    "  -                  run standard input, which is the default; a terminal gets a prompt\n"
     "  -X heapsize=SIZE   keep the VM in a fixed buffer, such as 64K or 2M\n"
     "  KILNPATH           folders to import from, separated by ':'\n"
     "\n"

@@ -6,7 +6,14 @@
 
 enum { STATUS_USAGE = 2 };
 
-typedef enum Mode { MODE_INPUT, MODE_SCRIPT, MODE_COMMAND, MODE_MODULE, MODE_TOOL } Mode;
+typedef enum Mode {
+    MODE_PROMPT,
+    MODE_INPUT,
+    MODE_SCRIPT,
+    MODE_COMMAND,
+    MODE_MODULE,
+    MODE_TOOL
+} Mode;
 
 typedef struct Options {
     Mode mode;

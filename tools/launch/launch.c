@@ -2,6 +2,9 @@
 
 #include "launch.h"
 
+#include "../../modules/repl/repl.h"
+
+#include <kiln/console.h>
 #include <kiln/port.h>
 
 #include <signal.h>
@@ -34,38 +37,51 @@ static void set_handler(int signal_number, void (*handler)(int), bool once) {
         sigaction(signal_number, &action, NULL);
 }
 
-// Returns the signal that ended the program, or 0.
-static int run_to_the_end(KilnVm *vm, void (*run)(KilnVm *vm, void *data), void *data) {
+// Returns the exit status or REPL_SOFT_RESET, and notes the signal that ended the program.
+static int run_to_the_end(KilnVm *vm, const KnLaunch *launch, int *fatal_signal) {
     running = vm;
     set_handler(SIGINT, pass_on, false);
     pass_on(last_signal);
-    run(vm, data);
-    if (!kiln_error(vm))
+    if (launch->run)
+        launch->run(vm, launch->data);
+    int status = 0;
+    if (launch->prompt && !kiln_error(vm))
+        status = launch->prompt(vm);
+    else if (!kiln_error(vm))
         kiln_run_tasks(vm, KILN_WHILE_ACTIVE);
     running = NULL;
     set_handler(SIGINT, pass_on, true);
 
     KilnValue error = kiln_error(vm);
-    if (error && kiln_is_instance(error, &kiln_keyboard_interrupt))
-        return SIGINT;
-    bool exited = error && kiln_is_instance(error, &kiln_system_exit);
-    return exited && last_signal == SIGTERM ? SIGTERM : 0;
+    if (last_signal == SIGTERM &&
+        (error ? kiln_is_instance(error, &kiln_system_exit) : launch->prompt != NULL))
+        *fatal_signal = SIGTERM;
+    else if (error && kiln_is_instance(error, &kiln_keyboard_interrupt))
+        *fatal_signal = SIGINT;
+    last_signal = 0;
+    if (!error)
+        return status;
+    bool resets = kiln_is_instance(error, &kiln_soft_reset);
+    status = kiln_report_error(vm) & 0xFF;
+    return resets ? REPL_SOFT_RESET : status;
 }
 
-int kn_launch(const KilnConfig *config, void (*run)(KilnVm *vm, void *data), void *data) {
+int kn_launch(const KnLaunch *launch) {
     // A closed pipe or a file past its limit is an OSError, not the end of the process.
     set_handler(SIGPIPE, SIG_IGN, false);
     set_handler(SIGXFSZ, SIG_IGN, false);
     set_handler(SIGINT, pass_on, true);
     set_handler(SIGTERM, pass_on, true);
 
-    KilnVm *vm;
-    if (kiln_open(&vm, config) != KILN_OK)
-        return 1;
-    int fatal_signal = run_to_the_end(vm, run, data);
-    int status = kiln_report_error(vm);
-    if (kiln_close(vm) != KILN_OK && status == 0)
-        status = 1;
+    int status, fatal_signal = 0;
+    do {
+        KilnVm *vm;
+        if (kiln_open(&vm, &launch->config) != KILN_OK)
+            return 1;
+        status = run_to_the_end(vm, launch, &fatal_signal);
+        if (kiln_close(vm) != KILN_OK && status == 0)
+            status = 1;
+    } while (status == REPL_SOFT_RESET && !fatal_signal);
     int failure = kiln_port_write(KILN_STDOUT, "", 0);
     if (failure) {
         fprintf(stderr, "OSError: cannot write to standard output: %s\n", strerror(failure));

@@ -4,9 +4,17 @@
 
 #include <kiln/kiln.h>
 
-// Opens a VM, has `run` do the program's work, runs the tasks for as long as they keep it alive,
-// reports the error that was left, and closes the VM. Meanwhile SIGINT raises KeyboardInterrupt,
-// and SIGTERM raises SystemExit. Returns the exit status.
-int kn_launch(const KilnConfig *config, void (*run)(KilnVm *vm, void *data), void *data);
+typedef struct KnLaunch {
+    KilnConfig config;
+    void (*run)(KilnVm *vm, void *data); // the program's work, or NULL
+    void *data;
+    int (*prompt)(KilnVm *vm); // a function of repl.h, or NULL
+} KnLaunch;
+
+// Opens a VM and calls `run`; then `prompt`, or else runs the tasks for as long as they keep it
+// alive; reports the error that was left, and closes the VM. A soft reset starts all that over.
+// Meanwhile SIGINT raises KeyboardInterrupt, and SIGTERM raises SystemExit. Returns the exit
+// status.
+int kn_launch(const KnLaunch *launch);
 
 #endif

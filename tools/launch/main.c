@@ -1,11 +1,16 @@
-// The main() of a product: it runs the frozen main.py.
+// The main() of a product: it runs the frozen main.py, or has the prompt do so if that is linked.
 #include "launch.h"
+
+#include "../../modules/repl/repl.h"
+
+#pragma weak repl_run
 
 static void run_main(KilnVm *vm, void *data) {
     kiln_run_module(vm, "__main__");
 }
 
 int main(int argc, char **argv) {
-    KilnConfig config = {.argc = argc, .argv = (const char *const *)argv};
-    return kn_launch(&config, run_main, NULL);
+    return kn_launch(&(KnLaunch){.config = {.argc = argc, .argv = (const char *const *)argv},
+                                 .run = &repl_run ? NULL : run_main,
+                                 .prompt = repl_run});
 }
