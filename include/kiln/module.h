@@ -166,6 +166,10 @@ struct KilnMember {
 // `members` is a KILN_MEMBERS table of constants, objects, classes, functions and namespaces.
 #define KILN_NAMESPACE(name, members) KN_MEMBER(kn_namespace_type, name, .constant = {members, 0})
 
+// Lets `match` take an instance for a sequence, or for a mapping.
+#define KILN_MATCH_AS_SEQUENCE KILN_OBJECT("__match_as__", &kiln_list_type)
+#define KILN_MATCH_AS_MAPPING KILN_OBJECT("__match_as__", &kiln_dict_type)
+
 // Lets a container be subscripted in annotations, as in `deque[int]`.
 #define KILN_GENERIC KILN_CLASS_METHOD("__class_getitem__", kn_generic_alias, KILN_ANY("item"))
 KilnValue kn_generic_alias(KilnVm *vm, void *object, const KilnArg *args);
@@ -323,6 +327,13 @@ KN_NORETURN void kiln_raise_errno(KilnVm *vm, int number, KilnValue file_name);
 // returns NULL raises kiln_error().
 KilnValue kiln_fail(KilnVm *vm, const KilnType *type, const char *format, ...);
 
+// Issues a warning, as warnings.warn() does. Until `warnings` has been imported it is printed,
+// unless it is a DeprecationWarning.
+void kiln_warn(KilnVm *vm, const KilnType *category, const char *format, ...);
+
+// Writes an exception as it is printed when nothing catches it: tracebacks, causes and all.
+void kiln_write_traceback(KilnWriter *out, KilnValue exception);
+
 // A clean-up on the C stack. It runs once: at kiln_finish(), or when an error unwinds past it. The
 // latest is finished first, and `run` must not raise.
 typedef struct KilnCleanup {
@@ -417,6 +428,12 @@ bool kiln_dict_next(KilnVm *vm, KilnValue dict, size_t *position, KilnValue *key
 KilnBuffer kiln_to_buffer(KilnVm *vm, KilnValue value, bool writable);
 void kiln_check_resize(KilnVm *vm, void *object);
 
+// A value that refers to `target` without keeping it alive. If it outlives the target, `on_death`,
+// which may be NULL, is called with no arguments at a safe point.
+KilnValue kiln_weak(KilnVm *vm, KilnValue target, KilnValue on_death);
+// The target, or NULL once it has died.
+KilnValue kiln_weak_target(KilnVm *vm, KilnValue weak);
+
 // Zeroed memory that is collected as a value is. kiln_memory_value() is the value that holds it,
 // to store in a field.
 void *kiln_memory(KilnVm *vm, size_t size);
@@ -468,6 +485,9 @@ typedef enum KilnSetting {
 
 KilnValue kiln_get_setting(KilnVm *vm, KilnSetting setting);
 void kiln_set_setting(KilnVm *vm, KilnSetting setting, KilnValue value);
+
+// The frame of the running Python code, or of its caller `depth` calls up, or NULL if there is none.
+KilnValue kiln_frame(KilnVm *vm, size_t depth);
 
 // Writes to the host's `write`, or else to the port's console. A size of 0 flushes.
 void kiln_output(KilnVm *vm, KilnStream stream, const char *text, size_t size);

@@ -156,11 +156,15 @@
     X(ASSERTION_ERROR)  /* [message] -> AssertionError */ \
     X(DISPLAY)          /* value -> None; prints it as a prompt does */ \
     X(YIELD_FROM_ITERATOR) /* iterable -> what SEND drives */ \
-    X(AWAITABLE)        /* value -> what SEND drives */ \
+    X(AWAITABLE)        /* value, [the name of the method that gave it] -> what SEND drives */ \
     X(ASYNC_ITERATOR)   /* value -> its __aiter__() */ \
     X(ASYNC_NEXT)       /* asynchronous iterator -> what SEND drives for its __anext__() */ \
     X(ASYNC_END)        /* exception -> None if it is a StopAsyncIteration; else raises it */ \
-    X(ASYNC_YIELD)      /* value -> what an asynchronous generator's YIELD must yield for it */
+    /* These come last. Each gives None if the subject does not match. */ \
+    X(MATCH_SEQUENCE)   /* subject, least length, whether it may be longer -> True */ \
+    X(MATCH_MAPPING)    /* subject, tuple of keys, whether the rest is wanted -> tuple of their */ \
+                        /* values, and then a dict of the rest */ \
+    X(MATCH_CLASS)      /* subject, class, count of positions, tuple of names -> tuple of values */
 // clang-format on
 
 #define OPCODE_ENUM(name, operands) OP_##name,

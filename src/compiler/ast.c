@@ -95,7 +95,7 @@ const char *kn_node_describe(const Node *node) {
     case NODE_NAME: return "name";
     case NODE_ATTRIBUTE: return "attribute";
     case NODE_SUBSCRIPT: return "subscript";
-    case NODE_CALL: return "function call";
+    case NODE_CALL: return kn_node_is_imaginary(node) ? "literal" : "function call";
     case NODE_STARRED: return "starred";
     case NODE_COMPARE: return "comparison";
     case NODE_CONDITIONAL: return "conditional expression";

@@ -14,7 +14,7 @@
     X(ATTRIBUTE, 2, true)      /* name, object; `number` is how far along the name is */ \
     X(SUBSCRIPT, 2, false)     /* object, key */ \
     X(SLICE, 3, false)         /* [start], [stop], [step] */ \
-    X(CALL, 3, false)          /* callee, [arguments], [KEYWORDs] */ \
+    X(CALL, 3, false)          /* callee, [arguments], [KEYWORDs]; imaginary `op` */ \
     X(KEYWORD, 2, true)        /* name or NULL for `**`, value */ \
     X(STARRED, 1, false)       /* operand */ \
     X(UNARY, 1, false)         /* operand; `op` is a KilnOperator */ \
@@ -38,6 +38,7 @@
     X(YIELD, 1, false)         /* [value] */ \
     X(YIELD_FROM, 1, false)    /* iterable */ \
     X(AWAIT, 1, false)         /* operand */ \
+    X(LIBRARY, 1, true)        /* name of a module that some syntax needs, which it imports */ \
     /* In the next two, scope.c replaces the name with the scope. */ \
     X(FUNCTION, 4, true)       /* name, [PARAMETERs], body, [names and annotations]; async `op` */ \
     X(CLASS, 4, true)          /* name, [bases], [KEYWORDs], body */ \
@@ -64,10 +65,19 @@
     X(BRANCH, 2, false)        /* test or NULL for `else`, body */ \
     X(WHILE, 3, false)         /* test, body, [else] */ \
     X(FOR, 4, false)           /* target, iterable, body, [else]; async `op` */ \
-    X(TRY, 3, false)           /* body, EXCEPTs, [else] */ \
-    X(EXCEPT, 3, false)        /* [type], [NAME], body */ \
+    X(TRY, 4, false)           /* body, EXCEPTs, [else], [what sorts for `except*`] */ \
+    X(EXCEPT, 3, false)        /* [type], [NAME], body; `op` is whether it has a star */ \
     X(FINALLY, 2, false)       /* body, final body */ \
-    X(WITH, 3, false)          /* manager, [target], body; async `op` */
+    X(WITH, 3, false)          /* manager, [target], body; async `op` */ \
+    X(MATCH, 2, false)         /* subject, CASEs */ \
+    X(CASE, 3, false)          /* pattern, [guard], body */ \
+    \
+    /* A pattern is one of these, or else an expression that the subject must equal. */ \
+    X(CAPTURE, 2, false)       /* [pattern], [NAME]; `op` is whether it has `*` or `**` */ \
+    X(ALTERNATIVES, 1, false)  /* patterns */ \
+    X(SEQUENCE, 1, false)      /* [patterns] */ \
+    X(MAPPING, 3, false)       /* [keys], [their patterns], [CAPTURE] */ \
+    X(INSTANCE, 3, false)      /* class, [patterns], [KEYWORDs of patterns] */
 // clang-format on
 
 #define NODE_ENUM(kind, slots, has_datum) NODE_##kind,
@@ -127,6 +137,11 @@ const Tuple *kn_nodes_values(Compiler *compiler, const Node *list);
 const Tuple *kn_nodes_names(Compiler *compiler, const Node *list);
 // The str that a statement consists of, or NULL.
 const Str *kn_node_docstring(const Node *statement);
+// An imaginary literal is a call into the library.
+static inline bool kn_node_is_imaginary(const Node *node) {
+    return node->kind == NODE_CALL && node->op;
+}
+
 // What to call an expression in an error.
 const char *kn_node_describe(const Node *node);
 

@@ -123,3 +123,7 @@ static const Code *compile(KilnVm *vm, const Source *source) {
 }
 
 const struct KnCompiler kn_compiler = {compile};
+
+// What it compiles may need any of these.
+KN_USE(matcher);
+KN_USE(async_generators);

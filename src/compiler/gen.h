@@ -25,8 +25,9 @@ void kn_gen_attribute(Emitter *emitter, Opcode opcode, unsigned a, unsigned obje
                       const Str *name);
 // Jumps if the truth of `test` is `when`.
 void kn_gen_branch(Emitter *emitter, const Node *test, bool when, Label *to);
-// Awaits the top temporary, or yields from it, after `prepare`. The result takes its place.
-void kn_gen_delegate(Emitter *emitter, Intrinsic prepare);
+// Awaits the top temporary, or yields from it, after `prepare`. The result takes its place. `method`
+// is the name of the special method that gave it, or NULL.
+void kn_gen_delegate(Emitter *emitter, Intrinsic prepare, const Str *method);
 // Yields the value of a node, or None; R[to] = what is sent.
 void kn_gen_yield(Emitter *emitter, const Node *value, unsigned to);
 
@@ -89,8 +90,14 @@ void kn_gen_namespace_body(Emitter *emitter, const Node *statements, bool openin
 // Ends the code with a return of None, and gives it its names.
 Code *kn_gen_finish(Emitter *emitter);
 
+// ---- gen_match.c --------------------------------------------------------------------------------
+
+void kn_gen_match(Emitter *emitter, const Node *node);
+
 // ---- gen_statement.c and gen_control.c ----------------------------------------------------------
 
+// Pushes what `__import__` gives. `names` is a tuple or None.
+unsigned kn_gen_import(Emitter *emitter, const Str *name, unsigned level, const void *names);
 void kn_gen_statements(Emitter *emitter, const Node *list);
 // A statement that has a block, or that leaves one.
 void kn_gen_control(Emitter *emitter, const Node *node);

@@ -4,7 +4,7 @@
 // each other way out of a `finally` or a `with` carries its own copy of the clean-up.
 #include "compiler/gen.h"
 
-KILN_SYMBOLS(__traceback__);
+KILN_SYMBOLS(__traceback__, finish, note, take);
 
 enum { MAX_BLOCKS = 40 };
 
@@ -13,6 +13,7 @@ typedef enum BlockKind {
     BLOCK_ACTIVE,  // an exception is being handled
     BLOCK_TRY,     // the kinds from here on catch exceptions
     BLOCK_NAMED,   // `except ... as name`; the kinds from here on clean up when they are left
+    BLOCK_STAR,    // the body of an `except*`, which cannot be left early
     BLOCK_FINALLY, // what the `finally` protects
     BLOCK_WITH,
 } BlockKind;
@@ -75,7 +76,7 @@ static void call_exit(Emitter *emitter, const Node *with, unsigned base) {
     kn_emit(emitter, OP_CALL, base, 3, base);
     emitter->top = base + 1;
     if (with->op)
-        kn_gen_delegate(emitter, INTRINSIC_AWAITABLE);
+        kn_gen_delegate(emitter, INTRINSIC_AWAITABLE, SYM(__aexit__));
 }
 
 // What must run when a block has been left by anything but an exception.
@@ -102,6 +103,9 @@ static Block *unwind(Emitter *emitter, const Block *last) {
     Block *innermost = emitter->block;
     while (emitter->block != last) {
         const Block *block = emitter->block;
+        if (block->kind == BLOCK_STAR)
+            kn_reject_here(emitter,
+                           "'break', 'continue' and 'return' cannot appear in an except* block");
         leave(emitter);
         clean_up(emitter, block);
     }
@@ -249,6 +253,77 @@ static KN_NOINLINE void gen_named_handler(Emitter *emitter, const Node *clause, 
     kn_emit(emitter, OP_RERAISE, exception, 0, 0);
 }
 
+// The exception is in the top temporary.
+static void gen_clause_body(Emitter *emitter, const Node *clause, Label *after) {
+    unsigned top = emitter->top;
+    if (clause->second)
+        gen_named_handler(emitter, clause, after);
+    else
+        kn_gen_statements(emitter, clause->third);
+    emitter->top = top;
+    kn_jump(emitter, after);
+}
+
+static void gen_clauses(Emitter *emitter, const Node *clause, unsigned exception, Label *after) {
+    for (; clause; clause = clause->next) {
+        Label otherwise = {0};
+        emitter->offset = clause->offset;
+        if (clause->first)
+            kn_emit_branch(emitter, OP_IF_MATCHES, exception,
+                           kn_gen_operand(emitter, clause->first), false, &otherwise);
+        emitter->top = exception + 1;
+        gen_clause_body(emitter, clause, after);
+        kn_place(emitter, &otherwise);
+    }
+}
+
+// Pushes a method of the object that sorts a group's exceptions, for call_sorter().
+static unsigned push_sorter_method(Emitter *emitter, unsigned sorter, const Str *name) {
+    unsigned method = kn_push(emitter);
+    kn_gen_attribute(emitter, OP_GET_ATTR, method, sorter, name);
+    return method;
+}
+
+// Calls it, pops it, and jumps if the result, which is left just above the top, is None.
+static void call_sorter(Emitter *emitter, unsigned method, Label *if_none) {
+    kn_emit(emitter, OP_CALL, method, emitter->top - method - 1, method);
+    emitter->top = method + 1;
+    kn_emit_branch(emitter, OP_IF_IS, method, kn_push_constant(emitter, KILN_NONE), true, if_none);
+    emitter->top = method;
+}
+
+// Each clause takes its part of the group, and what it raises is noted. Then the exception's
+// register gets whatever is left to raise. modules/_exception_groups has the sorter.
+static KN_NOINLINE void gen_star_clauses(Emitter *emitter, const Node *node, unsigned exception,
+                                         Label *after) {
+    unsigned sorter = kn_gen_push(emitter, node->fourth), method;
+    kn_push_copy(emitter, exception);
+    kn_emit(emitter, OP_CALL, sorter, 1, sorter);
+    for (const Node *clause = node->second; clause; clause = clause->next) {
+        Block part, body;
+        Label next = {0};
+        emitter->top = sorter + 1;
+        emitter->offset = clause->offset;
+        method = push_sorter_method(emitter, sorter, SYM(take));
+        kn_gen_push(emitter, clause->first);
+        call_sorter(emitter, method, &next);
+        enter(emitter, &part, BLOCK_ACTIVE, clause);
+        enter(emitter, &body, BLOCK_STAR, clause);
+        gen_clause_body(emitter, clause, &next);
+        leave(emitter);
+        leave(emitter);
+        kn_guard_land(emitter, &body.guard, body.entry);
+        emitter->top = method;
+        push_sorter_method(emitter, sorter, SYM(note));
+        kn_push(emitter); // the guard's register
+        call_sorter(emitter, method, &next);
+        kn_place(emitter, &next);
+    }
+    method = push_sorter_method(emitter, sorter, SYM(finish));
+    call_sorter(emitter, method, after);
+    kn_emit_move(emitter, exception, method);
+}
+
 static KN_NOINLINE void gen_try(Emitter *emitter, const Node *node) {
     Block block;
     Label after = {0};
@@ -258,21 +333,10 @@ static KN_NOINLINE void gen_try(Emitter *emitter, const Node *node) {
     kn_gen_statements(emitter, node->third);
     kn_jump(emitter, &after);
     unsigned exception = enter_handler(emitter, &block);
-    for (const Node *clause = node->second; clause; clause = clause->next) {
-        Label otherwise = {0};
-        emitter->offset = clause->offset;
-        if (clause->first)
-            kn_emit_branch(emitter, OP_IF_MATCHES, exception,
-                           kn_gen_operand(emitter, clause->first), false, &otherwise);
-        emitter->top = exception + 1;
-        if (clause->second)
-            gen_named_handler(emitter, clause, &after);
-        else
-            kn_gen_statements(emitter, clause->third);
-        emitter->top = exception + 1;
-        kn_jump(emitter, &after);
-        kn_place(emitter, &otherwise);
-    }
+    if (node->fourth)
+        gen_star_clauses(emitter, node, exception, &after);
+    else
+        gen_clauses(emitter, node->second, exception, &after);
     leave_handler(emitter);
     kn_place(emitter, &after);
 }
@@ -307,7 +371,7 @@ static unsigned enter_manager(Emitter *emitter, const Node *node) {
     kn_emit(emitter, OP_CALL, value, 0, value);
     emitter->top = value + 1;
     if (node->op)
-        kn_gen_delegate(emitter, INTRINSIC_AWAITABLE);
+        kn_gen_delegate(emitter, INTRINSIC_AWAITABLE, SYM(__aenter__));
     emitter->top = value;
     return manager;
 }

@@ -166,9 +166,11 @@ static KN_NOINLINE void gen_conditional(Emitter *emitter, const Node *node, unsi
 
 // ---- Suspending ---------------------------------------------------------------------------------
 
-void kn_gen_delegate(Emitter *emitter, Intrinsic prepare) {
+void kn_gen_delegate(Emitter *emitter, Intrinsic prepare, const Str *method) {
     unsigned iterator = emitter->top - 1;
     Label yield = {0}, send = {0};
+    if (method)
+        kn_push_constant(emitter, method);
     kn_emit_intrinsic(emitter, prepare, iterator);
     unsigned value = kn_push_constant(emitter, KILN_NONE);
     kn_jump(emitter, &send);
@@ -182,13 +184,8 @@ void kn_gen_delegate(Emitter *emitter, Intrinsic prepare) {
 }
 
 void kn_gen_yield(Emitter *emitter, const Node *value, unsigned to) {
-    bool is_async = emitter->scope->flags & CODE_COROUTINE;
     unsigned top = emitter->top;
-    unsigned reg = !value     ? kn_push_constant(emitter, KILN_NONE)
-                   : is_async ? kn_gen_push(emitter, value)
-                              : kn_gen_operand(emitter, value);
-    if (is_async)
-        kn_emit_intrinsic(emitter, INTRINSIC_ASYNC_YIELD, reg);
+    unsigned reg = value ? kn_gen_operand(emitter, value) : kn_push_constant(emitter, KILN_NONE);
     kn_emit(emitter, OP_YIELD, to, reg, 0);
     emitter->top = top;
 }
@@ -237,6 +234,7 @@ static unsigned gen_value(Emitter *emitter, const Node *node, unsigned to) {
     case NODE_DICT: kn_gen_display(emitter, node, to); break;
     case NODE_FSTRING: kn_gen_fstring(emitter, node, to); break;
     case NODE_YIELD: kn_gen_yield(emitter, node->first, to); break;
+    case NODE_LIBRARY: return kn_gen_import(emitter, node->name, 0, KILN_NONE);
     case NODE_COMPREHENSION: return kn_gen_comprehension(emitter, node);
     case NODE_FUNCTION:
     case NODE_CLASS: return kn_gen_definition(emitter, node);
@@ -248,7 +246,7 @@ static unsigned gen_value(Emitter *emitter, const Node *node, unsigned to) {
     case NODE_AWAIT:
         reg = kn_gen_push(emitter, node->first);
         kn_gen_delegate(emitter, node->kind == NODE_AWAIT ? INTRINSIC_AWAITABLE
-                                                          : INTRINSIC_YIELD_FROM_ITERATOR);
+                                                          : INTRINSIC_YIELD_FROM_ITERATOR, NULL);
         return reg;
     default: kn_reject_here(emitter, "can't use starred expression here");
     }

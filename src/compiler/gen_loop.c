@@ -39,7 +39,7 @@ static void open_body(Emitter *emitter, Loop *loop, const Node *target) {
     if (loop->is_async) {
         loop->item = loop->guard.reg = (uint8_t)kn_push_copy(emitter, loop->state);
         kn_guard_open(emitter, &loop->guard);
-        kn_gen_delegate(emitter, INTRINSIC_ASYNC_NEXT);
+        kn_gen_delegate(emitter, INTRINSIC_ASYNC_NEXT, NULL);
         kn_guard_close(emitter, &loop->guard);
     } else {
         int reg = kn_gen_register(emitter, target);

@@ -70,7 +70,7 @@ static KN_NOINLINE void gen_assert(Emitter *emitter, const Node *node) {
 
 // ---- Imports ------------------------------------------------------------------------------------
 
-static unsigned push_module(Emitter *emitter, const Str *name, unsigned level, const void *names) {
+unsigned kn_gen_import(Emitter *emitter, const Str *name, unsigned level, const void *names) {
     unsigned module = kn_push_constant(emitter, name);
     kn_push_constant(emitter, kn_small((intptr_t)level));
     kn_push_constant(emitter, names);
@@ -85,7 +85,7 @@ static void take_member(Emitter *emitter, const Str *name) {
 
 // The import yields the top package, from which `import a.b.c as d` goes down to `c`.
 static void gen_import(Emitter *emitter, const Node *alias) {
-    unsigned module = push_module(emitter, alias->name, 0, KILN_NONE);
+    unsigned module = kn_gen_import(emitter, alias->name, 0, KILN_NONE);
     const char *end = alias->name->text + alias->name->size;
     const char *dot = alias->op ? memchr(alias->name->text, '.', alias->name->size) : NULL;
     while (dot) {
@@ -99,7 +99,7 @@ static void gen_import(Emitter *emitter, const Node *alias) {
 }
 
 static void gen_import_from(Emitter *emitter, const Node *node) {
-    unsigned module = push_module(emitter, node->name, node->number,
+    unsigned module = kn_gen_import(emitter, node->name, node->number,
                                   kn_nodes_names(emitter->compiler, node->second));
     if (!node->second->second) {
         kn_push_copy(emitter, 0);
@@ -131,6 +131,7 @@ static void gen_statement(Emitter *emitter, const Node *node) {
     case NODE_DELETE: kn_gen_delete(emitter, node->first); break;
     case NODE_RAISE: gen_raise(emitter, node); break;
     case NODE_ASSERT: gen_assert(emitter, node); break;
+    case NODE_MATCH: kn_gen_match(emitter, node); break;
     case NODE_IMPORT_FROM: gen_import_from(emitter, node); break;
     case NODE_IMPORT:
         for (const Node *alias = node->first; alias; alias = alias->next)

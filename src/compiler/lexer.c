@@ -202,9 +202,10 @@ static TokenKind scan_decimal(Lexer *lexer) {
         lexer->position += marker;
         scan_digits(lexer, 10);
     }
-    if ((peek(lexer, 0) | 0x20) == 'j')
-        kn_reject(lexer->compiler, lexer->token.start,
-                  "Kiln does not support imaginary literals yet");
+    if ((peek(lexer, 0) | 0x20) == 'j') {
+        kind = TOKEN_FLOAT;
+        lexer->position++;
+    }
     return kind;
 }
 

@@ -31,7 +31,8 @@ typedef enum TokenKind {
     PUNCTUATION(TOKEN_ENUM)
     KEYWORDS(TOKEN_ENUM)
     TOKEN_AUGMENTED, // such as `+=`
-    TOKEN_NAME, TOKEN_INT, TOKEN_FLOAT,
+    TOKEN_NAME, TOKEN_INT,
+    TOKEN_FLOAT,  // which may end in a j
     TOKEN_STRING, // with its prefix and quotes
     TOKEN_NEWLINE, TOKEN_INDENT, TOKEN_DEDENT, TOKEN_END,
     TOKEN_STRAY, // a character that Python has no use for

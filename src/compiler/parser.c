@@ -96,6 +96,12 @@ Node *kn_named_node(Parser *parser, NodeKind kind, uint32_t offset, const Str *n
     return node;
 }
 
+Node *kn_library_member(Parser *parser, uint32_t offset, const char *module, const char *name) {
+    KilnVm *vm = parser->compiler->vm;
+    Node *library = kn_named_node(parser, NODE_LIBRARY, offset, kn_intern_string(vm, module), NULL);
+    return kn_named_node(parser, NODE_ATTRIBUTE, offset, kn_intern_string(vm, name), library);
+}
+
 Node *kn_parse_name(Parser *parser) {
     uint32_t start = kn_here(parser);
     const Str *name = kn_mangle(parser, kn_parse_identifier(parser));

@@ -46,6 +46,8 @@ const Str *kn_parse_identifier(Parser *parser);
 const Str *kn_mangle(Parser *parser, const Str *name);
 // A node whose first slot is `name`.
 Node *kn_named_node(Parser *parser, NodeKind kind, uint32_t offset, const Str *name, Node *second);
+// An ATTRIBUTE of a LIBRARY.
+Node *kn_library_member(Parser *parser, uint32_t offset, const char *module, const char *name);
 // The next token as a NAME.
 Node *kn_parse_name(Parser *parser);
 
@@ -54,6 +56,8 @@ Node *kn_check_target(Parser *parser, Node *target, TargetUse use);
 
 // ---- parser_expression.c ------------------------------------------------------------------------
 
+// A name, a literal, or something in brackets.
+Node *kn_parse_atom(Parser *parser);
 Node *kn_parse_expression(Parser *parser);
 // An expression or `name := expression`.
 Node *kn_parse_named(Parser *parser);
@@ -91,11 +95,17 @@ Node *kn_parse_annotation(Parser *parser);
 // A `def`, an `async def` or a `class`, with its decorators.
 Node *kn_parse_definition(Parser *parser);
 
+// ---- parser_match.c -----------------------------------------------------------------------------
+
+Node *kn_parse_match(Parser *parser);
+
 // ---- parser_simple.c and parser_compound.c ------------------------------------------------------
 
 // These two add the statements of one line, or one compound statement, to a list.
 void kn_parse_simple_statements(Parser *parser, NodeList *list);
 void kn_parse_statement(Parser *parser, NodeList *list);
+// Takes the INDENT after the header of a block. The parameters are those of the next function.
+void kn_expect_indent(Parser *parser, const char *what, uint32_t start);
 // A colon and a block. `what` names the header, which starts at `start`, in an error.
 Node *kn_parse_block(Parser *parser, const char *what, uint32_t start);
 

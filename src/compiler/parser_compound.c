@@ -1,9 +1,16 @@
 // Parses blocks, and the statements that have them.
 #include "compiler/parser.h"
 
-Node *kn_parse_block(Parser *parser, const char *what, uint32_t start) {
+void kn_expect_indent(Parser *parser, const char *what, uint32_t start) {
     Compiler *compiler = parser->compiler;
-    kn_check_stack(compiler->vm);
+    if (!kn_accept(parser, TOKEN_INDENT))
+        kn_reject_as(compiler, &kn_indentation_error, kn_here(parser),
+                     kn_str_printf(compiler->vm, "expected an indented block after %s on line %u",
+                                   what, kn_source_count_lines(compiler, start)));
+}
+
+Node *kn_parse_block(Parser *parser, const char *what, uint32_t start) {
+    kn_check_stack(parser->compiler->vm);
     if (kn_peek(parser) == TOKEN_NEWLINE)
         kn_parse_error(parser, kn_here(parser), "expected ':'");
     kn_expect(parser, TOKEN_COLON);
@@ -13,10 +20,7 @@ Node *kn_parse_block(Parser *parser, const char *what, uint32_t start) {
         kn_parse_simple_statements(parser, &body);
         return body.first;
     }
-    if (!kn_accept(parser, TOKEN_INDENT))
-        kn_reject_as(compiler, &kn_indentation_error, kn_here(parser),
-                     kn_str_printf(compiler->vm, "expected an indented block after %s on line %u",
-                                   what, kn_source_count_lines(compiler, start)));
+    kn_expect_indent(parser, what, start);
     while (!kn_accept(parser, TOKEN_DEDENT))
         kn_parse_statement(parser, &body);
     return body.first;
@@ -91,8 +95,9 @@ static Node *parse_for(Parser *parser) {
 
 static Node *parse_except(Parser *parser) {
     Node *node = kn_node_new(parser->compiler, NODE_EXCEPT, kn_take(parser), NULL, NULL);
-    if (kn_peek(parser) == TOKEN_STAR)
-        kn_parse_error(parser, node->offset, "Kiln does not support 'except*' yet");
+    node->op = kn_accept(parser, TOKEN_STAR);
+    if (node->op && !kn_at_expression(parser))
+        kn_parse_error(parser, kn_here(parser), "expected one or more exception types");
     if (kn_at_expression(parser)) {
         node->first = kn_parse_expression(parser);
         if (kn_peek(parser) == TOKEN_COMMA)
@@ -101,7 +106,7 @@ static Node *parse_except(Parser *parser) {
         if (kn_accept(parser, TOKEN_AS))
             node->second = kn_parse_name(parser);
     }
-    node->third = kn_parse_block(parser, "'except' statement", node->offset);
+    node->third = kn_parse_block(parser, node->op ? "'except*' statement" : "'except' statement", node->offset);
     return node;
 }
 
@@ -113,10 +118,15 @@ static Node *parse_try(Parser *parser) {
         if (handlers.last && !handlers.last->first)
             kn_parse_error(parser, handlers.last->offset, "default 'except:' must be last");
         kn_nodes_append(&handlers, parse_except(parser));
+        if (handlers.last->op != handlers.first->op)
+            kn_parse_error(parser, handlers.last->offset,
+                           "cannot have both 'except' and 'except*' on the same 'try'");
     }
     if (handlers.first) {
         node = kn_node_new(parser->compiler, NODE_TRY, start, node, handlers.first);
         node->third = parse_else(parser);
+        if (handlers.first->op)
+            node->fourth = kn_library_member(parser, start, "_exception_groups", "Sorting");
     }
     Node *final = parse_clause(parser, TOKEN_FINALLY, "'finally' statement");
     if (!final && !handlers.first)
@@ -204,7 +214,8 @@ void kn_parse_statement(Parser *parser, NodeList *list) {
     case TOKEN_CLASS: kn_nodes_append(list, kn_parse_definition(parser)); break;
     default:
         if (at_match(parser))
-            kn_parse_error(parser, kn_here(parser), "Kiln does not support 'match' statements yet");
-        kn_parse_simple_statements(parser, list);
+            kn_nodes_append(list, kn_parse_match(parser));
+        else
+            kn_parse_simple_statements(parser, list);
     }
 }

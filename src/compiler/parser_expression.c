@@ -38,23 +38,32 @@ static Node *parse_tuple(Parser *parser, Node *(*parse_item)(Parser *parser), bo
 
 // ---- Atoms --------------------------------------------------------------------------------------
 
-static KilnValue read_number(Parser *parser) {
-    KilnVm *vm = parser->compiler->vm;
+static Node *parse_number(Parser *parser) {
+    Compiler *compiler = parser->compiler;
+    KilnVm *vm = compiler->vm;
     Token token = parser->lexer.token;
-    const char *text = parser->compiler->text + token.start;
-    size_t mark = kn_arena_mark(vm);
+    const char *text = compiler->text + token.start;
+    size_t mark = kn_arena_mark(vm), size = token.end - token.start;
+    bool is_imaginary = (text[size - 1] | 0x20) == 'j';
     KilnValue value = NULL;
     double number;
     if (token.kind == TOKEN_INT)
-        value = kn_int_parse(vm, text, token.end - token.start, 0);
-    else if (kn_float_parse(vm, text, token.end - token.start, &number))
+        value = kn_int_parse(vm, text, size, 0);
+    else if (kn_float_parse(vm, text, size - is_imaginary, &number))
         value = kn_float_new(vm, number);
     if (!value)
         kn_parse_stuck(parser);
-    return kn_arena_return(vm, mark, value);
+    kn_arena_return(vm, mark, value);
+    Node *node = kn_node_constant(compiler, kn_take(parser), value);
+    if (is_imaginary) {
+        Node *callee = kn_library_member(parser, token.start, "_complex", "imaginary");
+        node = kn_node_new(compiler, NODE_CALL, token.start, callee, node);
+        node->op = true;
+    }
+    return node;
 }
 
-static Node *parse_atom(Parser *parser) {
+Node *kn_parse_atom(Parser *parser) {
     KilnValue value;
     switch (kn_peek(parser)) {
     case TOKEN_NAME: return kn_parse_name(parser);
@@ -63,7 +72,7 @@ static Node *parse_atom(Parser *parser) {
     case TOKEN_OPEN_BRACKET:
     case TOKEN_OPEN_BRACE: return kn_parse_display(parser);
     case TOKEN_INT:
-    case TOKEN_FLOAT: value = read_number(parser); break;
+    case TOKEN_FLOAT: return parse_number(parser);
     case TOKEN_NONE: value = KILN_NONE; break;
     case TOKEN_TRUE: value = KILN_TRUE; break;
     case TOKEN_FALSE: value = KILN_FALSE; break;
@@ -180,7 +189,7 @@ static Node *parse_key(Parser *parser) {
 
 static Node *parse_primary(Parser *parser) {
     uint32_t start = kn_here(parser);
-    for (Node *node = parse_atom(parser);;) {
+    for (Node *node = kn_parse_atom(parser);;) {
         if (kn_accept(parser, TOKEN_DOT)) {
             uint32_t distance = kn_here(parser) - start;
             const Str *name = kn_mangle(parser, kn_parse_identifier(parser));

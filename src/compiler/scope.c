@@ -378,7 +378,7 @@ static void walk_branch(Walker *walker, const Node *branch) {
 
 // An EXCEPT or a WITH.
 static void walk_binder(Walker *walker, const Node *node) {
-    if (node->op)
+    if (node->op && node->kind == NODE_WITH)
         note_await(walker, node->offset, "async with");
     walk_list(walker, node->first);
     if (node->second)
@@ -414,6 +414,7 @@ static void walk(Walker *walker, Node *node) {
     case NODE_IF:
     case NODE_WHILE:
     case NODE_FOR:
+    case NODE_MATCH:
     case NODE_TRY: walk_control(walker, node); return;
     case NODE_EXCEPT:
     case NODE_WITH: walk_binder(walker, node); return;
@@ -425,6 +426,15 @@ static void walk(Walker *walker, Node *node) {
     case NODE_YIELD:
     case NODE_YIELD_FROM: note_yield(walker, node); break;
     case NODE_AWAIT: note_await(walker, node->offset, "await"); break;
+    case NODE_ATTRIBUTE:
+        walker->scope->code->introspects |= kn_is_spelled(node->name, "f_locals");
+        break;
+    case NODE_LIBRARY: note_import(walker, node, node->name, NULL); break;
+    case NODE_CAPTURE:
+        walk_list(walker, node->first);
+        if (node->second)
+            bind_name(walker, node->second, 0);
+        return;
     case NODE_KEYWORD: check_bindable(walker, node->name, node->offset); break;
     default: break;
     }

@@ -45,6 +45,10 @@ void kn_finish_marking(KilnVm *vm, bool rescan);
 void kn_verify_barriers(KilnVm *vm);
 void kn_abandon_marking(KilnVm *vm);
 
+// weak.c. The first comes before any of the dead are revived, and the second after.
+void kn_clear_weak_targets(KilnVm *vm);
+void kn_forget_unmarked_weaks(KilnVm *vm);
+
 // finalize.c. Revives the dead that Python is to hear of, and finalizes those that stay dead.
 void kn_settle_watched(KilnVm *vm);
 

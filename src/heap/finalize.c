@@ -59,8 +59,10 @@ static void revive_for_python(KilnVm *vm) {
     Heap *heap = &vm->heap;
     for (size_t i = 0; i < heap->watched_count; i++) {
         uintptr_t *entry = &entries(heap)[i];
-        if ((*entry & FOR_PYTHON) && !kn_has_flag(object_of(*entry), KN_MARKED)) {
-            *entry |= DEAD;
+        if (!(*entry & FOR_PYTHON) || kn_has_flag(object_of(*entry), KN_MARKED))
+            continue;
+        *entry = kn_needs_mourning(object_of(*entry)) ? *entry | DEAD : 0;
+        if (*entry) {
             kiln_mark(vm, kiln_value(object_of(*entry)));
             kn_alert(vm, ALERT_DEATHS);
         }
@@ -70,7 +72,9 @@ static void revive_for_python(KilnVm *vm) {
 
 void kn_settle_watched(KilnVm *vm) {
     Heap *heap = &vm->heap;
+    kn_clear_weak_targets(vm);
     revive_for_python(vm);
+    kn_forget_unmarked_weaks(vm);
     size_t kept = 0;
     for (size_t i = 0; i < heap->watched_count; i++) {
         uintptr_t entry = entries(heap)[i];

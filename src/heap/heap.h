@@ -99,6 +99,9 @@ void kn_watch_death(KilnVm *vm, void *object);
 // 0.
 KilnValue kn_next_death(KilnVm *vm, size_t *position, bool all);
 
+// The next `on_death` of kiln_weak() that is due, held, or NULL.
+KilnValue kn_next_bereavement(KilnVm *vm);
+
 // ---- The arena ----------------------------------------------------------------------------------
 
 void kn_arena_grow(KilnVm *vm);
@@ -161,6 +164,7 @@ KN_NORETURN void kn_raise_memory_error(KilnVm *vm);
 void kn_mark_stack(KilnVm *vm);                       // the frames and their registers
 void kn_drop_spares(KilnVm *vm);                      // before a thorough collection
 void kn_forget_unmarked(KilnVm *vm);                  // clears weak references, before the sweep
+bool kn_needs_mourning(const void *object);           // whether its death has anything to run
 const KilnType *kn_native_of(const void *object);     // the C type that lays an object out
 void kn_trace_extras(KilnVm *vm, KilnObject *object); // its class, attributes and declared fields
 

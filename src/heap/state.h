@@ -45,6 +45,7 @@ typedef struct Heap {
     const KilnValue *slice, *slice_end; // what is left of a long array that is being marked
     Array *watched;                     // weak: see finalize.c
     size_t watched_count;
+    struct Weak *weaks; // weak: those that have a target, latest first
 } Heap;
 
 // The values that the VM itself holds. The collector reads this as an array.
@@ -59,6 +60,7 @@ typedef struct Roots {
     KilnValue argv, path, streams[2];
     List *started; // the modules that have hooks, in the order that they were set up
     KilnValue at_exit;
+    struct Weak *bereaved; // those whose `on_death` is still to be called
     struct Loop *loop;
     struct VirtualTime *virtual_time;
 } Roots;

@@ -93,18 +93,19 @@ KilnValue kn_get_plain(KilnVm *vm, KilnValue object, const Str *name) {
     return value || !found.value ? value : kn_bind(vm, found, object, type);
 }
 
-void kn_raise_no_attribute(KilnVm *vm, KilnValue object, const Str *name) {
-    const KilnType *error = &kiln_attribute_error;
+static const Str *describe_owner(KilnVm *vm, KilnValue object) {
     if (kn_is_type(object))
-        kiln_raise(vm, error, "type object '%s' has no attribute %R",
-                   kn_type_name((const KilnType *)object), name);
+        return kn_str_printf(vm, "type object '%s'", kn_type_name((const KilnType *)object));
     if (kn_is_a(object, &kn_module_type) && ((const Module *)object)->name)
-        kiln_raise(vm, error, "module %R has no attribute %R", ((const Module *)object)->name,
-                   name);
+        return kn_str_printf(vm, "module %R", ((const Module *)object)->name);
     if (kn_is(object, &kn_namespace_type))
-        kiln_raise(vm, error, "namespace '%s' has no attribute %R",
-                   ((const KilnMember *)object)->name, name);
-    kiln_raise(vm, error, "'%T' object has no attribute %R", object, name);
+        return kn_str_printf(vm, "namespace '%s'", ((const KilnMember *)object)->name);
+    return kn_str_printf(vm, "'%T' object", object);
+}
+
+void kn_raise_no_attribute(KilnVm *vm, KilnValue object, const Str *name) {
+    kn_raise_missing(vm, object, name,
+                     kn_str_printf(vm, "%S has no attribute %R", describe_owner(vm, object), name));
 }
 
 // The type's own version of one of `object`'s hooks, if it has one.

@@ -12,7 +12,7 @@
 typedef struct Traceback {
     KilnObject base;
     struct Traceback *next; // one call deeper
-    const Code *code;
+    const Function *function;
     uint32_t line;
 } Traceback;
 
@@ -32,13 +32,14 @@ typedef struct DetailedException {
 } DetailedException;
 
 enum { SYNTAX_MESSAGE, SYNTAX_FILE, SYNTAX_LINE, SYNTAX_OFFSET, SYNTAX_TEXT };
+enum { MISSING_NAME, MISSING_FROM }; // of a NameError or an AttributeError
 
 // Those that kiln.h does not declare.
 extern const KilnType kn_arithmetic_error, kn_assertion_error, kn_generator_exit,
     kn_indentation_error, kn_lookup_error, kn_module_not_found_error, kn_name_error,
     kn_recursion_error, kn_stop_async_iteration, kn_system_error, kn_tab_error,
     kn_unbound_local_error, kn_unicode_error, kn_unicode_decode_error, kn_unicode_encode_error,
-    kn_traceback_type;
+    kn_unicode_translate_error, kn_syntax_warning, kn_traceback_type;
 
 // Every built-in exception, as members of `builtins`.
 extern const KilnMember *const kn_exception_members;
@@ -53,6 +54,21 @@ static inline bool kn_is_exception(KilnValue value) {
 static inline bool kn_is_exception_type(KilnValue value) {
     return kn_is_type(value) && kn_is_subtype((const KilnType *)value, &kiln_base_exception);
 }
+
+// An exception that `__new__` alone made, or that is in ROM, has no tuple of its own.
+static inline const Tuple *kn_exception_args(const void *exception) {
+    const Tuple *args = ((const Exception *)exception)->args;
+    return args ? args : &kn_empty_tuple;
+}
+
+// Sets `args`, for a constructor whose first parameter is *args.
+const Tuple *kn_exception_take_args(KilnVm *vm, void *object, const KilnArg *args);
+// BaseException.__str__.
+KilnValue kn_exception_str(KilnVm *vm, void *object, const KilnArg *args);
+
+// Raises an AttributeError that knows what was missing or, if `object` is NULL, a NameError.
+KN_NORETURN void kn_raise_missing(KilnVm *vm, KilnValue object, const Str *name,
+                                  const Str *message);
 
 // type(*args).
 KilnValue kn_exception_new(KilnVm *vm, const KilnType *type, size_t count, const KilnValue *args);
@@ -77,7 +93,7 @@ bool kn_try(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *data, const 
 KilnValue kn_exception_value(KilnValue exception);
 
 // Notes that the VM's error has reached this line. It gives up if memory is short.
-void kn_add_traceback(KilnVm *vm, const Code *code, uint32_t line);
+void kn_add_traceback(KilnVm *vm, const Function *function, uint32_t line);
 
 // What unwinding restores. Use: kn_catcher_push(), setjmp(catcher.jump), kn_catcher_pop(). The
 // catcher is still in place after a jump.

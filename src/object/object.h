@@ -86,6 +86,10 @@ void *kn_instance_new(KilnVm *vm, const KilnType *type, size_t size);
 
 extern const KilnType kn_none_type;
 
+static inline KilnValue kn_or_none(const void *value) {
+    return value ? (KilnValue)value : KILN_NONE;
+}
+
 // The hash of an object that equals only itself. It is a small int.
 static inline intptr_t kn_address_hash(const void *object) {
     return (intptr_t)((uintptr_t)object / HEAP_GRANULE);

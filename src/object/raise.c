@@ -55,13 +55,13 @@ void kn_set_error(KilnVm *vm, KilnValue raised) {
     vm->roots.error = exception;
 }
 
-void kn_add_traceback(KilnVm *vm, const Code *code, uint32_t line) {
+void kn_add_traceback(KilnVm *vm, const Function *function, uint32_t line) {
     Exception *exception = (Exception *)vm->roots.error;
     Traceback *traceback =
         kn_is_static(exception) ? NULL : kn_try_allocate(vm, &kn_traceback_type, sizeof *traceback);
     if (traceback) {
         traceback->next = exception->traceback;
-        traceback->code = code;
+        traceback->function = function;
         traceback->line = line;
         exception->traceback = traceback;
     }

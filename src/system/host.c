@@ -4,6 +4,8 @@
 #include "object/str.h"
 #include "system/guard.h"
 
+KILN_SYMBOLS(excepthook, sys);
+
 // ---- Calling ------------------------------------------------------------------------------------
 
 static KilnValue succeeded(KilnVm *vm, size_t mark, KilnValue result) {
@@ -106,6 +108,17 @@ static void read_exit_status(KilnVm *vm, void *status) {
     }
 }
 
+static void call_exception_hook(KilnVm *vm, void *data) {
+    KilnValue error = kn_hold(vm, vm->roots.error);
+    const KilnValue args[] = {kiln_value(kiln_type_of(error)), error,
+                              kn_or_none(((const Exception *)error)->traceback)};
+    KilnValue hook = kn_find_hook(vm, SYM(sys), SYM(excepthook));
+    if (hook && !kn_is(hook, &kn_native_method_type))
+        kn_call(vm, hook, KN_COUNT(args), args);
+    else
+        kn_report_error(vm, NULL);
+}
+
 int kiln_report_error(KilnVm *vm) {
     if (!vm->roots.error)
         return 0;
@@ -114,7 +127,7 @@ int kiln_report_error(KilnVm *vm) {
     size_t mark = kn_arena_mark(vm);
     if (kiln_is_instance(vm->roots.error, &kiln_system_exit))
         kiln_protect(vm, read_exit_status, &status);
-    else
+    else if (kiln_protect(vm, call_exception_hook, NULL) != KILN_OK)
         kn_report_error(vm, NULL);
     vm->roots.error = NULL;
     kn_arena_reset(vm, mark);

@@ -6,21 +6,30 @@
 
 KILN_EXCEPTION(kiln_terminated, "Terminated", kiln_system_exit);
 
+bool kn_needs_mourning(const void *object) {
+    return !kn_is_generator_of_any_kind(object) || kn_has_unfinished_business(object);
+}
+
 static void tell_of_death(KilnVm *vm, void *object) {
-    if (kn_is_resumable(object))
-        kn_close_generator(vm, object);
-    else
+    if (!kn_is_generator_of_any_kind(object))
         kn_call_special(vm, object, SYM(__del__), 0, NULL);
+    else if (kn_has_unfinished_business(object))
+        kn_abandon_generator(vm, object);
+}
+
+static void call_back(KilnVm *vm, void *callback) {
+    kn_call(vm, callback, 0, NULL);
 }
 
 static void mourn_each(KilnVm *vm, void *all) {
     size_t mark = kn_arena_mark(vm), position = 0;
+    for (KilnValue callback; (callback = kn_next_bereavement(vm)); kn_arena_reset(vm, mark))
+        if (kiln_protect(vm, call_back, (void *)callback) != KILN_OK)
+            kn_report_ignored(vm, callback);
     for (KilnValue object; (object = kn_next_death(vm, &position, *(bool *)all));
-         kn_arena_reset(vm, mark)) {
+         kn_arena_reset(vm, mark))
         if (kiln_protect(vm, tell_of_death, (void *)object) != KILN_OK)
-            kn_report_error(
-                vm, kn_str_printf(vm, "Exception ignored in the finalizer of a '%T':\n", object));
-    }
+            kn_report_ignored(vm, object);
 }
 
 void kn_mourn(KilnVm *vm, bool all) {

@@ -189,6 +189,11 @@ static KilnValue search(KilnVm *vm, const Str *name) {
         if (member && kn_is_available(vm, native))
             return kn_module_member(vm, native, member);
     }
+    const KnRecord *record;
+    for (size_t position = 0; (record = kn_next_record(&position));)
+        for (const char *const *own = record->builtins; own && *own; own++)
+            if (strcmp(*own, name->text) == 0)
+                return kn_find_attr(vm, kn_import(vm, kn_str_from(vm, record->name)), name);
     return NULL;
 }
 
@@ -209,4 +214,8 @@ void kn_list_builtins(KilnVm *vm, List *names) {
     for (size_t position = 0; (native = kn_next_native(&position));)
         if (kn_is_available(vm, native))
             kn_list_members(vm, names, native->builtins);
+    const KnRecord *record;
+    for (size_t position = 0; (record = kn_next_record(&position));)
+        for (const char *const *own = record->builtins; own && *own; own++)
+            kn_list_append(vm, names, kiln_value(kn_intern_string(vm, *own)));
 }

@@ -101,6 +101,8 @@ void kn_mark_stack(KilnVm *vm) {
         kiln_mark(vm, kiln_value(frame->function));
         if (frame->kind & (FRAME_INIT | FRAME_GENERATOR))
             kiln_mark(vm, frame->subject);
+        if (frame->kind & FRAME_VIEWED)
+            kiln_mark(vm, frame->view);
         if (!frame->limit)
             continue;
         KilnValue *end = registers_end(frame);

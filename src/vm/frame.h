@@ -19,6 +19,7 @@ typedef enum FrameKind {
     FRAME_ENTRY = 1,     // C called it, so it returns from the interpreter
     FRAME_INIT = 2,      // an `__init__`, whose call gives `subject` in place of its None
     FRAME_GENERATOR = 4, // `subject` is the generator
+    FRAME_VIEWED = 8,    // Python has asked for it, and got `view`
 } FrameKind;
 
 struct Frame {
@@ -31,7 +32,7 @@ struct Frame {
     KilnValue *registers;
     KilnValue *limit;  // the end of their segment; NULL for a generator and for the base frame
     KilnValue *result; // where the caller wants it
-    KilnValue subject;
+    KilnValue subject, view;
     const Frame *host; // for a generator: the nearest frame below that is not one
     Frame *caller, *spare;
     Blob *segment; // the last one that a frame at this depth started
@@ -62,6 +63,10 @@ static inline const Frame *kn_host_frame(const Frame *frame) {
 
 static inline size_t kn_frame_position(const Frame *frame) {
     return (size_t)(frame->pc - frame->function->code->instructions) - 1;
+}
+
+static inline uint32_t kn_frame_line(const Frame *frame) {
+    return kn_code_line(frame->function->code, kn_frame_position(frame));
 }
 
 static inline bool kn_frame_has_started(const Frame *frame) {

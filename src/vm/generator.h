@@ -18,6 +18,7 @@ typedef struct Generator {
     const uint32_t *pc;
     uint8_t state;
     uint8_t receiver; // the register that takes what is sent
+    uint8_t flags;    // for async_generator.c, which also has one more register for itself
     KilnValue registers[];
 } Generator;
 
@@ -26,6 +27,15 @@ extern const KilnType kn_generator_type, kn_coroutine_type;
 static inline bool kn_is_resumable(KilnValue value) {
     return kn_is(value, &kn_generator_type) || kn_is(value, &kn_coroutine_type);
 }
+
+static inline bool kn_is_async_generator(const Generator *generator) {
+    unsigned both = CODE_GENERATOR | CODE_COROUTINE;
+    return (generator->function->code->flags & both) == both;
+}
+
+bool kn_is_generator_of_any_kind(KilnValue value);
+// "generator", "coroutine" or "async generator".
+const char *kn_generator_noun(const Generator *generator);
 
 // Takes over a frame that has not started, and its first `count` registers.
 KilnValue kn_generator_new(KilnVm *vm, const Frame *frame, size_t count);
@@ -52,13 +62,57 @@ static inline void kn_push_generator(KilnVm *vm, Frame *frame, Generator *genera
 
 void kn_finish_generator(Generator *generator);
 
-// Sends a value to any iterator. Returns true if it yields `*result`, and false if it returns it.
+// These three return true if it yields `*result`, and false if it returns it.
+bool kn_resume(KilnVm *vm, Generator *generator, KilnValue sent, KilnValue *result);
+// With `closing`, what it delegates to is closed, in place of being thrown into.
+bool kn_throw_into(KilnVm *vm, Generator *generator, KilnValue thrown, bool closing,
+                   KilnValue *result);
 bool kn_send(KilnVm *vm, KilnValue iterator, KilnValue sent, KilnValue *result);
 
-// Closes a generator that has died while it was suspended.
+// The iterator that it is suspended in `yield from` or `await` of, or NULL.
+KilnValue kn_delegate_of(const Generator *generator);
 void kn_close_generator(KilnVm *vm, Generator *generator);
 
-// What `await value` drives.
-KilnValue kn_awaitable(KilnVm *vm, KilnValue value);
+// Whether there is anything to do if it dies now, and that.
+bool kn_has_unfinished_business(const Generator *generator);
+void kn_abandon_generator(KilnVm *vm, Generator *generator);
+
+// What `await value` drives. `method` is the name of the special method that gave it, or NULL.
+KilnValue kn_awaitable(KilnVm *vm, KilnValue value, const Str *method);
+
+// ---- generator_types.c --------------------------------------------------------------------------
+
+#define THROW_PARAMETERS KILN_ANY("type"), KILN_OPTIONAL("value"), KILN_OPTIONAL("traceback")
+// The exception that those stand for.
+KilnValue kn_thrown(KilnVm *vm, const KilnArg *args);
+// What send() gives: it raises StopIteration unless the generator has `yielded`.
+KilnValue kn_yielded_or_stop(KilnVm *vm, bool yielded, const KilnValue *result);
+
+void kn_generator_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind);
+KilnValue kn_generator_name(KilnVm *vm, void *object);
+KilnValue kn_generator_qualified_name(KilnVm *vm, void *object);
+void kn_generator_set_name(KilnVm *vm, void *object, KilnValue value);
+void kn_generator_set_qualified_name(KilnVm *vm, void *object, KilnValue value);
+KilnValue kn_generator_code(KilnVm *vm, void *object);
+KilnValue kn_generator_frame(KilnVm *vm, void *object);
+KilnValue kn_generator_delegate(KilnVm *vm, void *object);
+
+// What every kind has.
+#define GENERATOR_PROPERTIES(prefix, delegate) \
+    KILN_PROPERTY("__name__", kn_generator_name, kn_generator_set_name), \
+    KILN_PROPERTY("__qualname__", kn_generator_qualified_name, kn_generator_set_qualified_name), \
+    KILN_PROPERTY(prefix "_code", kn_generator_code, NULL), \
+    KILN_PROPERTY(prefix "_frame", kn_generator_frame, NULL), \
+    KILN_PROPERTY(prefix delegate, kn_generator_delegate, NULL)
+
+// ---- async_generator.c --------------------------------------------------------------------------
+
+// The VM refers to this weakly: see KN_USE.
+struct KnAsyncGenerators {
+    const KilnType *type;
+    const KilnType *step_type; // of what its methods give, to be awaited
+    bool (*send)(KilnVm *vm, void *step, KilnValue sent, KilnValue *result);
+    void (*abandon)(KilnVm *vm, Generator *generator);
+};
 
 #endif

@@ -35,6 +35,11 @@ static KilnValue imported(KilnVm *vm, const Str *name) {
     return kn_hold(vm, kn_table_get_str(&kn_modules(vm)->table, name));
 }
 
+KilnValue kn_find_hook(KilnVm *vm, const Str *module, const Str *name) {
+    KilnValue found = vm->roots.modules ? imported(vm, module) : NULL;
+    return found && kn_is(found, &kn_module_type) ? kn_module_get(vm, (Module *)found, name) : NULL;
+}
+
 static void enlist(KilnVm *vm, const Str *name, KilnValue module) {
     kn_table_set(vm, &kn_modules(vm)->table, kiln_value(name), module);
 }

@@ -14,6 +14,9 @@ KilnValue kn_import_statement(KilnVm *vm, const Str *name, const Dict *globals, 
 KilnValue kn_import_from(KilnVm *vm, KilnValue module, const Str *name);
 void kn_import_star(KilnVm *vm, KilnValue module, KilnValue namespace);
 
+// What Python has bound in `sys` or `warnings` for the runtime to call, or NULL. It imports nothing.
+KilnValue kn_find_hook(KilnVm *vm, const Str *module, const Str *name);
+
 Dict *kn_modules(KilnVm *vm);
 // sys.path.
 KilnValue kn_search_path(KilnVm *vm);
@@ -31,6 +34,7 @@ KilnValue kn_load_linked(KilnVm *vm, const KnRecord *record);
 bool kn_find_linked(const char *name, KnRecord *record);
 // Steps through the C halves, from a `position` of 0, and then returns NULL.
 const KilnModule *kn_next_native(size_t *position);
+const KnRecord *kn_next_record(size_t *position);
 // Whether this VM may use it: it has no hooks, or they have run.
 bool kn_is_available(KilnVm *vm, const KilnModule *native);
 // For a module that has hooks: the module, set up now if the VM is opening. Else NULL.

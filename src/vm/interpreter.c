@@ -615,7 +615,7 @@ comparison : {
                 return value;
             }
             // A `for` loop has no use for what its generator returns.
-            if (frame->kind == FRAME_GENERATOR && OPCODE(frame->caller->pc[-2]) == OP_FOR_NEXT)
+            if ((frame->kind & FRAME_GENERATOR) && OPCODE(frame->caller->pc[-2]) == OP_FOR_NEXT)
                 value = *frame->result;
         }
         *frame->result = value;

@@ -8,6 +8,10 @@
 #include "vm/generator.h"
 #include "vm/import.h"
 
+#pragma weak kn_matcher
+
+KILN_SYMBOLS(displayhook, sys);
+
 static KilnValue add_to_set(KilnVm *vm, Set *set, const KilnValue *items, size_t count) {
     for (size_t i = 0; i < count; i++)
         kn_set_add(vm, set, items[i]);
@@ -85,7 +89,10 @@ static KilnValue special_method(KilnVm *vm, KilnValue manager, const Str *name) 
 }
 
 static KilnValue display(KilnVm *vm, KilnValue value) {
-    if (value != KILN_NONE) {
+    KilnValue hook = kn_find_hook(vm, SYM(sys), SYM(displayhook));
+    if (hook) {
+        kn_call(vm, hook, 1, &value);
+    } else if (value != KILN_NONE) {
         const Str *line = kn_str_printf(vm, "%R\n", value);
         kn_write_stream(vm, KILN_STDOUT, line->text, line->size);
     }
@@ -98,6 +105,16 @@ static KilnValue async_step(KilnVm *vm, KilnValue value, const Str *name) {
         kiln_raise(vm, &kiln_type_error, "'async for' requires an object with %S method, got %T",
                    name, value);
     return result;
+}
+
+static KilnValue async_iterator(KilnVm *vm, KilnValue value) {
+    KilnValue iterator = async_step(vm, value, SYM(__aiter__));
+    if (!kn_has_special(vm, iterator, SYM(__anext__)))
+        kiln_raise(
+            vm, &kiln_type_error,
+            "'async for' received an object from __aiter__ that does not implement __anext__: %T",
+            iterator);
+    return iterator;
 }
 
 static KilnValue async_end(KilnVm *vm, KilnValue exception) {
@@ -145,10 +162,11 @@ KilnValue kn_intrinsic(KilnVm *vm, Intrinsic which, const KilnValue *operands, s
         return kn_exception_new(vm, &kn_assertion_error, count, operands);
     case INTRINSIC_DISPLAY: return display(vm, first);
     case INTRINSIC_YIELD_FROM_ITERATOR: return kn_iterate(vm, first);
-    case INTRINSIC_AWAITABLE: return kn_awaitable(vm, first);
-    case INTRINSIC_ASYNC_ITERATOR: return async_step(vm, first, SYM(__aiter__));
-    case INTRINSIC_ASYNC_NEXT: return kn_awaitable(vm, async_step(vm, first, SYM(__anext__)));
+    case INTRINSIC_AWAITABLE: return kn_awaitable(vm, first, (const Str *)second);
+    case INTRINSIC_ASYNC_ITERATOR: return async_iterator(vm, first);
+    case INTRINSIC_ASYNC_NEXT:
+        return kn_awaitable(vm, async_step(vm, first, SYM(__anext__)), SYM(__anext__));
     case INTRINSIC_ASYNC_END: return async_end(vm, first);
-    default: kiln_raise(vm, &kn_system_error, "unknown intrinsic %d", which);
+    default: return kn_matcher.run(vm, which, operands);
     }
 }

@@ -1,42 +1,15 @@
-// Output: the standard streams, and exceptions as a person reads them.
+// Exceptions as a person reads them.
 #include "object/exception.h"
 #include "object/sequence.h"
 #include "object/str.h"
-#include "vm/vm.h"
+#include "vm/import.h"
 
-#include <kiln/port.h>
-
-KILN_SYMBOLS(__notes__, flush, write);
+KILN_SYMBOLS(__exceptions__, __notes__, _ignore_exception, sys);
 
 // A line of a traceback is shown this many times in a row, and then counted.
 enum { MOST_REPEATS = 3 };
-
-int kn_write_console(const KilnConfig *config, KilnStream stream, const char *text, size_t size) {
-    if (!config->write)
-        return kiln_port_write(stream, text, size);
-    if (size)
-        config->write(config->context, stream, text, size);
-    return 0;
-}
-
-void kiln_output(KilnVm *vm, KilnStream stream, const char *text, size_t size) {
-    int error = kn_write_console(&vm->config, stream, text, size);
-    if (error)
-        kiln_raise_errno(vm, error, NULL);
-}
-
-void kn_write_file(KilnVm *vm, KilnValue file, const char *text, size_t size) {
-    KilnValue str = kiln_value(kn_str_new(vm, text, size));
-    kn_call_method(vm, file, size ? SYM(write) : SYM(flush), size != 0, &str);
-}
-
-void kn_write_stream(KilnVm *vm, KilnStream stream, const char *text, size_t size) {
-    KilnValue file = kn_hold(vm, vm->roots.streams[stream]);
-    if (!file)
-        kiln_output(vm, stream, text, size);
-    else if (file != KILN_NONE)
-        kn_write_file(vm, file, text, size);
-}
+// How much of an exception group is shown.
+enum { MOST_MEMBERS = 15, MOST_NESTED_GROUPS = 10 };
 
 // ---- One exception ------------------------------------------------------------------------------
 
@@ -93,32 +66,36 @@ static void write_syntax_place(KilnWriter *out, const KilnValue *details) {
     kn_write_string(out, has_caret ? "^\n" : "");
 }
 
-static void write_traceback(KilnWriter *out, const Traceback *entry) {
+static void write_traceback(KilnWriter *out, const Traceback *entry, const char *prefix) {
     if (entry)
-        kn_write_string(out, "Traceback (most recent call last):\n");
+        kiln_write_format(out, "%sTraceback (most recent call last):\n", prefix);
     while (entry) {
         const Traceback *first = entry;
+        const Code *code = first->function->code;
         size_t count = 0;
-        for (; entry && entry->code == first->code && entry->line == first->line;
+        for (; entry && entry->function->code == code && entry->line == first->line;
              entry = entry->next)
             if (count++ < MOST_REPEATS)
                 kiln_write_format(out, "  File \"%S\", line %zu, in %S\n",
-                                  entry->code->unit->file_name, (size_t)entry->line,
-                                  entry->code->name);
+                                  code->unit->file_name, (size_t)entry->line,
+                                  code->name);
         if (count > MOST_REPEATS)
             kiln_write_format(out, "  [Previous line repeated %zu more time%s]\n",
                               count - MOST_REPEATS, count == MOST_REPEATS + 1 ? "" : "s");
     }
 }
 
-static void write_one(KilnWriter *out, KilnValue exception) {
-    write_traceback(out, (const Traceback *)kn_hold(
-                             out->vm, kiln_value(((const Exception *)exception)->traceback)));
+static void write_one(KilnWriter *out, KilnValue exception, bool is_group) {
+    KilnValue traceback = kn_hold(out->vm, kiln_value(((const Exception *)exception)->traceback));
+    write_traceback(out, (const Traceback *)traceback, is_group ? "Exception Group " : "");
     const KilnValue *details = syntax_details(exception);
     KilnValue message = kn_hold(out->vm, details ? details[SYNTAX_MESSAGE] : exception);
     if (details)
         write_syntax_place(out, details);
     write_summary(out, exception, message);
+    const Str *near = kn_suggest(out->vm, exception);
+    if (near)
+        kiln_write_format(out, ". Did you mean: %R?", near);
     kn_write_byte(out, '\n');
     KilnValue notes = kn_find_attr(out->vm, exception, SYM(__notes__));
     const Tuple *lines =
@@ -146,21 +123,88 @@ static const List *chain_of(KilnVm *vm, KilnValue link) {
     return chain;
 }
 
+// Draws the margin of a group's box before each line that has been written since `start`.
+static void draw_margin(KilnWriter *out, size_t start, size_t depth, char corner) {
+    if (!depth)
+        return;
+    const Str *text = kn_str_new(out->vm, out->data + start, out->size - start);
+    out->size = start;
+    for (size_t i = 0; i < text->size; i++) {
+        if (!i || text->text[i - 1] == '\n') {
+            kn_write_repeated(out, ' ', 2 * depth);
+            kiln_write_format(out, "%c ", i ? '|' : corner);
+        }
+        kn_write_byte(out, text->text[i]);
+    }
+}
+
+static bool write_chain(KilnWriter *out, KilnValue exception, size_t depth);
+
+static void write_members(KilnWriter *out, const Tuple *members, size_t depth) {
+    bool closed = false;
+    for (size_t i = 0; i < members->count && i <= MOST_MEMBERS; i++) {
+        bool cut = i == MOST_MEMBERS;
+        kn_write_repeated(out, ' ', 2 * depth);
+        kiln_write_format(out, cut ? "%s+---------------- ..." : "%s+---------------- %zu",
+                          i ? "  " : "+-", i + 1);
+        kn_write_string(out, " ----------------\n");
+        size_t start = out->size, more = members->count - i;
+        closed = !cut && kn_is_exception(members->items[i]) &&
+                 write_chain(out, members->items[i], depth + 1);
+        if (cut) {
+            kiln_write_format(out, "and %zu more exception%s\n", more, more == 1 ? "" : "s");
+            draw_margin(out, start, depth + 1, '|');
+        }
+    }
+    if (!closed) {
+        kn_write_repeated(out, ' ', 2 * depth + 2);
+        kn_write_string(out, "+------------------------------------\n");
+    }
+}
+
+// `depth` counts the groups that it is inside. Returns whether it is a group itself.
+static bool write_chain(KilnWriter *out, KilnValue exception, size_t depth) {
+    const List *chain = chain_of(out->vm, exception);
+    KilnValue members = NULL;
+    for (size_t i = chain->count; i-- > 0;) {
+        KilnValue link = chain->array->items[i];
+        members = depth > MOST_NESTED_GROUPS
+                      ? NULL
+                      : kn_call_special(out->vm, link, SYM(__exceptions__), 0, NULL);
+        bool opens_box = members && !depth;
+        size_t start = out->size;
+        write_one(out, link, members);
+        draw_margin(out, start, depth + opens_box,
+                    opens_box && ((const Exception *)link)->traceback ? '+' : '|');
+        if (members)
+            write_members(out, kn_tuple_from(out->vm, members), depth + opens_box);
+        start = out->size;
+        if (i > 0)
+            kn_write_string(
+                out,
+                ((const Exception *)chain->array->items[i - 1])->cause
+                    ? "\nThe above exception was the direct cause of the following exception:\n\n"
+                    : "\nDuring handling of the above exception, another exception occurred:\n\n");
+        draw_margin(out, start, depth, '|');
+    }
+    return members;
+}
+
+void kiln_write_traceback(KilnWriter *out, KilnValue exception) {
+    size_t mark = kn_arena_mark(out->vm);
+    write_chain(out, kiln_to_object(out->vm, exception, &kiln_base_exception), 0);
+    kn_arena_reset(out->vm, mark);
+}
+
+// ---- Reporting ----------------------------------------------------------------------------------
+
 static void write_report(KilnVm *vm, void *preface) {
-    const List *chain = chain_of(vm, kn_hold(vm, vm->roots.error));
+    KilnValue exception = kn_hold(vm, vm->roots.error);
     KilnWriter out;
     kiln_writer_open(vm, &out);
     if (preface)
         kn_write_str(&out, preface);
-    for (size_t i = chain->count; i-- > 0;) {
-        write_one(&out, chain->array->items[i]);
-        if (i > 0)
-            kn_write_string(
-                &out,
-                ((const Exception *)chain->array->items[i - 1])->cause
-                    ? "\nThe above exception was the direct cause of the following exception:\n\n"
-                    : "\nDuring handling of the above exception, another exception occurred:\n\n");
-    }
+    write_chain(&out, exception, 0);
     kn_write_stream(vm, KILN_STDERR, out.data, out.size);
 }
 
@@ -175,4 +219,18 @@ void kn_report_error(KilnVm *vm, const Str *preface) {
     }
     vm->roots.error = NULL;
     kn_arena_reset(vm, mark);
+}
+
+static void ignore(KilnVm *vm, void *culprit) {
+    const KilnValue args[] = {kn_hold(vm, vm->roots.error), culprit};
+    KilnValue hook = kn_find_hook(vm, SYM(sys), SYM(_ignore_exception));
+    if (hook)
+        kn_call(vm, hook, KN_COUNT(args), args);
+    else
+        kn_report_error(vm, kn_str_printf(vm, "Exception ignored in a '%T':\n", culprit));
+}
+
+void kn_report_ignored(KilnVm *vm, KilnValue culprit) {
+    if (kiln_protect(vm, ignore, (void *)culprit) != KILN_OK)
+        kn_report_error(vm, NULL);
 }

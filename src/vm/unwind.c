@@ -52,8 +52,10 @@ static bool find_handler(KilnVm *vm, Frame *frame) {
 // A StopIteration that escaped would look like the generator's own end.
 static void leave_generator(KilnVm *vm, Generator *generator) {
     KilnValue error = vm->roots.error;
-    if (kiln_is_instance(error, &kiln_stop_iteration)) {
-        KilnValue message = kiln_value(kn_str_printf(vm, "%T raised StopIteration", generator));
+    if (kiln_is_instance(error, &kiln_stop_iteration) ||
+        (kn_is_async_generator(generator) && kiln_is_instance(error, &kn_stop_async_iteration))) {
+        KilnValue message = kiln_value(kn_str_printf(vm, "%s raised %s", kn_generator_noun(generator),
+                                                     kn_native_of(error)->name));
         vm->roots.error = kn_exception_new(vm, &kiln_runtime_error, 1, &message);
         kn_set_cause(vm->roots.error, error);
         ((Exception *)vm->roots.error)->context = error;
@@ -65,9 +67,8 @@ bool kn_unwind(KilnVm *vm, bool fresh) {
     for (;; fresh = true) {
         Frame *frame = vm->frame;
         if (kn_frame_has_started(frame)) {
-            const Code *code = frame->function->code;
             if (fresh)
-                kn_add_traceback(vm, code, kn_code_line(code, kn_frame_position(frame)));
+                kn_add_traceback(vm, frame->function, kn_frame_line(frame));
             if (find_handler(vm, frame))
                 return true;
         }

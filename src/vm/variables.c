@@ -7,7 +7,7 @@
 #include "vm/vm.h"
 
 static KN_NORETURN void raise_undefined(KilnVm *vm, const Str *name) {
-    kiln_raise(vm, &kn_name_error, "name %R is not defined", name);
+    kn_raise_missing(vm, NULL, name, kn_str_printf(vm, "name %R is not defined", name));
 }
 
 // The cache answers for a name whose slot is empty, so it may hold only what cannot change.
@@ -96,18 +96,20 @@ void kn_raise_unbound_upvalue(KilnVm *vm, size_t upvalue) {
 }
 
 KilnValue kn_locals(KilnVm *vm) {
-    const Frame *frame = vm->frame;
-    if (!frame->function)
+    if (!vm->frame->function)
         kiln_raise(vm, &kiln_runtime_error, "no Python code is running, so there are no locals");
-    const Code *code = frame->function->code;
+    return kn_locals_of(vm, vm->frame->function, vm->frame->registers);
+}
+
+KilnValue kn_locals_of(KilnVm *vm, const Function *function, const KilnValue *registers) {
+    const Code *code = function->code;
     if (code->flags & (CODE_MODULE | CODE_CLASS))
-        return frame->registers[0];
+        return registers[0];
     Dict *locals = kn_dict_new(vm);
     size_t in_registers = code->names->count - code->upvalue_count;
     for (size_t i = 0; i < code->names->count; i++) {
         KilnValue value = i < in_registers
-                              ? frame->registers[i]
-                              : kiln_value(kn_upvalues(frame->function)[i - in_registers]);
+? registers[i] : kiln_value(kn_upvalues(function)[i - in_registers]);
         if (value && kn_is(value, &kn_cell_type))
             value = ((const Cell *)value)->value;
         if (value)

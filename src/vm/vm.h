@@ -49,6 +49,7 @@ KN_NORETURN void kn_raise_unbound(KilnVm *vm, size_t reg);
 KN_NORETURN void kn_raise_unbound_upvalue(KilnVm *vm, size_t upvalue);
 // locals().
 KilnValue kn_locals(KilnVm *vm);
+KilnValue kn_locals_of(KilnVm *vm, const Function *function, const KilnValue *registers);
 
 // ---- operations.c -------------------------------------------------------------------------------
 
@@ -73,7 +74,7 @@ KilnValue kn_intrinsic(KilnVm *vm, Intrinsic which, const KilnValue *operands, s
 // `keywords` is a dict or NULL.
 KilnValue kn_build_class(KilnVm *vm, const Function *body, const Tuple *bases, KilnValue keywords);
 
-// ---- report.c -----------------------------------------------------------------------------------
+// ---- output.c -----------------------------------------------------------------------------------
 
 // Writes to the host, or else to the port. Returns 0 or an errno.
 int kn_write_console(const KilnConfig *config, KilnStream stream, const char *text, size_t size);
@@ -81,11 +82,31 @@ int kn_write_console(const KilnConfig *config, KilnStream stream, const char *te
 void kn_write_stream(KilnVm *vm, KilnStream stream, const char *text, size_t size);
 // Likewise to anything that has `write` and `flush`.
 void kn_write_file(KilnVm *vm, KilnValue file, const char *text, size_t size);
+
+// ---- report.c and suggest.c ---------------------------------------------------------------------
+
 // "ValueError: why".
 void kn_write_exception(KilnWriter *out, KilnValue exception);
 // Prints the VM's error with its traceback, after `preface` unless that is NULL, and clears it. It
 // never raises.
 void kn_report_error(KilnVm *vm, const Str *preface);
+// Likewise, through sys.unraisablehook, for an error that had nowhere to go.
+void kn_report_ignored(KilnVm *vm, KilnValue culprit);
+// The name that a NameError or an AttributeError was probably meant to be, or NULL.
+const Str *kn_suggest(KilnVm *vm, KilnValue exception);
+
+// ---- traceback.c --------------------------------------------------------------------------------
+
+// A frame object for code that is not running. `generator` may be NULL.
+KilnValue kn_frame_view_new(KilnVm *vm, const Function *function, uint32_t line,
+                            const void *generator);
+
+// ---- match.c ------------------------------------------------------------------------------------
+
+// The intrinsics of `match`. The VM refers to this weakly: see KN_USE.
+struct KnMatcher {
+    KilnValue (*run)(KilnVm *vm, Intrinsic which, const KilnValue *operands);
+};
 
 // ---- attend.c -----------------------------------------------------------------------------------
 

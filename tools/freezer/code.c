@@ -102,6 +102,25 @@ static void report_names(Job *job, const Code *code) {
     }
 }
 
+static void use_part(Job *job, const char *part) {
+    KilnValue line = kiln_value(kn_str_printf(job->vm, "KN_USE(%s);\n", part));
+    if (!kn_table_get(job->vm, &job->freezer->names->table, line)) {
+        kn_table_set(job->vm, &job->freezer->names->table, line, line);
+        freezer_emit(job, (const Str *)line);
+    }
+}
+
+// Links the optional parts of the runtime that the code needs.
+static void use_parts(Job *job, const Code *code) {
+    if ((code->flags & CODE_GENERATOR) && (code->flags & CODE_COROUTINE))
+        use_part(job, "async_generators");
+    for (size_t at = 0; at < code->instruction_count; at = after(code, at)) {
+        uint32_t word = code->instructions[at];
+        if (OPCODE(word) == OP_INTRINSIC && ARG_C(word) >= INTRINSIC_MATCH_SEQUENCE)
+            use_part(job, "matcher");
+    }
+}
+
 static void write_object(Job *job, KilnWriter *out, const char *field, const char *type,
                          const void *object) {
     if (object)
@@ -178,6 +197,7 @@ const Str *freeze_code(Job *job, const Code *code) {
     KilnValue name = kn_table_get(job->vm, &job->codes->table, address_of(job, code));
     if (!name) {
         report_names(job, code);
+        use_parts(job, code);
         choose_functions(job, code);
         name = kiln_value(define_code(job, code));
         kn_table_set(job->vm, &job->codes->table, address_of(job, code), name);

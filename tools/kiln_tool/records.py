@@ -42,6 +42,11 @@ def source(product: Product) -> str:
             fields.append(".depends = KILN_NAMES(" + ", ".join(map(c_string, depends)) + ")")
         fields += [f".{phase} = {c_string(hook[0])}" for phase, hook in module.hooks.items()]
         lines.append(f"KN_RECORD(kiln_record_{number},\n    " + ",\n    ".join(fields) + ");")
+    for number, (name, module) in enumerate(sorted(product.modules.items())):
+        if module.manifest and module.manifest.builtins and not module.c_source:
+            names = ", ".join(map(c_string, module.manifest.builtins))
+            lines += ["", f"KN_RECORD(kiln_builtins_{number}, .name = {c_string(name)},",
+                      f"    .builtins = KILN_NAMES({names}));"]
     if product.has_standard("compiler"):
-        lines += ["", "KN_USE_COMPILER;"]
+        lines += ["", "KN_USE(compiler);"]
     return "\n".join(lines) + "\n"

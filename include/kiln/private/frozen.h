@@ -36,10 +36,6 @@
     KN_REGISTER(kiln_records, KnRecord, kn_entry_##variable, variable); \
     const KnRecord variable = {__VA_ARGS__}
 
-// The runtime refers to the compiler weakly, so it takes this to pull it out of the library.
-#define KN_USE_COMPILER \
-    __attribute__((used)) static const struct KnCompiler *const kn_use_compiler = &kn_compiler
-
 // Registers the symbols of a file, given in the order that KnSymbolPool asks for.
 #define KN_SORTED_SYMBOLS(...)                                                               \
     static const KnStr *const kn_symbols[] = {__VA_ARGS__};                                  \

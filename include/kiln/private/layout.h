@@ -152,11 +152,17 @@ typedef struct KnRecord {
     const KilnModule *native; // pulls the C half out of its library
     const Code *code;         // the Python half
     const char *const *depends;
+    const char *const *builtins; // the names that the Python half adds to `builtins`
     const char *init, *start, *stop, *final; // functions of the Python half
     bool is_package;
 } KnRecord;
 
-// The compiler, which a product links by referring to it.
+// The parts of the runtime that a product links only by referring to them: see KN_USE.
 extern const struct KnCompiler kn_compiler;
+extern const struct KnMatcher kn_matcher;
+extern const struct KnAsyncGenerators kn_async_generators;
+
+// The runtime refers to those parts weakly, so it takes this to pull one out of the library.
+#define KN_USE(part) __attribute__((used)) static const void *const kn_use_##part = &kn_##part
 
 #endif

@@ -1,0 +1,67 @@
+// The standard streams, and warnings.
+#include "object/exception.h"
+#include "object/str.h"
+#include "object/writer.h"
+#include "vm/import.h"
+
+#include <kiln/port.h>
+
+KILN_SYMBOLS(flush, warn, warn_explicit, warnings, write);
+
+int kn_write_console(const KilnConfig *config, KilnStream stream, const char *text, size_t size) {
+    if (!config->write)
+        return kiln_port_write(stream, text, size);
+    if (size)
+        config->write(config->context, stream, text, size);
+    return 0;
+}
+
+void kiln_output(KilnVm *vm, KilnStream stream, const char *text, size_t size) {
+    int error = kn_write_console(&vm->config, stream, text, size);
+    if (error)
+        kiln_raise_errno(vm, error, NULL);
+}
+
+void kn_write_file(KilnVm *vm, KilnValue file, const char *text, size_t size) {
+    KilnValue str = kiln_value(kn_str_new(vm, text, size));
+    kn_call_method(vm, file, size ? SYM(write) : SYM(flush), size != 0, &str);
+}
+
+void kn_write_stream(KilnVm *vm, KilnStream stream, const char *text, size_t size) {
+    KilnValue file = kn_hold(vm, vm->roots.streams[stream]);
+    if (!file)
+        kiln_output(vm, stream, text, size);
+    else if (file != KILN_NONE)
+        kn_write_file(vm, file, text, size);
+}
+
+// ---- Warnings -----------------------------------------------------------------------------------
+
+void kn_warn_at(KilnVm *vm, const KilnType *category, const Str *message, const Str *file_name,
+                uint32_t line) {
+    KilnValue warn = kn_find_hook(vm, SYM(warnings), file_name ? SYM(warn_explicit) : SYM(warn));
+    const KilnValue args[] = {kiln_value(message), kiln_value(category), kiln_value(file_name),
+                              kn_small((intptr_t)line)};
+    if (warn) {
+        kn_call(vm, warn, file_name ? 4 : 2, args);
+    } else if (category != &kiln_deprecation_warning) {
+        const Function *running = file_name ? NULL : vm->frame->function;
+        if (running) {
+            file_name = running->code->unit->file_name;
+            line = kn_frame_line(vm->frame);
+        }
+        const Str *text = kn_str_printf(vm, "%s:%u: %s: %S\n", file_name ? kn_str_string(vm, file_name) : "sys",
+                                        (unsigned)line, kn_type_name(category), message);
+        kn_write_stream(vm, KILN_STDERR, text->text, text->size);
+    }
+}
+
+void kiln_warn(KilnVm *vm, const KilnType *category, const char *format, ...) {
+    size_t mark = kn_arena_mark(vm);
+    va_list args;
+    va_start(args, format);
+    const Str *message = kn_str_formatted(vm, format, &args);
+    va_end(args);
+    kn_warn_at(vm, category, message, NULL, 1);
+    kn_arena_reset(vm, mark);
+}
