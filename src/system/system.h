@@ -4,9 +4,6 @@
 
 #include "vm/import.h"
 
-// Steps through the build's records, from a `position` of 0, and then returns NULL.
-const KnRecord *kn_next_record(size_t *position);
-
 // Runs every `init` and then every `start`. A failure is reported, and leaves what had run for
 // kn_stop_modules() to undo.
 KilnStatus kn_start_modules(KilnVm *vm);

@@ -16,7 +16,7 @@ static KilnValue failed(KilnVm *vm, void *object, const KilnArg *args) {
     const Exception *error = args[0].as_object;
     KilnValue line = KILN_NONE;
     for (const Traceback *entry = error->traceback; entry; entry = entry->next)
-        if (kn_str_equal(entry->code->unit->file_name, args[1].as_object))
+        if (kn_str_equal(entry->function->code->unit->file_name, args[1].as_object))
             line = kiln_int(vm, entry->line);
     return line;
 }
