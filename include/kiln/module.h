@@ -360,7 +360,8 @@ void kiln_check_stack(KilnVm *vm);
 // The one str that stands for all that are equal to this one.
 KilnValue kiln_intern(KilnVm *vm, KilnValue str);
 
-// getattr(object, name), or NULL when there is no such attribute.
+// getattr(object, name). The second returns NULL when there is no such attribute.
+KilnValue kiln_load_attr(KilnVm *vm, KilnValue object, KilnValue name);
 KilnValue kiln_find_attr(KilnVm *vm, KilnValue object, KilnValue name);
 // setattr(object, name, value), or delattr() when `value` is NULL.
 void kiln_store_attr(KilnVm *vm, KilnValue object, KilnValue name, KilnValue value);
@@ -415,6 +416,10 @@ KilnValue kiln_hold(KilnVm *vm, KilnValue value);
 KilnValues kiln_items(KilnVm *vm, KilnValue sequence);
 // The items of any iterable, as tuple() would have them.
 KilnValues kiln_to_values(KilnVm *vm, KilnValue iterable);
+
+// A list's own items, whatever a subclass overrides: `list[index] = item` and `list.pop()`.
+void kiln_list_store(KilnVm *vm, KilnValue list, size_t index, KilnValue item);
+KilnValue kiln_list_pop(KilnVm *vm, KilnValue list);
 
 // A dict's own entries, whatever a subclass overrides. An absent key gives NULL.
 KilnValue kiln_dict_get(KilnVm *vm, KilnValue dict, KilnValue key);

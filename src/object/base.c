@@ -81,7 +81,7 @@ static KilnValue object_not_equal(KilnVm *vm, void *object, const KilnArg *args)
     return equal == KILN_NOT_IMPLEMENTED ? equal : kiln_bool(!kn_truth(vm, equal));
 }
 
-static KilnValue object_unordered(KilnVm *vm, void *object, const KilnArg *args) {
+static KilnValue object_undecided(KilnVm *vm, void *object, const KilnArg *args) {
     return KILN_NOT_IMPLEMENTED;
 }
 
@@ -141,15 +141,16 @@ KN_TYPE(kiln_object_type, "object", KilnObject, 0, .barriers = true,
             KILN_METHOD("__new__", object_new, ANY_ARGUMENTS),
             KILN_METHOD("__init__", object_init, ANY_ARGUMENTS),
             KILN_CLASS_METHOD("__init_subclass__", object_init_subclass, ANY_ARGUMENTS),
+            KILN_CLASS_METHOD("__subclasshook__", object_undecided, KILN_ANY("subclass")),
             KILN_METHOD("__repr__", object_repr), KILN_METHOD("__str__", object_str),
             KILN_METHOD("__format__", object_format, KILN_TEXT("format_spec")),
             KILN_METHOD("__hash__", object_hash),
             KILN_METHOD("__eq__", object_equal, KILN_ANY("other")),
             KILN_METHOD("__ne__", object_not_equal, KILN_ANY("other")),
-            KILN_METHOD("__lt__", object_unordered, KILN_ANY("other")),
-            KILN_METHOD("__le__", object_unordered, KILN_ANY("other")),
-            KILN_METHOD("__gt__", object_unordered, KILN_ANY("other")),
-            KILN_METHOD("__ge__", object_unordered, KILN_ANY("other")),
+            KILN_METHOD("__lt__", object_undecided, KILN_ANY("other")),
+            KILN_METHOD("__le__", object_undecided, KILN_ANY("other")),
+            KILN_METHOD("__gt__", object_undecided, KILN_ANY("other")),
+            KILN_METHOD("__ge__", object_undecided, KILN_ANY("other")),
             KILN_METHOD("__getattribute__", object_getattribute, KILN_ANY("name")),
             KILN_METHOD("__setattr__", object_setattr, KILN_ANY("name"), KILN_ANY("value")),
             KILN_METHOD("__delattr__", object_delattr, KILN_ANY("name")),

@@ -26,7 +26,10 @@ typedef struct Class {
     struct Class *earlier; // weak: all of a VM's classes are in one list
 } Class;
 
-enum { CLASS_NO_DICT = KN_FLAG_A }; // it and its bases have `__slots__`
+enum {
+    CLASS_NO_DICT = KN_FLAG_A,  // it and its bases have `__slots__`
+    CLASS_ABSTRACT = KN_FLAG_B, // its `__abstractmethods__` is not empty
+};
 
 // An attribute is an ordinary one, or the value of a name in `__slots__`.
 typedef enum Place { IN_DICT, IN_SLOTS } Place;

@@ -96,6 +96,18 @@ static void property_set_doc(KilnVm *vm, void *object, KilnValue value) {
     ((Property *)object)->doc = value;
 }
 
+static bool is_abstract(KilnVm *vm, KilnValue function) {
+    KilnValue mark = function ? kn_find_attr(vm, function, SYM(__isabstractmethod__)) : NULL;
+    return mark && kn_truth(vm, mark);
+}
+
+static KilnValue property_is_abstract(KilnVm *vm, void *object) {
+    const Property *property = object;
+    return kiln_bool(is_abstract(vm, kn_hold(vm, property->get)) ||
+                     is_abstract(vm, kn_hold(vm, property->set)) ||
+                     is_abstract(vm, kn_hold(vm, property->delete)));
+}
+
 KN_TYPE(kn_property_type, "property", Property, 0, .kn_traced = 5,
         .make_new = KILN_NATIVE(property_init, KILN_OPTIONAL("fget"), KILN_OPTIONAL("fset"),
                                 KILN_OPTIONAL("fdel"), KILN_OPTIONAL("doc")),
@@ -109,6 +121,7 @@ KN_TYPE(kn_property_type, "property", Property, 0, .kn_traced = 5,
             KILN_METHOD("deleter", property_deleter, KILN_ANY("fdel")),
             KILN_READONLY_FIELD("fget", Property, get), KILN_READONLY_FIELD("fset", Property, set),
             KILN_READONLY_FIELD("fdel", Property, delete),
+            KILN_PROPERTY("__isabstractmethod__", property_is_abstract, NULL),
             KILN_PROPERTY("__doc__", property_doc, property_set_doc)));
 
 // ---- classmethod and staticmethod ---------------------------------------------------------------
@@ -133,6 +146,8 @@ static KilnValue unwrap(KilnVm *vm, void *object) {
 
 static KilnValue wrapped_getattr(KilnVm *vm, void *object, const KilnArg *args) {
     const Str *name = kn_attribute_name(vm, args[0].value);
+    if (name == SYM(__isabstractmethod__))
+        return kiln_bool(is_abstract(vm, unwrap(vm, object)));
     if (name != SYM(__name__) && name != SYM(__qualname__) && name != SYM(__module__) &&
         name != SYM(__annotations__))
         kn_raise_no_attribute(vm, object, name);

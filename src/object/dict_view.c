@@ -22,6 +22,8 @@ typedef struct DictIterator {
 // Steps to the next entry that is present, and returns its position, or else SIZE_MAX.
 static size_t advance(DictIterator *self) {
     const Table *table = self->table;
+    if (!self->position && !self->backwards)
+        self->position = kn_table_front(table);
     for (;;) {
         uint32_t i = self->backwards ? --self->position : self->position++;
         if (i >= table->used)

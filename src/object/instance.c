@@ -1,4 +1,5 @@
 // Instances: their shapes, and where their attributes are kept. class.h has the design.
+#include "object/attribute.h"
 #include "object/dict.h"
 #include "object/function.h"
 #include "object/member.h"
@@ -6,6 +7,8 @@
 #include "object/sequence.h"
 
 #include <string.h>
+
+KILN_SYMBOLS(join);
 
 // Past these an instance uses a dict, so that computed names cannot grow shapes without end.
 enum { MOST_ATTRIBUTES = 64, MOST_CHILDREN = 8, MOST_SLOTS = 32 };
@@ -74,7 +77,19 @@ static void plant_shape(KilnVm *vm, const KilnType *type, size_t capacity) {
     kn_class(type)->shape = shape;
 }
 
+static KN_NOINLINE void refuse_abstract(KilnVm *vm, const KilnType *type) {
+    List *names = kn_list_from(vm, kn_get_attr(vm, kiln_value(type), SYM(__abstractmethods__)));
+    kn_list_sort(vm, names, NULL, false);
+    kiln_raise(vm, &kiln_type_error,
+               "Can't instantiate abstract class %s with abstract method%s %S", kn_type_name(type),
+               names->count > 1 ? "s" : "",
+               kn_call_method(vm, kiln_value(kn_str_from(vm, ", ")), SYM(join), 1,
+                              (KilnValue[]){kiln_value(names)}));
+}
+
 static void *allocate_for_class(KilnVm *vm, const KilnType *type) {
+    if (kn_has_flag(type, CLASS_ABSTRACT) && kn_native(type) == &kiln_object_type)
+        refuse_abstract(vm, type);
     if (!kn_class(type)->shape)
         plant_shape(vm, type, expected_attributes(vm, type));
     const Shape *shape = kn_class(type)->shape;

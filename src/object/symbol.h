@@ -13,6 +13,7 @@
 // clang-format off
 #define CORE_SYMBOLS(X) \
     X(__abs__) X(__add__) X(__aenter__) X(__aexit__) X(__aiter__) X(__all__) X(__and__) \
+    X(__abstractmethods__) X(__isabstractmethod__) \
     X(__anext__) X(__annotations__) X(__await__) X(__bool__) X(__call__) X(__class__) \
     X(__class_getitem__) X(__classcell__) X(__contains__) X(__del__) X(__delattr__) X(__delete__) \
     X(__delitem__) X(__dict__) X(__dir__) X(__divmod__) X(__doc__) X(__enter__) X(__eq__) \

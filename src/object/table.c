@@ -261,7 +261,12 @@ static KilnValue remove_at(KilnVm *vm, Table *table, size_t at) {
     KilnValue value = kn_hold(vm, table->values->items[at]);
     if (!kn_table_is_pinned(table)) {
         own_both(vm, table);
+        uint32_t front = kn_table_front(table);
         table->keys->keys[at] = NULL;
+        while (front < at && !table->keys->keys[front])
+            front++;
+        if (!table->keys->keys[0])
+            kn_keys_hashes(table->keys)[0] = front;
     }
     table->values->items[at] = NULL;
     table->count--;

@@ -41,9 +41,23 @@ void kn_table_share(const Table *table);
 // Gives an empty table these keys, shared and pinned, with no entry present yet.
 void kn_table_adopt_keys(KilnVm *vm, Table *table, const Keys *keys, size_t used);
 
+// The parts of a Keys. A str's hash, and that of an int from 0 to 2**30 - 1, is the same on every
+// target: only tables of such keys can be frozen.
+static inline uint32_t *kn_keys_hashes(const Keys *keys) {
+    return (uint32_t *)(keys->keys + keys->capacity);
+}
+
+// A position before which every entry has been removed. Entry 0 keeps it in place of its hash once
+// it is removed itself, so that a table that is used as a queue does not search for its front.
+static inline uint32_t kn_table_front(const Table *table) {
+    return table->used && !table->keys->keys[0] ? kn_keys_hashes(table->keys)[0] : 0;
+}
+
 // Steps to the next entry, starting from a `position` of 0. It is safe however the table changes.
 static inline bool kn_table_next(const Table *table, size_t *position, KilnValue *key,
                                  KilnValue *value) {
+    if (!*position)
+        *position = kn_table_front(table);
     while (*position < table->used) {
         size_t i = (*position)++;
         if (table->values->items[i]) {
@@ -53,12 +67,6 @@ static inline bool kn_table_next(const Table *table, size_t *position, KilnValue
         }
     }
     return false;
-}
-
-// The parts of a Keys. A str's hash, and that of an int from 0 to 2**30 - 1, is the same on every
-// target: only tables of such keys can be frozen.
-static inline uint32_t *kn_keys_hashes(const Keys *keys) {
-    return (uint32_t *)(keys->keys + keys->capacity);
 }
 
 static inline size_t kn_keys_index_width(size_t capacity) {

@@ -275,6 +275,19 @@ static KilnValue get_annotations(KilnVm *vm, void *object) {
     return kn_lookup_own(object, SYM(__annotations__));
 }
 
+static KilnValue get_abstract_methods(KilnVm *vm, void *object) {
+    KilnValue names = kn_is_class(object) ? kn_lookup_own(object, SYM(__abstractmethods__)) : NULL;
+    if (!names)
+        kn_raise_no_attribute(vm, object, SYM(__abstractmethods__));
+    return names;
+}
+
+static void set_abstract_methods(KilnVm *vm, void *object, KilnValue names) {
+    Class *class = kn_mutable_class(vm, object, SYM(__abstractmethods__));
+    kn_set_flag(class, CLASS_ABSTRACT, kn_truth(vm, names));
+    kn_class_store(vm, class, SYM(__abstractmethods__), names);
+}
+
 static KilnValue get_bases(KilnVm *vm, void *object) {
     KilnValue bases = kn_is_class(object) ? kn_class(object)->bases : kiln_value(parent_of(object));
     return bases && kn_is(bases, &kiln_tuple_type)
@@ -372,6 +385,7 @@ KN_TYPE(kiln_type_type, "type", Class, TYPE_ALLOCATES | TYPE_VARIABLE,
             KILN_PROPERTY("__module__", get_module, set_module),
             KILN_PROPERTY("__doc__", get_doc, set_doc),
             KILN_PROPERTY("__annotations__", get_annotations, set_annotations),
+            KILN_PROPERTY("__abstractmethods__", get_abstract_methods, set_abstract_methods),
             KILN_PROPERTY("__bases__", get_bases, NULL), KILN_PROPERTY("__base__", get_base, NULL),
             KILN_PROPERTY("__mro__", get_mro, NULL), KILN_PROPERTY("__dict__", get_dict, NULL),
             KILN_METHOD("mro", type_mro), KILN_METHOD("__subclasses__", type_subclasses),

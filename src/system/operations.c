@@ -17,6 +17,10 @@ KilnValue kiln_hold(KilnVm *vm, KilnValue value) {
 
 // ---- Any value ----------------------------------------------------------------------------------
 
+KilnValue kiln_load_attr(KilnVm *vm, KilnValue object, KilnValue name) {
+    return kn_get_attr(vm, kn_given(vm, object), kn_attribute_name(vm, name));
+}
+
 void kiln_store_attr(KilnVm *vm, KilnValue object, KilnValue name, KilnValue value) {
     kn_set_attr(vm, kn_given(vm, object), kn_attribute_name(vm, name), value);
 }
@@ -83,6 +87,25 @@ bool kiln_contains(KilnVm *vm, KilnValue container, KilnValue item) {
 
 void kiln_delete_item(KilnVm *vm, KilnValue container, KilnValue key) {
     kn_set_item(vm, kn_given(vm, container), kn_given(vm, key), NULL);
+}
+
+static List *list_with(KilnVm *vm, KilnValue value, size_t index) {
+    List *list = kiln_to_object(vm, value, &kiln_list_type);
+    if (index >= list->count)
+        kiln_raise(vm, &kiln_index_error, "list index out of range");
+    return list;
+}
+
+void kiln_list_store(KilnVm *vm, KilnValue list, size_t index, KilnValue item) {
+    list_with(vm, list, index)->array->items[index] = kn_given(vm, item);
+    kn_barrier(vm, item);
+}
+
+KilnValue kiln_list_pop(KilnVm *vm, KilnValue list) {
+    List *self = list_with(vm, list, 0);
+    KilnValue item = kn_hold(vm, self->array->items[--self->count]);
+    self->array->items[self->count] = NULL;
+    return item;
 }
 
 KilnSpan kiln_to_span(KilnVm *vm, KilnValue slice, const size_t *length) {

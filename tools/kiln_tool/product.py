@@ -14,7 +14,7 @@ from kiln_tool.catalog import Catalog, clash
 from kiln_tool.errors import Place, from_syntax_error, shown, suggestion
 from kiln_tool.model import Manifest, Module, Requirement
 
-ALWAYS_PRESENT = ("builtins", "__main__", "__future__")
+ALWAYS_PRESENT = ("builtins", "__main__")
 DEFAULT_BOARD = "simulated"
 
 # A module that reads one of these may bind names that its code does not show.

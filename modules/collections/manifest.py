@@ -1,0 +1,3 @@
+metadata(version="0.1.0", description="Containers beyond the built-in ones.", license="MIT")
+native("collections.c", "deque.c")
+package("collections", opt=3)

@@ -1,0 +1,2 @@
+metadata(version="0.1.0", description="How objects are taken apart for copying.", license="MIT")
+module("copyreg.py", opt=3)

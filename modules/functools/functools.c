@@ -1,0 +1,21 @@
+// functools: the C half.
+#include <kiln/module.h>
+
+static KilnValue reduce(KilnVm *vm, void *state, const KilnArg *args) {
+    KilnValue source = kiln_iterate(vm, args[1].value);
+    KilnValue pair[] = {args[2].value ? args[2].value : kiln_next(vm, source), NULL};
+    if (!pair[0])
+        kiln_raise(vm, &kiln_type_error, "reduce() of empty iterable with no initial value");
+    for (size_t mark = kiln_arena_save(vm); (pair[1] = kiln_next(vm, source));) {
+        pair[0] = kiln_call(vm, args[0].value, 2, pair);
+        kiln_arena_restore(vm, mark);
+        kiln_hold(vm, pair[0]);
+    }
+    return pair[0];
+}
+
+// clang-format off
+KILN_MODULE(functools, .members = KILN_MEMBERS(
+    KILN_FUNCTION("reduce", reduce, KILN_ANY("function"), KILN_ANY("iterable"),
+                  KILN_OPTIONAL("initial"), KILN_POSITIONAL)));
+// clang-format on

@@ -1,0 +1,3 @@
+metadata(version="0.1.0", description="Functions that make and wrap functions.", license="MIT")
+native("functools.c")
+package("functools", opt=3)

@@ -1,0 +1,2 @@
+metadata(version="0.1.0", description="Iterators made from other iterators.", license="MIT")
+native("itertools.c", "combinatorics.c", "sharing.c")

@@ -1,0 +1,42 @@
+"""Lines of source files, for tracebacks and warnings. Without `io`, every line is empty."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+__all__ = ["getline", "getlines", "clearcache", "checkcache"]
+
+# By file name: size, time, lines and path. Programs add entries of this shape for code they make.
+cache: dict[str, Any] = {}
+_read: set[str] = set()
+
+
+def getlines(filename: str, module_globals: Any = None) -> list[str]:
+    if filename not in cache:
+        try:
+            with __import__("io").open(filename, encoding="utf-8-sig", errors="replace") as file:
+                lines = [line.rstrip("\n") + "\n" for line in file]
+        except (ImportError, OSError, ValueError, TypeError):
+            return []
+        cache[filename] = sum(map(len, lines)), None, lines, filename
+        _read.add(filename)
+    return cache[filename][2]  # type: ignore[no-any-return]
+
+
+def getline(filename: str, lineno: int, module_globals: Any = None) -> str:
+    lines = getlines(filename)
+    return lines[lineno - 1] if 0 < lineno <= len(lines) else ""
+
+
+def checkcache(filename: str | None = None) -> None:
+    """Has files read again, in case they have changed."""
+    for name in _read & {filename} if filename else list(_read):
+        _read.discard(name)
+        cache.pop(name, None)
+
+
+def clearcache() -> None:
+    cache.clear()
+    _read.clear()

@@ -1,0 +1,2 @@
+metadata(version="0.1.0", description="Lines of source files, for tracebacks.", license="MIT")
+module("linecache.py", opt=3)

@@ -1,0 +1,3 @@
+metadata(version="0.1.0", description="The operators as functions.", license="MIT")
+native("operator.c", "getters.c")
+module("operator.py", opt=3)

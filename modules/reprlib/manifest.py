@@ -1,0 +1,2 @@
+metadata(version="0.1.0", description="A repr() that cannot recurse.", license="MIT")
+module("reprlib.py", opt=3)

@@ -1,0 +1,5 @@
+"""`kiln -m unittest NAME...`"""
+
+from .suite import main
+
+main(module=None)

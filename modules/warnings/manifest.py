@@ -1,0 +1,2 @@
+metadata(version="0.1.0", description="Warnings and their filters.", license="MIT")
+module("warnings.py", opt=3)
