@@ -5,7 +5,7 @@ if(KILN_GENERATOR)
     set(builder "${KILN_GENERATOR}")
 else()
     set(folders modules/sys modules/gc modules/time modules/io modules/os modules/pathimport
-        tools/command tools/freezer tools/host)
+        modules/unicode modules/unicodedata tools/command tools/freezer tools/host)
     list(TRANSFORM folders PREPEND "${KILN_HOME}/")
     list(TRANSFORM folders APPEND "/*.c" OUTPUT_VARIABLE patterns)
     file(GLOB sources CONFIGURE_DEPENDS ${patterns})

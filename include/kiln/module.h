@@ -27,6 +27,7 @@ extern "C" {
 #endif
 
 typedef struct KilnMember KilnMember;
+typedef struct KilnUnicode KilnUnicode;
 typedef struct KilnWriter KilnWriter;
 
 // An object, a type or a static instance as a value.
@@ -250,12 +251,20 @@ struct KilnType {
                                .size = sizeof(Struct),              \
                                __VA_ARGS__}
 
-// A subtype that adds no fields, such as a tuple whose items have names. Calling it makes one.
+// A subtype that adds no fields. Calling it makes one.
 #define KILN_SUBTYPE(variable, type_name, parent_type, ...)         \
     const KilnType variable = {.base = KILN_STATIC(kiln_type_type), \
                                .name = (type_name),                 \
                                .parent = &(parent_type),            \
                                __VA_ARGS__}
+
+// A tuple whose items also have names, which are given in one string: "year month day".
+#define KILN_NAMED_TUPLE(variable, type_name, fields)                             \
+    KILN_SUBTYPE(variable, type_name, kn_named_tuple_type, .sealed = true, \
+                 .members = KILN_MEMBERS(KILN_STRING_CONSTANT("_names", fields)))
+extern const KilnType kn_named_tuple_type;
+// It takes an item for each name.
+KilnValue kiln_named_tuple(KilnVm *vm, const KilnType *type, const KilnValue *items);
 
 // A KILN_TYPE whose `parent` is dict or list starts with one of these, in place of a KilnObject.
 typedef struct KilnDict {
@@ -295,6 +304,7 @@ typedef struct KilnModule {
     const char *name;
     const KilnMember *members;
     const KilnMember *builtins; // what it adds to `builtins`, such as `open`
+    const KilnUnicode *unicode; // what it knows of characters: see unicode.h
     // For a module that is built without a manifest: KILN_NAMES("machine", "time").
     const char *const *depends;
     size_t state_size; // zeroed memory of its own, in each VM
@@ -390,6 +400,8 @@ KilnValue kiln_ordered(KilnOperator op, int order);
 
 // An index into `length` items, counted from the end when it is negative, or else an IndexError.
 size_t kiln_to_index(KilnVm *vm, KilnValue key, size_t length);
+// operator.index(value), or NULL when it is no integer.
+KilnValue kiln_try_index(KilnVm *vm, KilnValue value);
 
 // The items that a slice selects: `count` of them, from `start`, `step` apart.
 typedef struct KilnSpan {
@@ -432,6 +444,17 @@ bool kiln_dict_next(KilnVm *vm, KilnValue dict, size_t *position, KilnValue *key
 // type that has `buffer` calls kiln_check_resize() first, which raises BufferError.
 KilnBuffer kiln_to_buffer(KilnVm *vm, KilnValue value, bool writable);
 void kiln_check_resize(KilnVm *vm, void *object);
+bool kiln_has_buffer(KilnValue value);
+
+// A borrowing that outlasts the call, as a memoryview's does. It is part of an object that traces
+// `lender`, and whose finalizer ends it. Ending one that is zeroed or has ended does nothing.
+typedef struct KilnLoan {
+    KilnValue lender; // NULL once it has ended
+    struct KilnLoan *kn_next, **kn_link;
+} KilnLoan;
+
+KilnBuffer kiln_start_loan(KilnVm *vm, KilnLoan *loan, KilnValue lender);
+void kiln_end_loan(KilnLoan *loan);
 
 // A value that refers to `target` without keeping it alive. If it outlives the target, `on_death`,
 // which may be NULL, is called with no arguments at a safe point.

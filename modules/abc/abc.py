@@ -93,6 +93,13 @@ def _descends(candidate: type, abstract: Any) -> bool:
     return issubclass(candidate, tuple(children))
 
 
+def _match_as(cls: type, kind: type) -> None:
+    try:
+        type.__setattr__(cls, "__match_as__", kind)
+    except TypeError:
+        pass  # a type that is written in C says for itself
+
+
 class ABCMeta(type):
     """The metaclass of abstract classes."""
 
@@ -112,6 +119,8 @@ class ABCMeta(type):
                 raise RuntimeError("Refusing to create an inheritance cycle")
             registry = cls.__dict__.get("_abc_registry", ()) + (subclass,)
             type.__setattr__(cls, "_abc_registry", registry)
+            if hasattr(cls, "__match_as__"):
+                _match_as(subclass, getattr(cls, "__match_as__"))
             _registrations += 1
             _forget_answers()
         return subclass

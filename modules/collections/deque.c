@@ -432,5 +432,6 @@ KILN_TYPE(collections_deque_type, "collections.deque", Deque,
         KILN_METHOD("__reversed__", deque_reversed),
         KILN_PROPERTY("maxlen", deque_maxlen, NULL),
         KILN_HIDDEN_FIELD(Deque, block),
+        KILN_MATCH_AS_SEQUENCE,
         KILN_GENERIC));
 // clang-format on

@@ -57,6 +57,27 @@ static KilnValue wait_for_task(KilnVm *vm, void *state, const KilnArg *args) {
     return KILN_NONE;
 }
 
+// A weak reference at its simplest, which spares asyncio the whole of `weakref`.
+typedef struct Weak {
+    KilnObject base;
+    KilnValue weak;
+} Weak;
+
+static KilnValue weak_new(KilnVm *vm, void *object, const KilnArg *args) {
+    ((Weak *)object)->weak = kiln_weak(vm, args[0].value, NULL);
+    return kiln_value(object);
+}
+
+static KilnValue weak_call(KilnVm *vm, void *object, const KilnArg *args) {
+    KilnValue target = kiln_weak_target(vm, ((Weak *)object)->weak);
+    return target ? target : KILN_NONE;
+}
+
+static KILN_TYPE(weak_type, "kiln._weak", Weak, .sealed = true,
+                 .make_new = KILN_NATIVE(weak_new, KILN_ANY("target")),
+                 .call = KILN_NATIVE(weak_call),
+                 .members = KILN_MEMBERS(KILN_HIDDEN_FIELD(Weak, weak)));
+
 #define CALLBACK_AND_NAME KILN_CALLABLE("callback"), KILN_KEYWORDS, KILN_STRING_OR("name", NULL)
 
 // clang-format off
@@ -67,6 +88,7 @@ KILN_MODULE(kiln, .members = KILN_MEMBERS(
                   KILN_BOOL_OR("once", false)),
     KILN_FUNCTION("tasks", tasks),
     KILN_FUNCTION("wait", wait_for_task, KILN_OPTIONAL("timeout")),
+    KILN_CLASS(weak_type),
     KILN_CLASS(kiln_event_type),
     KILN_CLASS(kiln_task_type)));
 // clang-format on

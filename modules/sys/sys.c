@@ -1,82 +1,8 @@
 // sys: the VM's own affairs. Nearly all of it is a view of the settings in module.h, and none of it
 // needs a file system.
-#include <kiln/module.h>
+#include "sys_module.h"
+
 #include <kiln/port.h>
-
-typedef struct {
-    KilnValue input;          // sys.stdin, or NULL until it is first used
-    KilnValue original_input; // likewise sys.__stdin__
-} Sys;
-
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
-
-// ---- The console --------------------------------------------------------------------------------
-
-typedef struct {
-    KilnObject base;
-    KilnStream stream;
-} Console;
-
-static KilnValue console_write_bytes(KilnVm *vm, void *object, const KilnArg *args) {
-    const Console *self = object;
-    KilnBuffer bytes = args[0].as_buffer;
-    if (bytes.size > 0)
-        kiln_output(vm, self->stream, bytes.data, bytes.size);
-    return kiln_unsigned(vm, bytes.size);
-}
-
-static KilnValue console_write(KilnVm *vm, void *object, const KilnArg *args) {
-    const Console *self = object;
-    KilnText text = args[0].as_text;
-    if (text.size > 0)
-        kiln_output(vm, self->stream, text.data, text.size);
-    return kiln_unsigned(vm, kiln_length(vm, args[0].value));
-}
-
-static KilnValue console_writelines(KilnVm *vm, void *object, const KilnArg *args) {
-    KilnValue lines = kiln_iterate(vm, args[0].value);
-    size_t mark = kiln_arena_save(vm);
-    for (KilnValue line; (line = kiln_next(vm, lines)); kiln_arena_restore(vm, mark))
-        kiln_call_method(vm, kiln_value(object), "write", 1, &line);
-    return KILN_NONE;
-}
-
-static KilnValue console_flush(KilnVm *vm, void *object, const KilnArg *args) {
-    const Console *self = object;
-    kiln_output(vm, self->stream, "", 0);
-    return KILN_NONE;
-}
-
-// clang-format off
-static KILN_TYPE(byte_console_type, "sys.ByteConsole", Console,
-    .sealed = true,
-    .members = KILN_MEMBERS(
-        KILN_METHOD("write", console_write_bytes, KILN_BYTES("data")),
-        KILN_METHOD("flush", console_flush)));
-// clang-format on
-
-static const Console byte_consoles[] = {{KILN_STATIC(byte_console_type), KILN_STDOUT},
-                                        {KILN_STATIC(byte_console_type), KILN_STDERR}};
-
-static KilnValue console_buffer(KilnVm *vm, void *object) {
-    const Console *self = object;
-    return kiln_value(&byte_consoles[self->stream]);
-}
-
-// clang-format off
-static KILN_TYPE(console_type, "sys.Console", Console,
-    .sealed = true,
-    .members = KILN_MEMBERS(
-        KILN_METHOD("write", console_write, KILN_TEXT("text")),
-        KILN_METHOD("writelines", console_writelines, KILN_ANY("lines")),
-        KILN_METHOD("flush", console_flush),
-        KILN_PROPERTY("buffer", console_buffer, NULL),
-        KILN_STRING_CONSTANT("encoding", "utf-8"),
-        KILN_OBJECT("closed", KILN_FALSE)));
-// clang-format on
-
-static const Console standard_output = {KILN_STATIC(console_type), KILN_STDOUT};
-static const Console standard_error = {KILN_STATIC(console_type), KILN_STDERR};
 
 // ---- The three streams --------------------------------------------------------------------------
 
@@ -91,19 +17,19 @@ static void set_stream(KilnVm *vm, KilnSetting setting, const Console *console, 
 }
 
 static KilnValue get_stdout(KilnVm *vm, void *state) {
-    return get_stream(vm, KILN_SETTING_STDOUT, &standard_output);
+    return get_stream(vm, KILN_SETTING_STDOUT, &kiln_sys_stdout);
 }
 
 static void set_stdout(KilnVm *vm, void *state, KilnValue file) {
-    set_stream(vm, KILN_SETTING_STDOUT, &standard_output, file);
+    set_stream(vm, KILN_SETTING_STDOUT, &kiln_sys_stdout, file);
 }
 
 static KilnValue get_stderr(KilnVm *vm, void *state) {
-    return get_stream(vm, KILN_SETTING_STDERR, &standard_error);
+    return get_stream(vm, KILN_SETTING_STDERR, &kiln_sys_stderr);
 }
 
 static void set_stderr(KilnVm *vm, void *state, KilnValue file) {
-    set_stream(vm, KILN_SETTING_STDERR, &standard_error, file);
+    set_stream(vm, KILN_SETTING_STDERR, &kiln_sys_stderr, file);
 }
 
 static void import_io(KilnVm *vm, void *result) {
@@ -142,62 +68,6 @@ static void set_stdin(KilnVm *vm, void *state, KilnValue file) {
     Sys *sys = state;
     sys->input = file;
 }
-
-// ---- Versions -----------------------------------------------------------------------------------
-
-// Reads as the tuple (major, minor, micro, "final", 0).
-typedef struct {
-    KilnObject base;
-    uint8_t major, minor, micro;
-} Version;
-
-static KilnValue version_tuple(KilnVm *vm, const Version *self) {
-    KilnValue items[] = {kiln_int(vm, self->major), kiln_int(vm, self->minor),
-                         kiln_int(vm, self->micro), kiln_string(vm, "final"), kiln_int(vm, 0)};
-    return kiln_tuple(vm, COUNT(items), items);
-}
-
-static void version_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
-    const Version *self = object;
-    kiln_write_format(
-        out, "sys.version_info(major=%d, minor=%d, micro=%d, releaselevel='final', serial=0)",
-        self->major, self->minor, self->micro);
-}
-
-static KilnValue version_compare(KilnVm *vm, void *object, KilnOperator op, KilnValue other) {
-    return kiln_operate(vm, op, version_tuple(vm, object), other);
-}
-
-static size_t version_length(KilnVm *vm, void *object) {
-    return kiln_length(vm, version_tuple(vm, object));
-}
-
-static KilnValue version_get_item(KilnVm *vm, void *object, KilnValue key) {
-    return kiln_get_item(vm, version_tuple(vm, object), key);
-}
-
-static KilnValue version_iterate(KilnVm *vm, void *object) {
-    return kiln_iterate(vm, version_tuple(vm, object));
-}
-
-// clang-format off
-static KILN_TYPE(version_type, "sys.version_info", Version,
-    .sealed = true,
-    .print = version_print,
-    .compare = version_compare,
-    .length = version_length,
-    .get_item = version_get_item,
-    .iterate = version_iterate,
-    .members = KILN_MEMBERS(
-        KILN_READONLY_FIELD("major", Version, major),
-        KILN_READONLY_FIELD("minor", Version, minor),
-        KILN_READONLY_FIELD("micro", Version, micro),
-        KILN_STRING_CONSTANT("releaselevel", "final"),
-        KILN_CONSTANT("serial", 0)));
-// clang-format on
-
-static const Version language_version = {KILN_STATIC(version_type), 3, 11, 0};
-static const Version kiln_version = {KILN_STATIC(version_type), 0, 1, 0};
 
 // ---- Settings and functions ---------------------------------------------------------------------
 
@@ -256,6 +126,21 @@ static KilnValue sys_setrecursionlimit(KilnVm *vm, void *state, const KilnArg *a
     return KILN_NONE;
 }
 
+static KilnValue sys_encoding(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_string(vm, "utf-8");
+}
+
+static KilnValue sys_getframe(KilnVm *vm, void *state, const KilnArg *args) {
+    int64_t depth = args[0].as_int;
+    KilnValue frame = depth <= INT32_MAX ? kiln_frame(vm, depth > 0 ? (size_t)depth : 0) : NULL;
+    if (!frame)
+        kiln_raise(vm, &kiln_value_error, "call stack is not deep enough");
+    return frame;
+}
+
+// A function that a program may replace, and the name under which it can still find it.
+#define HOOK(name, ...) KILN_FUNCTION(name, __VA_ARGS__), KILN_FUNCTION("__" name "__", __VA_ARGS__)
+
 // clang-format off
 KILN_MODULE(sys, .state_size = sizeof(Sys), .members = KILN_MEMBERS(
     KILN_PROPERTY("argv", get_argv, set_argv),
@@ -265,8 +150,8 @@ KILN_MODULE(sys, .state_size = sizeof(Sys), .members = KILN_MEMBERS(
     KILN_PROPERTY("stdout", get_stdout, set_stdout),
     KILN_PROPERTY("stderr", get_stderr, set_stderr),
     KILN_PROPERTY("__stdin__", get_original_stdin, NULL),
-    KILN_OBJECT("__stdout__", &standard_output),
-    KILN_OBJECT("__stderr__", &standard_error),
+    KILN_OBJECT("__stdout__", &kiln_sys_stdout),
+    KILN_OBJECT("__stderr__", &kiln_sys_stderr),
     KILN_HIDDEN_FIELD(Sys, input),
     KILN_HIDDEN_FIELD(Sys, original_input),
 
@@ -276,6 +161,20 @@ KILN_MODULE(sys, .state_size = sizeof(Sys), .members = KILN_MEMBERS(
     KILN_FUNCTION("intern", sys_intern, KILN_ANY("string")),
     KILN_FUNCTION("getrecursionlimit", sys_getrecursionlimit),
     KILN_FUNCTION("setrecursionlimit", sys_setrecursionlimit, KILN_ANY("limit")),
+    KILN_FUNCTION("getdefaultencoding", sys_encoding),
+    KILN_FUNCTION("getfilesystemencoding", sys_encoding),
+    KILN_FUNCTION("_getframe", sys_getframe, KILN_INT_OR("depth", 0), KILN_POSITIONAL),
+
+    HOOK("displayhook", kiln_sys_displayhook, KILN_ANY("object")),
+    HOOK("excepthook", kiln_sys_excepthook, KILN_ANY("type"), KILN_ANY("value"), KILN_ANY("traceback")),
+    HOOK("unraisablehook", kiln_sys_unraisablehook, KILN_ANY("unraisable")),
+    KILN_FUNCTION("_ignore_exception", kiln_sys_ignore_exception, KILN_ANY("error"), KILN_ANY("culprit")),
+    KILN_FUNCTION("print_exception", kiln_sys_print_exception, KILN_ANY("exc"), KILN_OPTIONAL("file")),
+    KILN_FUNCTION("get_asyncgen_hooks", kiln_sys_get_asyncgen_hooks),
+    KILN_FUNCTION("set_asyncgen_hooks", kiln_sys_set_asyncgen_hooks, KILN_OPTIONAL("firstiter"),
+                  KILN_OPTIONAL("finalizer")),
+    KILN_HIDDEN_FIELD(Sys, generator_hooks[0]),
+    KILN_HIDDEN_FIELD(Sys, generator_hooks[1]),
 
     KILN_CONSTANT("maxsize", PTRDIFF_MAX),
     KILN_CONSTANT("maxunicode", 0x10FFFF),
@@ -283,8 +182,12 @@ KILN_MODULE(sys, .state_size = sizeof(Sys), .members = KILN_MEMBERS(
     KILN_STRING_CONSTANT("platform", kiln_port_name),
     KILN_STRING_CONSTANT("version", "3.11.0 (Kiln " KILN_VERSION ")"),
     KILN_CONSTANT("hexversion", 0x030B00F0),
-    KILN_OBJECT("version_info", &language_version),
+    KILN_PROPERTY("version_info", kiln_sys_version_info, NULL),
+    KILN_PROPERTY("float_info", kiln_sys_float_info, NULL),
+    KILN_PROPERTY("int_info", kiln_sys_int_info, NULL),
+    KILN_PROPERTY("hash_info", kiln_sys_hash_info, NULL),
+    KILN_STRING_CONSTANT("float_repr_style", "short"),
     KILN_NAMESPACE("implementation", KILN_MEMBERS(
         KILN_STRING_CONSTANT("name", "kiln"),
-        KILN_OBJECT("version", &kiln_version)))));
+        KILN_PROPERTY("version", kiln_sys_own_version, NULL)))));
 // clang-format on

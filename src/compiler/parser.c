@@ -1,5 +1,6 @@
 // What all parts of the parser share: taking tokens, names, targets and errors.
 #include "compiler/parser.h"
+#include "object/unicode.h"
 
 // ---- Tokens -------------------------------------------------------------------------------------
 
@@ -63,8 +64,12 @@ void kn_parse_stuck(Parser *parser) {
 // ---- Names --------------------------------------------------------------------------------------
 
 const Str *kn_token_name(Parser *parser, Token token) {
-    return kn_pool_intern(parser->compiler, parser->compiler->text + token.start,
-                          token.end - token.start);
+    Compiler *compiler = parser->compiler;
+    const Str *name = kn_pool_intern(compiler, compiler->text + token.start, token.end - token.start);
+    if (name->size == name->length)
+        return name;
+    name = kn_normalize_name(compiler->vm, name);
+    return kn_pool_intern(compiler, name->text, name->size);
 }
 
 const Str *kn_parse_identifier(Parser *parser) {

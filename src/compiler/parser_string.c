@@ -73,6 +73,19 @@ static uint32_t read_hexadecimal(Literal *literal, unsigned wanted) {
     return number;
 }
 
+static uint32_t read_named(Literal *literal) {
+    const char *close = memchr(literal->at, '}', (size_t)(literal->end - literal->at));
+    if (peek(literal, 1) != '{' || !close || close == literal->at + 2)
+        reject(literal, "(unicode error) malformed \\N character escape");
+    const char *name = literal->at + 2;
+    KilnVm *vm = literal->text.vm;
+    int32_t code_point = kiln_character_named(vm, kiln_value(kn_str_new(vm, name, (size_t)(close - name))));
+    if (code_point < 0)
+        reject(literal, "(unicode error) unknown Unicode character name");
+    literal->at = close + 1;
+    return (uint32_t)code_point;
+}
+
 // Reads what follows a backslash. If that is no escape, the backslash stands for itself.
 static void read_escape(Literal *literal) {
     static const char letters[] = "\\'\"abfnrtv", meanings[] = "\\'\"\a\b\f\n\r\t\v";
@@ -90,12 +103,12 @@ static void read_escape(Literal *literal) {
     } else if (c == 'x' || (!literal->is_bytes && (c == 'u' || c == 'U'))) {
         code_point = read_hexadecimal(literal, c == 'x' ? 2 : c == 'u' ? 4 : 8);
     } else if (c == 'N' && !literal->is_bytes) {
-        reject(literal, "Kiln does not support \\N{...} escapes yet; use \\u and the code point");
+        code_point = read_named(literal);
     }
     if (literal->is_bytes)
         kn_write_byte(&literal->text, (char)code_point);
     else
-        kn_write_code_point(&literal->text, code_point);
+        kiln_write_code_point(&literal->text, code_point);
 }
 
 // ---- Fields -------------------------------------------------------------------------------------

@@ -106,6 +106,9 @@ struct KilnVm {
     const void *task_owner;            // the module whose hook or task is running
     bool has_bell, holding_tasks;
 
+    KilnLoan *loans;            // weak: each is ended by the finalizer of its object
+    const KilnUnicode *unicode; // NULL unless a module has the tables
+
     KilnImporter importer;
     bool closing;
     bool opening;          // the modules' `init` hooks are running

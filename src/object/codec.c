@@ -84,7 +84,7 @@ static bool write_substitute(KilnWriter *out, Codec codec, Handler handler, uint
     case HANDLER_SURROGATE_ESCAPE:
         kn_write_byte(out, (char)code_point);
         return code_point - (ESCAPED_BYTES + 0x80) < 0x80;
-    case HANDLER_SURROGATE_PASS: kn_write_code_point(out, code_point); return codec == CODEC_UTF8;
+    case HANDLER_SURROGATE_PASS: kiln_write_code_point(out, code_point); return codec == CODEC_UTF8;
     }
     return true;
 }
@@ -102,7 +102,7 @@ KilnValue kn_encode(KilnVm *vm, TextKind kind, const Str *str, const char *encod
         uint32_t code_point = kn_text_take_first(&rest);
         if (can_encode(codec, code_point)) {
             if (codec == CODEC_UTF8)
-                kn_write_code_point(&out, code_point);
+                kiln_write_code_point(&out, code_point);
             else
                 kn_write_byte(&out, (char)code_point);
         } else if (!write_substitute(&out, codec, handler_named(vm, errors), code_point)) {
@@ -161,12 +161,12 @@ static size_t handle_bad_bytes(KilnWriter *out, Codec codec, Handler handler, co
         raise_error(vm, &kn_unicode_decode_error, codec, object, start, start + count, reason);
     }
     if (handler == HANDLER_REPLACE)
-        kn_write_code_point(out, REPLACEMENT_CHARACTER);
+        kiln_write_code_point(out, REPLACEMENT_CHARACTER);
     for (size_t i = 0; i < count; i++) {
         if (handler == HANDLER_BACKSLASH)
             kn_write_escape(out, (uint8_t)rest->start[i]);
         else if (handler == HANDLER_SURROGATE_ESCAPE)
-            kn_write_code_point(out, ESCAPED_BYTES + (uint8_t)rest->start[i]);
+            kiln_write_code_point(out, ESCAPED_BYTES + (uint8_t)rest->start[i]);
     }
     return count;
 }
@@ -184,7 +184,7 @@ static const Str *decode(KilnVm *vm, const Text *bytes, Codec codec, const char 
         if (kn_text_is_empty(&rest))
             return kn_writer_str(&out);
         if (codec == CODEC_LATIN1)
-            kn_write_code_point(&out, kn_text_take_first(&rest));
+            kiln_write_code_point(&out, kn_text_take_first(&rest));
         else
             rest.start += handle_bad_bytes(&out, codec, handler_named(vm, errors), bytes, &rest);
     }

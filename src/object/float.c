@@ -58,17 +58,26 @@ enum {
     RANGE_ERRNO = 34,
 };
 
-double kn_float_power(KilnVm *vm, double x, double y) {
+KILN_SYMBOLS(_complex, complex);
+
+static KilnValue complex_power(KilnVm *vm, double x, double y) {
+    KilnValue module = kn_import_linked(vm, SYM(_complex));
+    if (!module)
+        kiln_raise(vm, &kiln_not_implemented_error,
+                   "a fractional power of a negative number is complex, which needs "
+                   "require(\"cmath\") in the manifest");
+    KilnValue base = kn_call_method(vm, module, SYM(complex), 1, &(KilnValue){kn_float_new(vm, x)});
+    return kn_binary(vm, KILN_POWER, base, kn_float_new(vm, y));
+}
+
+KilnValue kn_float_power(KilnVm *vm, double x, double y) {
     double power = pow(x, y);
     if (isfinite(power) || !isfinite(x) || !isfinite(y))
-        return power;
+        return kn_float_new(vm, power);
     if (x == 0)
         kiln_raise(vm, &kiln_zero_division_error, "0.0 cannot be raised to a negative power");
-    if (isnan(power)) {
-        kiln_raise(vm, &kiln_value_error,
-                   "a negative number cannot be raised to a fractional power: "
-                   "complex numbers are not supported");
-    }
+    if (isnan(power))
+        return complex_power(vm, x, y);
     KilnValue args[] = {kn_small(RANGE_ERRNO),
                         kiln_value(kn_str_from(vm, "Numerical result out of range"))};
     kiln_raise_value(vm, kn_exception_new(vm, &kiln_overflow_error, KN_COUNT(args), args));
@@ -115,7 +124,7 @@ static KilnValue float_binary(KilnVm *vm, KilnOperator op, KilnValue left, KilnV
     case KILN_ADD: x += y; break;
     case KILN_SUBTRACT: x -= y; break;
     case KILN_MULTIPLY: x *= y; break;
-    case KILN_POWER: x = kn_float_power(vm, x, y); break;
+    case KILN_POWER: return kn_float_power(vm, x, y);
     case KILN_DIVIDE:
         if (y == 0)
             kiln_raise(vm, &kiln_zero_division_error, "float division by zero");

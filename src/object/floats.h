@@ -28,7 +28,7 @@ static inline FloatParts kn_float_parts(double number) {
 }
 
 // x ** y, with Python's errors.
-double kn_float_power(KilnVm *vm, double x, double y);
+KilnValue kn_float_power(KilnVm *vm, double x, double y);
 
 extern const KilnMember kn_float_members[];
 

@@ -3,6 +3,7 @@
 #include "object/dict.h"
 #include "object/function.h"
 #include "object/member.h"
+#include "object/str.h"
 #include "object/module.h"
 #include "object/sequence.h"
 
@@ -83,7 +84,7 @@ static KN_NOINLINE void refuse_abstract(KilnVm *vm, const KilnType *type) {
     kiln_raise(vm, &kiln_type_error,
                "Can't instantiate abstract class %s with abstract method%s %S", kn_type_name(type),
                names->count > 1 ? "s" : "",
-               kn_call_method(vm, kiln_value(kn_str_from(vm, ", ")), SYM(join), 1,
+               kn_call_method(vm, kiln_value(kn_str_new(vm, ", ", 2)), SYM(join), 1,
                               (KilnValue[]){kiln_value(names)}));
 }
 

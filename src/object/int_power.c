@@ -56,7 +56,7 @@ KilnValue kn_int_power(KilnVm *vm, KilnValue base, KilnValue exponent, KilnValue
         result = kn_int_operate(vm, KILN_MODULO, result, modulus);
     } else if (times.negative) {
         double x = kn_int_to_double(vm, base);
-        return kn_float_new(vm, kn_float_power(vm, x, kn_int_to_double(vm, exponent)));
+        return kn_float_power(vm, x, kn_int_to_double(vm, exponent));
     } else {
         check_size(vm, base, exponent);
     }

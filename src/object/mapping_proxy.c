@@ -151,5 +151,6 @@ static KN_TYPE(proxy_type, "mappingproxy", MappingProxy, TYPE_ALLOCATES,
         KILN_METHOD("keys", proxy_keys),
         KILN_METHOD("values", proxy_values),
         KILN_METHOD("__reversed__", proxy_reversed),
+        KILN_MATCH_AS_MAPPING,
         KILN_GENERIC));
 // clang-format on

@@ -32,7 +32,7 @@ static char ascii_for(uint32_t code_point) {
         if (code_point - zeros[i] < 10)
             return (char)('0' + code_point - zeros[i]);
     }
-    return kn_is_whitespace(code_point) ? ' ' : '?';
+    return kiln_is_whitespace(code_point) ? ' ' : '?';
 }
 
 static KilnText to_ascii(KilnVm *vm, const Str *str) {

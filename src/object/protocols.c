@@ -174,47 +174,6 @@ KilnValue kn_next(KilnVm *vm, KilnValue iterator) {
     return kn_try(vm, step, &iterator, &kiln_stop_iteration, NULL) ? iterator : NULL;
 }
 
-// ---- Buffers ------------------------------------------------------------------------------------
-
-// A loan lasts while the arena has the object with this after it. KN_LENT says that it is worth
-// looking.
-static const KilnObject loan = KILN_STATIC(kiln_object_type);
-
-bool kn_try_buffer(KilnVm *vm, KilnValue value, KilnBuffer *buffer) {
-    const KilnType *type = kn_native(kn_type_of(value));
-    while (type && !type->buffer)
-        type = type->parent;
-    if (!type)
-        return false;
-    kn_check_ready(vm, value);
-    kn_hold(vm, value);
-    if (!kn_is_static(value) && type != &kiln_bytes_type) {
-        kn_hold(vm, kiln_value(&loan));
-        kn_set_flag(value, KN_LENT, true);
-    }
-    *buffer = type->buffer(vm, (void *)value);
-    return true;
-}
-
-KilnBuffer kn_buffer(KilnVm *vm, KilnValue value, bool writable) {
-    KilnBuffer buffer;
-    if (!kn_try_buffer(vm, value, &buffer) || (writable && !buffer.writable))
-        kiln_raise(vm, &kiln_type_error, "a %sbytes-like object is required, not '%T'",
-                   writable ? "read-write " : "", value);
-    return buffer;
-}
-
-void kiln_check_resize(KilnVm *vm, void *object) {
-    if (!kn_has_flag(object, KN_LENT))
-        return;
-    const KilnValue *held = vm->arena->items;
-    for (size_t i = 1; i < vm->arena_count; i++)
-        if (held[i] == kiln_value(&loan) && held[i - 1] == object)
-            kiln_raise(vm, &kiln_buffer_error,
-                       "Existing exports of data: object cannot be re-sized");
-    kn_set_flag(object, KN_LENT, false);
-}
-
 // ---- Printing -----------------------------------------------------------------------------------
 
 // A module's `print` can write any bytes, and a str must hold valid text.

@@ -9,6 +9,8 @@
 
 #include "object/object.h"
 
+#include <kiln/unicode.h>
+
 #include <string.h>
 
 enum {
@@ -65,13 +67,11 @@ uint32_t kn_utf8_previous(const char **text);
 size_t kn_utf8_length(const char *text, size_t size);
 // Stores a code point in up to four bytes, and returns how many.
 size_t kn_utf8_put(char *to, uint32_t code_point);
-void kn_write_code_point(KilnWriter *out, uint32_t code_point);
 
 enum { MAX_CODE_POINT = 0x10FFFF };
 
-bool kn_is_whitespace(uint32_t code_point);
-bool kn_is_identifier_start(uint32_t code_point);
-bool kn_is_identifier_part(uint32_t code_point);
+bool kn_is_identifier_start(KilnVm *vm, uint32_t code_point);
+bool kn_is_identifier_part(KilnVm *vm, uint32_t code_point);
 
 // ascii, chr, format and ord, as members of `builtins`.
 extern const KilnMember *const kn_text_builtins;

@@ -2,42 +2,40 @@
 #include "object/text_methods.h"
 #include "object/unicode.h"
 
+enum { IS_CASED = KILN_IS_LOWER | KILN_IS_UPPER | KILN_IS_TITLE };
+
 // A byte outside ASCII has no properties.
 static unsigned properties_of(KilnVm *vm, const Text *text, uint32_t character) {
     if (character < 0x80)
         return kn_ascii_properties(character);
-    return text->kind == TEXT_STR ? kn_known_properties(vm, character) : 0;
+    return text->kind == TEXT_STR ? kiln_character_properties(vm, character) : 0;
 }
 
 // ---- Changing case ------------------------------------------------------------------------------
 
 enum { CAPITAL_SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2 };
 
-// The ways of changing a text that are not simply a Case for every character.
-enum { CHANGE_SWAP = CASE_COUNT, CHANGE_CAPITALIZE };
+// The ways of changing a text that are not simply a KilnCase for every character.
+enum { CHANGE_SWAP = KILN_CASE_FOLDED + 1, CHANGE_CAPITALIZE };
 
 // Whether the nearest character that case does not ignore is a cased one.
 static bool meets_cased(KilnVm *vm, Text side, bool backward) {
     while (!kn_text_is_empty(&side)) {
         uint32_t character = backward ? kn_text_take_last(&side) : kn_text_take_first(&side);
         unsigned properties = properties_of(vm, &side, character);
-        if (!(properties & IS_CASE_IGNORABLE))
+        if (!(properties & KILN_IS_CASE_IGNORABLE))
             return (properties & IS_CASED) != 0;
     }
     return false;
 }
 
-static Case case_for(unsigned change, unsigned properties, bool first, bool after_cased) {
+static KilnCase case_for(unsigned change, unsigned properties, bool first, bool after_cased) {
     switch (change) {
-    case CASE_TITLE: return after_cased ? CASE_LOWER : CASE_TITLE;
-    case CHANGE_SWAP: return properties & IS_UPPER ? CASE_LOWER : CASE_UPPER;
-    case CHANGE_CAPITALIZE: return first ? CASE_TITLE : CASE_LOWER;
-    default: return (Case)change;
+    case KILN_CASE_TITLE: return after_cased ? KILN_CASE_LOWER : KILN_CASE_TITLE;
+    case CHANGE_SWAP: return properties & KILN_IS_UPPER ? KILN_CASE_LOWER : KILN_CASE_UPPER;
+    case CHANGE_CAPITALIZE: return first ? KILN_CASE_TITLE : KILN_CASE_LOWER;
+    default: return (KilnCase)change;
     }
-}
-
-static char ascii_in_case(uint32_t letter, Case wanted) {
-    return (char)(wanted == CASE_UPPER || wanted == CASE_TITLE ? letter & ~0x20U : letter | 0x20);
 }
 
 // Flips the case of the 26 letters from `first`, in text that is not wide.
@@ -52,8 +50,8 @@ static KilnValue flip_letters(KilnVm *vm, const Text *text, char first) {
 
 static KilnValue change_case(KilnVm *vm, void *object, unsigned change) {
     Text text = kn_text_of(vm, object);
-    if (KILN_OPTION_SPEED && !text.wide && (change == CASE_LOWER || change == CASE_UPPER))
-        return flip_letters(vm, &text, change == CASE_LOWER ? 'A' : 'a');
+    if (KILN_OPTION_SPEED && !text.wide && (change == KILN_CASE_LOWER || change == KILN_CASE_UPPER))
+        return flip_letters(vm, &text, change == KILN_CASE_LOWER ? 'A' : 'a');
     KilnWriter out;
     kiln_writer_open(vm, &out);
     bool after_cased = false;
@@ -62,35 +60,35 @@ static KilnValue change_case(KilnVm *vm, void *object, unsigned change) {
         before.end = rest.start;
         uint32_t character = kn_text_take_first(&rest);
         unsigned properties = properties_of(vm, &text, character);
-        Case wanted = case_for(change, properties, kn_text_is_empty(&before), after_cased);
+        KilnCase wanted = case_for(change, properties, kn_text_is_empty(&before), after_cased);
         after_cased = (properties & IS_CASED) != 0;
-        if (!after_cased)
+        if (!after_cased || (change == CHANGE_SWAP && (properties & KILN_IS_TITLE)))
             kiln_write(&out, before.end, (size_t)(rest.start - before.end));
         else if (character < 0x80)
-            kn_write_byte(&out, ascii_in_case(character, wanted));
-        else if (character == CAPITAL_SIGMA && wanted == CASE_LOWER &&
+            kn_write_byte(&out, (char)kiln_simple_case(vm, character, wanted));
+        else if (character == CAPITAL_SIGMA && wanted == KILN_CASE_LOWER &&
                  meets_cased(vm, before, true) && !meets_cased(vm, rest, false))
-            kn_write_code_point(&out, FINAL_SIGMA);
+            kiln_write_code_point(&out, FINAL_SIGMA);
         else
-            kn_write_in_case(&out, character, wanted);
+            vm->unicode->write_full_case(&out, character, wanted);
     }
     return kn_text_finish(&out, text.kind);
 }
 
 KilnValue kn_text_lower(KilnVm *vm, void *object, const KilnArg *args) {
-    return change_case(vm, object, CASE_LOWER);
+    return change_case(vm, object, KILN_CASE_LOWER);
 }
 
 KilnValue kn_text_upper(KilnVm *vm, void *object, const KilnArg *args) {
-    return change_case(vm, object, CASE_UPPER);
+    return change_case(vm, object, KILN_CASE_UPPER);
 }
 
 KilnValue kn_text_title(KilnVm *vm, void *object, const KilnArg *args) {
-    return change_case(vm, object, CASE_TITLE);
+    return change_case(vm, object, KILN_CASE_TITLE);
 }
 
 KilnValue kn_text_casefold(KilnVm *vm, void *object, const KilnArg *args) {
-    return change_case(vm, object, CASE_FOLDED);
+    return change_case(vm, object, KILN_CASE_FOLDED);
 }
 
 KilnValue kn_text_swapcase(KilnVm *vm, void *object, const KilnArg *args) {
@@ -117,31 +115,31 @@ static KilnValue all_have(KilnVm *vm, void *object, unsigned first, unsigned oth
 }
 
 KilnValue kn_text_isalpha(KilnVm *vm, void *object, const KilnArg *args) {
-    return all_have(vm, object, IS_ALPHA, IS_ALPHA);
+    return all_have(vm, object, KILN_IS_ALPHA, KILN_IS_ALPHA);
 }
 
 KilnValue kn_text_isalnum(KilnVm *vm, void *object, const KilnArg *args) {
-    return all_have(vm, object, IS_ALPHA | IS_NUMERIC, IS_ALPHA | IS_NUMERIC);
+    return all_have(vm, object, KILN_IS_ALPHA | KILN_IS_NUMERIC, KILN_IS_ALPHA | KILN_IS_NUMERIC);
 }
 
 KilnValue kn_text_isdecimal(KilnVm *vm, void *object, const KilnArg *args) {
-    return all_have(vm, object, IS_DECIMAL, IS_DECIMAL);
+    return all_have(vm, object, KILN_IS_DECIMAL, KILN_IS_DECIMAL);
 }
 
 KilnValue kn_text_isdigit(KilnVm *vm, void *object, const KilnArg *args) {
-    return all_have(vm, object, IS_DIGIT, IS_DIGIT);
+    return all_have(vm, object, KILN_IS_DIGIT, KILN_IS_DIGIT);
 }
 
 KilnValue kn_text_isnumeric(KilnVm *vm, void *object, const KilnArg *args) {
-    return all_have(vm, object, IS_NUMERIC, IS_NUMERIC);
+    return all_have(vm, object, KILN_IS_NUMERIC, KILN_IS_NUMERIC);
 }
 
 KilnValue kn_text_isidentifier(KilnVm *vm, void *object, const KilnArg *args) {
-    return all_have(vm, object, IS_NAME_START, IS_NAME_PART);
+    return all_have(vm, object, KILN_IS_NAME_START, KILN_IS_NAME_PART);
 }
 
 KilnValue kn_text_isprintable(KilnVm *vm, void *object, const KilnArg *args) {
-    return ((const Str *)object)->size ? all_have(vm, object, IS_PRINTABLE, IS_PRINTABLE)
+    return ((const Str *)object)->size ? all_have(vm, object, KILN_IS_PRINTABLE, KILN_IS_PRINTABLE)
                                        : KILN_TRUE;
 }
 
@@ -162,14 +160,14 @@ KilnValue kn_text_isascii(KilnVm *vm, void *object, const KilnArg *args) {
     return kiln_bool(kn_text_is_empty(&rest));
 }
 
-// Whether there are cased characters, and each has the case `first` if it starts a run of them, or
-// else the case `others`.
+// Whether there are cased characters, and each has one of the cases `first` if it starts a run of
+// them, or else the case `others`.
 static KilnValue is_in_case(KilnVm *vm, void *object, unsigned first, unsigned others) {
     bool any = false;
     unsigned wanted = first;
     for (Text rest = kn_text_of(vm, object); !kn_text_is_empty(&rest);) {
         unsigned found = properties_of(vm, &rest, kn_text_take_first(&rest)) & IS_CASED;
-        if (found && found != wanted)
+        if (found && !(found & wanted))
             return KILN_FALSE;
         any = any || found;
         wanted = found ? others : first;
@@ -178,13 +176,13 @@ static KilnValue is_in_case(KilnVm *vm, void *object, unsigned first, unsigned o
 }
 
 KilnValue kn_text_islower(KilnVm *vm, void *object, const KilnArg *args) {
-    return is_in_case(vm, object, IS_LOWER, IS_LOWER);
+    return is_in_case(vm, object, KILN_IS_LOWER, KILN_IS_LOWER);
 }
 
 KilnValue kn_text_isupper(KilnVm *vm, void *object, const KilnArg *args) {
-    return is_in_case(vm, object, IS_UPPER, IS_UPPER);
+    return is_in_case(vm, object, KILN_IS_UPPER, KILN_IS_UPPER);
 }
 
 KilnValue kn_text_istitle(KilnVm *vm, void *object, const KilnArg *args) {
-    return is_in_case(vm, object, IS_UPPER, IS_LOWER);
+    return is_in_case(vm, object, KILN_IS_UPPER | KILN_IS_TITLE, KILN_IS_LOWER);
 }

@@ -182,6 +182,31 @@ const char *kn_str_locate(KilnVm *vm, const Str *str, size_t index) {
     return place;
 }
 
+size_t kiln_str_offset(KilnVm *vm, KilnValue str, size_t index) {
+    return (size_t)(kn_str_locate(vm, (const Str *)str, index) - ((const Str *)str)->text);
+}
+
+size_t kiln_str_index(KilnVm *vm, KilnValue value, size_t offset) {
+    const Str *str = (const Str *)value;
+    if (str->size == str->length || offset == str->size)
+        return offset - (str->size - str->length);
+    if (vm->cursor_str != str || offset < vm->cursor_offset / 2)
+        vm->cursor_index = vm->cursor_offset = 0;
+    size_t from = vm->cursor_offset;
+    if (offset >= from)
+        vm->cursor_index += (uint32_t)kn_utf8_length(str->text + from, offset - from);
+    else
+        vm->cursor_index -= (uint32_t)kn_utf8_length(str->text + offset, from - offset);
+    vm->cursor_str = str;
+    vm->cursor_offset = (uint32_t)offset;
+    return vm->cursor_index;
+}
+
+KilnValue kiln_substring(KilnVm *vm, KilnValue str, size_t start, size_t end) {
+    Text text = kn_text_of_str((const Str *)str);
+    return kn_text_part(vm, &text, text.start + start, text.start + end);
+}
+
 static size_t length_of_whole(const Text *text) {
     return text->wide ? ((const Str *)text->object)->length : kn_text_size(text);
 }

@@ -27,8 +27,8 @@ static void write_quoted(KilnWriter *out, Text rest) {
             kn_write_byte(out, (char)character);
         else if (character == '\n' || character == '\r' || character == '\t')
             kn_write_string(out, character == '\n' ? "\\n" : character == '\r' ? "\\r" : "\\t");
-        else if (rest.kind == TEXT_STR && (kn_properties(character) & IS_PRINTABLE))
-            kn_write_code_point(out, character);
+        else if (rest.kind == TEXT_STR && kn_is_shown(out->vm, character))
+            kiln_write_code_point(out, character);
         else
             kn_write_escape(out, character);
     }

@@ -34,7 +34,7 @@ KilnValue kn_str_translate(KilnVm *vm, void *object, const KilnArg *args) {
             intptr_t code_point = kn_to_clamped(vm, found);
             if (code_point < 0 || code_point > MAX_CODE_POINT)
                 kiln_raise(vm, &kiln_value_error, "character mapping must be in range(0x110000)");
-            kn_write_code_point(&out, (uint32_t)code_point);
+            kiln_write_code_point(&out, (uint32_t)code_point);
         } else if (kn_is_str(found)) {
             kn_write_str(&out, (const Str *)found);
         } else if (found != KILN_NONE) {

@@ -42,6 +42,9 @@ void kn_list_builtins(KilnVm *vm, List *names);
 void kn_warn_at(KilnVm *vm, const KilnType *category, const Str *message, const Str *file_name,
                 uint32_t line);
 
+// Imports a module that the core can do without, or returns NULL if it is not linked.
+KilnValue kn_import_linked(KilnVm *vm, const Str *name);
+
 // Attends to whatever set `vm->alerts`. It may raise.
 void kn_attend(KilnVm *vm);
 

@@ -72,6 +72,10 @@ uint32_t kn_utf8_next(const char **text) {
     return code_point;
 }
 
+uint32_t kiln_read_code_point(const char **text) {
+    return kn_utf8_next(text);
+}
+
 uint32_t kn_utf8_previous(const char **text) {
     const char *start = *text - 1;
     while (is_continuation(*start))
@@ -88,7 +92,7 @@ size_t kn_utf8_put(char *to, uint32_t code_point) {
     return size;
 }
 
-void kn_write_code_point(KilnWriter *out, uint32_t code_point) {
+void kiln_write_code_point(KilnWriter *out, uint32_t code_point) {
     char *to = kiln_write_reserve(out, 4);
     out->size += kn_utf8_put(to, code_point);
 }

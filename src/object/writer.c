@@ -79,7 +79,7 @@ void kn_write_lossy(KilnWriter *out, const char *text, size_t size) {
         if (valid)
             kiln_write(out, text, valid);
         else
-            kn_write_code_point(out, 0xFFFD);
+            kiln_write_code_point(out, 0xFFFD);
         text += valid ? valid : 1;
         size -= valid ? valid : 1;
     }
@@ -127,7 +127,7 @@ static const char *write_directive(KilnWriter *out, const char *format, va_list 
     case 'd':
     case 'u':
     case 'x': write_integer(out, *format, length, width, args); break;
-    case 'c': kn_write_code_point(out, (uint32_t)va_arg(*args, int) & 0xFFFFF); break;
+    case 'c': kiln_write_code_point(out, (uint32_t)va_arg(*args, int) & 0xFFFFF); break;
     case 'p':
         kn_write_string(out, "0x");
         write_number(out, (uintptr_t)va_arg(*args, const void *), 16, 0);

@@ -23,6 +23,9 @@ static KilnVm *open_core(const KilnConfig *config) {
     if (!vm->config.stack_size)
         vm->config.stack_size = kiln_port_stack_size();
     vm->recursion_limit = KILN_OPTION_RECURSION_LIMIT;
+    const KilnModule *native;
+    for (size_t position = 0; !vm->unicode && (native = kn_next_native(&position));)
+        vm->unicode = native->unicode;
     kn_cache_drop(vm);
     kn_open_stack(vm);
     if (vm->frame)

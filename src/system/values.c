@@ -120,6 +120,10 @@ size_t kiln_to_index(KilnVm *vm, KilnValue key, size_t length) {
     return position;
 }
 
+KilnValue kiln_try_index(KilnVm *vm, KilnValue value) {
+    return kn_try_index(vm, kn_given(vm, value));
+}
+
 KilnBuffer kiln_to_buffer(KilnVm *vm, KilnValue value, bool writable) {
     return kn_buffer(vm, kn_given(vm, value), writable);
 }

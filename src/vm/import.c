@@ -225,6 +225,11 @@ KilnValue kn_import(KilnVm *vm, const Str *name) {
     return module;
 }
 
+KilnValue kn_import_linked(KilnVm *vm, const Str *name) {
+    KnRecord record;
+    return kn_find_linked(name->text, &record) ? kn_import(vm, name) : NULL;
+}
+
 // ---- The import statement -----------------------------------------------------------------------
 
 static const Str *absolute_name(KilnVm *vm, const Str *name, const Dict *globals, intptr_t level) {

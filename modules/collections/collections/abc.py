@@ -416,6 +416,7 @@ def _drain(pop: Any, when_empty: type[Exception]) -> None:
 # ---- Mappings ----
 
 class Mapping(Collection):
+    __match_as__ = dict
     """Given `__getitem__`, `__iter__` and `__len__`, it reads as a dict."""
 
     __slots__ = ()
@@ -559,6 +560,7 @@ def _items_from(sequence: Sequence, index: int, stop: int | None = None) -> Any:
 
 
 class Sequence(Reversible, Collection):
+    __match_as__ = list
     """Given `__getitem__` and `__len__`, it reads as a tuple."""
 
     __slots__ = ()

@@ -1,0 +1,3 @@
+metadata(version="0.1.0", description="The built-in type complex.", license="MIT")
+native("complex.c", "text.c")
+builtin("complex")

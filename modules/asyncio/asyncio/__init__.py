@@ -1,0 +1,43 @@
+"""Coroutines, on the loop that also serves the modules' tasks: see docs/tasks.md."""
+
+from __future__ import annotations
+
+from .events import (AbstractEventLoop, Handle, TimerHandle, get_event_loop, get_running_loop,
+                     new_event_loop, run, set_event_loop)
+from .futures import CancelledError, Future, InvalidStateError, isfuture
+from .tasks import (Task, all_tasks, create_task, current_task, ensure_future, iscoroutine, sleep,
+                    sleep_ms)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+TimeoutError = TimeoutError
+
+# These take no RAM until they are first used.
+_PARTS = {
+    "waiting": "gather wait wait_for wait_for_ms as_completed shield timeout timeout_at Timeout "
+               "TaskGroup FIRST_COMPLETED FIRST_EXCEPTION ALL_COMPLETED",
+    "locks": "Event Lock Condition Semaphore BoundedSemaphore ThreadSafeFlag",
+    "queues": "Queue LifoQueue PriorityQueue QueueEmpty QueueFull",
+}
+
+__all__ = ["AbstractEventLoop", "Handle", "TimerHandle", "get_event_loop", "get_running_loop",
+           "new_event_loop", "run", "set_event_loop", "CancelledError", "Future",
+           "InvalidStateError", "isfuture", "Task", "all_tasks", "create_task", "current_task",
+           "ensure_future", "iscoroutine", "iscoroutinefunction", "sleep", "sleep_ms",
+           "TimeoutError", *" ".join(_PARTS.values()).split()]
+
+
+def iscoroutinefunction(func: Any) -> bool:
+    while hasattr(func, "__func__") or hasattr(func, "func"):
+        func = func.__func__ if hasattr(func, "__func__") else func.func
+    return hasattr(func, "__code__") and bool(func.__code__.co_flags & 0x80)
+
+
+def __getattr__(name: str) -> Any:
+    for part, names in _PARTS.items():
+        if name in names.split():
+            value = globals()[name] = getattr(__import__("asyncio." + part, None, None, [name]), name)
+            return value
+    raise AttributeError(f"module 'asyncio' has no attribute {name!r}")

@@ -1,0 +1,27 @@
+"""Which loop is running. The other files share this one, which imports none of them."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+running: Any = None
+current: Any = None  # what set_event_loop() chose
+make_loop: Callable[[], Any]  # events.py sets it
+
+
+def get_running_loop() -> Any:
+    if running is None:
+        raise RuntimeError("no running event loop")
+    return running
+
+
+def get_event_loop() -> Any:
+    global current
+    if running is not None:
+        return running
+    if current is None:
+        current = make_loop()  # noqa: F821
+    return current

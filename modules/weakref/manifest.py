@@ -1,0 +1,3 @@
+metadata(version="0.1.0", description="References that keep nothing alive.", license="MIT")
+native("weakref.c")
+package("weakref", opt=3)
