@@ -9,6 +9,7 @@ else()
     list(TRANSFORM folders PREPEND "${KILN_HOME}/")
     list(TRANSFORM folders APPEND "/*.c" OUTPUT_VARIABLE patterns)
     file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    list(REMOVE_ITEM sources "${KILN_HOME}/modules/io/bare.c")
 
     add_executable(kiln_bootstrap ${sources})
     set_target_properties(kiln_bootstrap PROPERTIES OUTPUT_NAME kiln-bootstrap)

@@ -2,13 +2,13 @@
 #
 # Which C files a product needs follows from its manifests and imports, and CMake must know them
 # while it configures. So the generator runs then, and its inputs are inputs of the configuration.
-# It writes frozen C and a plan: a list of calls to _kiln_plan_sources() and _kiln_plan_library().
+# It writes frozen C and a plan: a list of calls to the functions _kiln_plan_...().
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.21)
 
-# kiln_add_app(target folder [STATIC]): the executable of the product in `folder`.
+# kiln_add_app(target folder [STATIC] [BOARD name]): the executable of the product in `folder`.
 function(kiln_add_app target folder)
-    cmake_parse_arguments(PARSE_ARGV 2 arg STATIC "" "")
+    cmake_parse_arguments(PARSE_ARGV 2 arg STATIC BOARD "")
     if(arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "kiln_add_app() does not take '${arg_UNPARSED_ARGUMENTS}'")
     endif()
@@ -19,7 +19,10 @@ function(kiln_add_app target folder)
     if(arg_STATIC)
         target_link_options(${target} PRIVATE -static)
     endif()
-    _kiln_add_product(${target} "${folder}" --app)
+    if(arg_BOARD)
+        set(board --board "${arg_BOARD}")
+    endif()
+    _kiln_add_product(${target} "${folder}" --app ${board})
 endfunction()
 
 # kiln_add_modules(target folder): links the modules of the product in `folder` into an executable
@@ -97,7 +100,7 @@ function(_kiln_add_product target folder)
     set_property(TARGET ${target} APPEND PROPERTY ${prefix}LINK_LIBRARIES kiln::kiln)
 endfunction()
 
-# The next two are called by a plan, and read `target`, `type` and `prefix` from the function above.
+# The rest are called by a plan, and read `target`, `type` and `prefix` from the function above.
 
 # C files that are compiled alike. They also get what has been set on the target itself.
 function(_kiln_plan_sources name)
@@ -132,4 +135,10 @@ function(_kiln_plan_library name place)
         message(FATAL_ERROR "A library that ${target} needs is missing")
     endif()
     set_property(TARGET ${target} APPEND PROPERTY ${prefix}LINK_LIBRARIES "${archive}")
+endfunction()
+
+# A board's memory map and start-up code take the place of the toolchain's.
+function(_kiln_plan_firmware script)
+    target_link_options(${target} PRIVATE -nostartfiles "-T${script}" ${ARGN})
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${script}")
 endfunction()

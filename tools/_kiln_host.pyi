@@ -6,8 +6,10 @@ def call(command: list[str], log: str | None = None) -> int:
 def become(command: list[str]) -> NoReturn:
     """Replaces this process with a program."""
 
-def lock(path: str) -> None:
-    """Waits for sole use of a lock file, and keeps it until this program ends."""
+def lock(path: str) -> int:
+    """Waits for sole use of a lock file, and keeps it until unlock() or the program's end."""
+
+def unlock(lock: int) -> None: ...
 
 def make_executable(path: str) -> None: ...
 

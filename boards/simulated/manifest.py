@@ -1,3 +1,3 @@
 metadata(version="0.1.0", description="The default board on a host.")
 require("simulated")
-pins("pins.csv", "../../chips/simulated/cpu_pins.csv")
+pins("pins.csv")

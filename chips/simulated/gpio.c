@@ -1,21 +1,21 @@
 // The simulated chip's pin driver. Its registers are an array, indexed by the numbers in
 // cpu_pins.csv, and a line's level is worked out from them whenever it is read.
-#include "simulated.h"
+#include "chip_driver.h"
+#include "recorder.h"
 
 #include <stdatomic.h>
 
-enum { PAD_COUNT = 24 };
-
-// Each register is atomic, so that a thread may drive an input while a VM reads it. Zero is the
-// state at power-on.
+// A change masks interrupts, so that its edge is reported before the next is made. Reading does
+// not, so the registers are atomic. Zero is the state at power-on.
 typedef struct Pad {
     atomic_uchar mode, pull, drive, mux;
     atomic_bool latch;
     atomic_bool kept;     // the level before the last change, which PULL_HOLD keeps
     atomic_uchar outside; // a SimulatedLevel
+    bool is_watched;
 } Pad;
 
-static Pad pads[PAD_COUNT];
+static Pad pads[SIMULATED_PAD_COUNT];
 
 static SimulatedLevel level_of(bool high) {
     return high ? SIMULATED_HIGH : SIMULATED_LOW;
@@ -28,8 +28,7 @@ static bool drives_line(const Pad *pad) {
     return pad->mode == MACHINE_OUT || (pad->mode == MACHINE_OPEN_DRAIN && !pad->latch);
 }
 
-SimulatedLevel simulated_level(const MachinePin *pin) {
-    const Pad *pad = &pads[pin->number];
+static SimulatedLevel line_of(const Pad *pad) {
     if (drives_line(pad))
         return level_of(pad->latch);
     SimulatedLevel outside = pad->outside;
@@ -43,14 +42,30 @@ SimulatedLevel simulated_level(const MachinePin *pin) {
     }
 }
 
-static Pad *pad_to_change(const MachinePin *pin) {
-    Pad *pad = &pads[pin->number];
-    pad->kept = machine_pin_read(pin);
-    return pad;
+SimulatedLevel simulated_level(const MachinePin *pin) {
+    return line_of(&pads[pin->number]);
+}
+
+static unsigned begin_change(Pad *pad) {
+    unsigned state = machine_mask_interrupts();
+    pad->kept = line_of(pad) == SIMULATED_HIGH;
+    return state;
+}
+
+static void end_change(Pad *pad, unsigned state) {
+    unsigned number = (unsigned)(pad - pads);
+    SimulatedLevel level = line_of(pad);
+    simulated_record_level(number, level);
+    if (pad->is_watched && pad->kept != (level == SIMULATED_HIGH))
+        machine_pin_report_edge(number, pad->kept ? MACHINE_FALLING : MACHINE_RISING);
+    machine_restore_interrupts(state);
 }
 
 void simulated_drive(const MachinePin *pin, SimulatedLevel level) {
-    pad_to_change(pin)->outside = (unsigned char)level;
+    Pad *pad = &pads[pin->number];
+    unsigned state = begin_change(pad);
+    pad->outside = (unsigned char)level;
+    end_change(pad, state);
 }
 
 static void set_config(Pad *pad, MachinePinConfig config) {
@@ -61,17 +76,18 @@ static void set_config(Pad *pad, MachinePinConfig config) {
 }
 
 void simulated_reset(void) {
-    for (Pad *pad = pads; pad < pads + PAD_COUNT; pad++) {
+    for (Pad *pad = pads; pad < pads + SIMULATED_PAD_COUNT; pad++) {
+        unsigned state = begin_change(pad);
         set_config(pad, (MachinePinConfig){0});
         pad->latch = false;
-        pad->kept = false;
         pad->outside = SIMULATED_FLOATING;
+        end_change(pad, state);
     }
 }
 
 MachinePinAbilities machine_pin_abilities(const MachinePin *pin) {
     return (MachinePinAbilities){(1 << MACHINE_MODE_COUNT) - 1, (1 << MACHINE_PULL_COUNT) - 1,
-                                 (1 << MACHINE_DRIVE_COUNT) - 1, false};
+                                 (1 << MACHINE_DRIVE_COUNT) - 1, true};
 }
 
 MachinePinConfig machine_pin_config(const MachinePin *pin) {
@@ -80,7 +96,10 @@ MachinePinConfig machine_pin_config(const MachinePin *pin) {
 }
 
 void machine_pin_configure(const MachinePin *pin, MachinePinConfig config) {
-    set_config(pad_to_change(pin), config);
+    Pad *pad = &pads[pin->number];
+    unsigned state = begin_change(pad);
+    set_config(pad, config);
+    end_change(pad, state);
 }
 
 bool machine_pin_read(const MachinePin *pin) {
@@ -92,5 +111,12 @@ bool machine_pin_latch(const MachinePin *pin) {
 }
 
 void machine_pin_write(const MachinePin *pin, bool level) {
-    pad_to_change(pin)->latch = level;
+    Pad *pad = &pads[pin->number];
+    unsigned state = begin_change(pad);
+    pad->latch = level;
+    end_change(pad, state);
+}
+
+void machine_pin_watch(const MachinePin *pin, unsigned edges) {
+    pads[pin->number].is_watched = edges;
 }

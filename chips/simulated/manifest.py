@@ -1,2 +1,3 @@
 metadata(version="0.1.0", description="A chip in memory, whose inputs a test can drive.")
-native("gpio.c", "simulated.c")
+require("hosted")
+native("gpio.c", "chip.c", "recorder.c", "simulated.c")

@@ -16,4 +16,15 @@ SimulatedLevel simulated_level(const MachinePin *pin);
 // As at power-on: every pin is an undriven input with no pull, DRIVE_0 and a latch of 0.
 void simulated_reset(void);
 
+typedef struct SimulatedProbe {
+    const MachinePin *pin;
+    const char *name; // one word
+} SimulatedProbe;
+
+// Writes the lines' levels to a VCD file, by the clock of `vm`, until the recording is stopped,
+// which must be before that VM closes. There is one at a time. Both return 0 or an errno.
+int simulated_start_recording(KilnVm *vm, const char *path, size_t count,
+                              const SimulatedProbe *probes);
+int simulated_stop_recording(KilnVm *vm);
+
 #endif

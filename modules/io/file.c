@@ -1,5 +1,5 @@
 // io.FileIO: a binary file, over stdio.
-#include "streams.h"
+#include "files.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,8 @@
 metadata(version="0.1.0", description="Files and in-memory streams.", license="MIT")
-require("sys")
-native("io.c", "file.c", "text.c", "memory.c")
-builtin("open")
+native("io.c", "memory.c")
 builtin("input")
+if target.has_os:
+    require("sys")
+    native("hosted.c", "file.c", "text.c")
+else:
+    native("bare.c")

@@ -2,7 +2,7 @@
 //
 // It finds the ends of lines and of characters among the file's bytes. bytes.decode() and
 // str.encode() do the rest.
-#include "streams.h"
+#include "files.h"
 
 #include <string.h>
 

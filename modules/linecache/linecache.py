@@ -18,7 +18,7 @@ def getlines(filename: str, module_globals: Any = None) -> list[str]:
         try:
             with __import__("io").open(filename, encoding="utf-8-sig", errors="replace") as file:
                 lines = [line.rstrip("\n") + "\n" for line in file]
-        except (ImportError, OSError, ValueError, TypeError):
+        except (ImportError, AttributeError, OSError, ValueError, TypeError):
             return []
         cache[filename] = sum(map(len, lines)), None, lines, filename
         _read.add(filename)

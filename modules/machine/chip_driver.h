@@ -13,7 +13,7 @@ void machine_restore_interrupts(unsigned state);
 // The CPU's clock in hertz, or 0 if it is not known.
 uint32_t machine_frequency(void);
 
-// Restarts the chip, as at power-on. It returns only if it cannot.
+// Restarts the chip, as at power-on. If it returns, a soft reset follows.
 void machine_reset(void);
 
 // Where mem8, mem16 and mem32 find `size` aligned bytes, or NULL if they may not. On a

@@ -1,6 +1,6 @@
 // machine.Pin, for every chip. A pin is a static object with no state of its own: each method reads
 // or writes the hardware through pin_driver.h. A call that raises has changed nothing.
-#include "pin_driver.h"
+#include "machine_module.h"
 
 enum { KEEP = -1 };
 
@@ -8,8 +8,15 @@ static const MachinePin *pin_of(const void *object) {
     return ((const MachinePin *)object)->rom;
 }
 
-static bool is_given(KilnValue value) {
-    return value && value != KILN_NONE;
+void machine_check_driver(KilnVm *vm, const MachinePin *pin) {
+    int error = machine_pin_failure ? machine_pin_failure() : 0;
+    if (error)
+        kiln_raise_errno(vm, error, kiln_string(vm, pin->name));
+}
+
+static KilnValue checked(KilnVm *vm, const void *object, KilnValue result) {
+    machine_check_driver(vm, pin_of(object));
+    return result;
 }
 
 // ---- Finding a pin ------------------------------------------------------------------------------
@@ -39,6 +46,8 @@ const MachinePin *machine_to_pin(KilnVm *vm, KilnValue id) {
         pin = find_by_name(vm, "board", id);
         if (!pin)
             pin = find_by_name(vm, "cpu", id);
+        if (!pin && machine_pin_find)
+            pin = machine_pin_find(kiln_to_string(vm, id));
     }
     if (!pin)
         kiln_raise(vm, &kiln_value_error,
@@ -172,6 +181,7 @@ static void configure(KilnVm *vm, const MachinePin *pin, Request request) {
         machine_pin_write(pin, level);
     if (mode != KEEP || pull != KEEP || drive != KEEP || mux != KEEP)
         machine_pin_configure(pin, config);
+    machine_check_driver(vm, pin);
 }
 
 #define SETTINGS                                                                         \
@@ -199,7 +209,7 @@ static KilnValue pin_init(KilnVm *vm, void *object, const KilnArg *args) {
 
 static KilnValue pin_mode(KilnVm *vm, void *object, const KilnArg *args) {
     if (!args[0].value)
-        return kiln_int(vm, machine_pin_config(pin_of(object)).mode);
+        return checked(vm, object, kiln_int(vm, machine_pin_config(pin_of(object)).mode));
     configure(vm, pin_of(object), (Request){.mode = args[0].value});
     return KILN_NONE;
 }
@@ -207,7 +217,7 @@ static KilnValue pin_mode(KilnVm *vm, void *object, const KilnArg *args) {
 static KilnValue pin_pull(KilnVm *vm, void *object, const KilnArg *args) {
     if (!args[0].value) {
         uint8_t pull = machine_pin_config(pin_of(object)).pull;
-        return pull == MACHINE_PULL_NONE ? KILN_NONE : kiln_int(vm, pull);
+        return checked(vm, object, pull == MACHINE_PULL_NONE ? KILN_NONE : kiln_int(vm, pull));
     }
     configure(vm, pin_of(object), (Request){.pull = args[0].value});
     return KILN_NONE;
@@ -215,7 +225,7 @@ static KilnValue pin_pull(KilnVm *vm, void *object, const KilnArg *args) {
 
 static KilnValue pin_drive(KilnVm *vm, void *object, const KilnArg *args) {
     if (!args[0].value)
-        return kiln_int(vm, machine_pin_config(pin_of(object)).drive);
+        return checked(vm, object, kiln_int(vm, machine_pin_config(pin_of(object)).drive));
     configure(vm, pin_of(object), (Request){.drive = args[0].value});
     return KILN_NONE;
 }
@@ -245,32 +255,27 @@ static KilnValue pin_value(KilnVm *vm, void *object, const KilnArg *args) {
     const MachinePin *pin = pin_of(object);
     if (args[0].value) {
         machine_pin_write(pin, kiln_to_bool(vm, args[0].value));
-        return KILN_NONE;
+        return checked(vm, object, KILN_NONE);
     }
     // An output reads back its latch, because not every chip can sense a line that it drives.
     bool is_output = machine_pin_config(pin).mode == MACHINE_OUT;
-    return kiln_int(vm, is_output ? machine_pin_latch(pin) : machine_pin_read(pin));
+    return checked(vm, object, kiln_int(vm, is_output ? machine_pin_latch(pin) : machine_pin_read(pin)));
 }
 
 static KilnValue pin_on(KilnVm *vm, void *object, const KilnArg *args) {
     machine_pin_write(pin_of(object), true);
-    return KILN_NONE;
+    return checked(vm, object, KILN_NONE);
 }
 
 static KilnValue pin_off(KilnVm *vm, void *object, const KilnArg *args) {
     machine_pin_write(pin_of(object), false);
-    return KILN_NONE;
+    return checked(vm, object, KILN_NONE);
 }
 
 static KilnValue pin_toggle(KilnVm *vm, void *object, const KilnArg *args) {
     const MachinePin *pin = pin_of(object);
     machine_pin_write(pin, !machine_pin_latch(pin));
-    return KILN_NONE;
-}
-
-static KilnValue pin_irq(KilnVm *vm, void *object, const KilnArg *args) {
-    kiln_raise(vm, &kiln_not_implemented_error,
-               "Pin.irq() is not implemented: poll the pin with value()");
+    return checked(vm, object, KILN_NONE);
 }
 
 // ---- The class ----------------------------------------------------------------------------------
@@ -300,7 +305,9 @@ KILN_TYPE(machine_pin_type, "machine.Pin", MachinePin,
         KILN_METHOD("drive", pin_drive, KILN_OPTIONAL("drive")),
         KILN_METHOD("alt", pin_alt, KILN_OPTIONAL("alt")),
         KILN_METHOD("af_list", pin_af_list),
-        KILN_METHOD("irq", pin_irq, KILN_REST("args"), KILN_REST_KEYWORDS("keywords")),
+        KILN_METHOD("irq", machine_pin_irq, KILN_OPTIONAL("handler"),
+                    KILN_INT_OR("trigger", MACHINE_BOTH_EDGES), KILN_KEYWORDS,
+                    KILN_INT_OR("priority", 1), KILN_OPTIONAL("wake"), KILN_BOOL_OR("hard", false)),
         KILN_NAMESPACE("board", machine_names_on_board),
         KILN_NAMESPACE("cpu", machine_names_on_cpu),
         KILN_CONSTANT("IN", MACHINE_IN),
@@ -316,6 +323,6 @@ KILN_TYPE(machine_pin_type, "machine.Pin", MachinePin,
         KILN_CONSTANT("DRIVE_OFF", MACHINE_DRIVE_OFF),
         KILN_CONSTANT("DRIVER_OFF", MACHINE_DRIVE_OFF),
         DRIVE(0), DRIVE(1), DRIVE(2), DRIVE(3), DRIVE(4), DRIVE(5), DRIVE(6),
-        KILN_CONSTANT("IRQ_RISING", 1),
-        KILN_CONSTANT("IRQ_FALLING", 2)));
+        KILN_CONSTANT("IRQ_RISING", MACHINE_RISING),
+        KILN_CONSTANT("IRQ_FALLING", MACHINE_FALLING)));
 // clang-format on

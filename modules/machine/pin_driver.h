@@ -1,7 +1,7 @@
 // What lies under machine.Pin: the pins in ROM, and the seven functions that a chip supplies.
 //
 // pin.c does all that Python sees. It checks each setting against the pin's abilities first, so a
-// driver never fails and never meets a VM. The hardware holds all the state, which every VM shares.
+// chip's driver never fails, and none meets a VM. The hardware holds all the state, which every VM shares.
 // A C module that requires `machine` may call the driver too.
 #ifndef MACHINE_PIN_DRIVER_H
 #define MACHINE_PIN_DRIVER_H
@@ -121,5 +121,11 @@ void machine_pin_write(const MachinePin *pin, bool level);
 // Reports these edges from now on, and forgets earlier ones; 0 is none. An output's own edges
 // count: if the hardware misses them, machine_pin_write() reports them.
 void machine_pin_watch(const MachinePin *pin, unsigned edges);
+
+// Only a driver that sits on an operating system defines these two. The first returns, and forgets,
+// the errno of this thread's earliest failure among the functions above. The second looks for a
+// pin that is in no table, and may return NULL.
+__attribute__((weak)) int machine_pin_failure(void);
+__attribute__((weak)) const MachinePin *machine_pin_find(const char *name);
 
 #endif

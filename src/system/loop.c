@@ -161,6 +161,9 @@ static void run_what_is_due(KilnVm *vm) {
     kn_safe_point(vm);
 }
 
+// Falling asleep and waking take about this long, so the caller spins through anything shorter.
+enum { SHORTEST_SLEEP_NS = 50000 };
+
 // Sleeps until the deadline, or until there is something to do.
 static void doze(KilnVm *vm, uint64_t deadline_ns) {
     uint64_t next = kiln_next_deadline(vm);
@@ -169,7 +172,7 @@ static void doze(KilnVm *vm, uint64_t deadline_ns) {
     if (clock &&
         (deadline_ns != KILN_NEVER || (vm->roots.loop && vm->roots.loop->first[REAL_TIME]))) {
         clock->skip_to(vm, deadline_ns);
-    } else if (next) {
+    } else if (next && deadline_ns > kiln_now(vm) + SHORTEST_SLEEP_NS) {
         kiln_output(vm, KILN_STDOUT, "", 0);
         kn_open_bell(vm);
         vm->listeners++;

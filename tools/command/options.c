@@ -11,7 +11,7 @@
 
 static const char help[] =
     "usage: kiln [-X heapsize=SIZE] [SCRIPT | -c COMMAND | -m MODULE | -] [ARGUMENT...]\n"
-    "       kiln new | build | run | freeze ...\n"
+    "       kiln new | build | run | boards | freeze ...\n"
     "\n"
     "Running Python\n"
     "  SCRIPT             run a file; write ./build for one that is named like a subcommand\n"
@@ -25,12 +25,13 @@ static const char help[] =
     "  new DIR            make a product that has one module in C and Python\n"
     "  build DIR          build a product into one executable\n"
     "  run DIR -- ARGS    build it and run it\n"
+    "  boards             list the boards\n"
     "  freeze FILE.py     write a Python file as constant C data\n"
     "\n"
     "  -h, --help         print this\n"
     "  -V, --version      print the version\n";
 
-static const char *const subcommands[] = {"new", "build", "run", "freeze"};
+static const char *const subcommands[] = {"new", "build", "run", "boards", "freeze"};
 
 void refuse(const char *format, ...) {
     va_list arguments;

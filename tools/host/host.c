@@ -81,10 +81,15 @@ static KilnValue become(KilnVm *vm, void *object, const KilnArg *args) {
     kiln_raise_errno(vm, failure, kiln_string(vm, argv[0]));
 }
 
+static KilnValue unlock(KilnVm *vm, void *object, const KilnArg *args) {
+    close((int)args[0].as_int);
+    return KILN_NONE;
+}
+
 static KilnValue lock(KilnVm *vm, void *object, const KilnArg *args) {
     int file = open(args[0].as_string, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (file >= 0 && flock(file, LOCK_EX) == 0)
-        return KILN_NONE;
+        return kiln_int(vm, file);
     int failure = errno;
     if (file >= 0)
         close(file);
@@ -112,5 +117,6 @@ KILN_MODULE(_kiln_host,
                 KILN_FUNCTION("call", call, KILN_ANY("command"), KILN_STRING_OR("log", NULL)),
                 KILN_FUNCTION("become", become, KILN_ANY("command")),
                 KILN_FUNCTION("lock", lock, KILN_STRING("path")),
+                KILN_FUNCTION("unlock", unlock, KILN_INT("lock")),
                 KILN_FUNCTION("make_executable", make_executable, KILN_STRING("path")),
                 KILN_FUNCTION("executable", executable)));

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+# The calls that give away what a file needs of an operating system.
+OS_SIGNS = {"files": [b"fopen", b"opendir"], "threads": [b"pthread_create", b"thrd_create"]}
+
 
 def is_word_byte(byte: bytes) -> bool:
     return byte.isalnum() or byte == b"_"
@@ -72,3 +75,7 @@ class CSource:
         self.certain_modules = first_arguments(certain, b"KILN_MODULE")
         self.namespaces = first_arguments(code, b"KILN_NAMESPACE")
         self.has_main = bool(first_arguments(code, b"main"))
+        self.os_needs = [need for need, signs in OS_SIGNS.items()
+                         if any(first_arguments(certain, sign) for sign in signs)]
+        if any(piece.lstrip().startswith(b"*") for piece in certain.split(b"KilnThread")[1:]):
+            self.os_needs.append("threads")

@@ -7,6 +7,7 @@ import os
 from kiln_tool import files
 from kiln_tool.errors import BuildError, Place, shown, suggestion
 from kiln_tool.model import Manifest, Module, Requirement
+from kiln_tool.target import Target, find_hardware
 from kiln_tool.vocabulary import Reader
 
 
@@ -25,10 +26,11 @@ def clash(first: Module, second: Module) -> BuildError:
 
 
 class Catalog:
-    def __init__(self, folder: str, home: str) -> None:
+    def __init__(self, folder: str, home: str, target: Target) -> None:
         self.folder = folder
         self.home = home
-        self.reader = Reader(home)
+        self.target = target
+        self.reader = Reader(home, target.platform)
         self.searched: list[str] = []  # the folders in which a new file could change the product
         self._modules_folder = os.path.join(folder, "modules")
         self._indexes: dict[str, dict[str, str]] = {}
@@ -71,17 +73,19 @@ class Catalog:
                 return self._library_index(top)[name]
         return None
 
-    def hardware(self, kind: str, name: str) -> Manifest | None:
-        """A manifest of `boards` or of `chips`."""
-        for top in (self.folder, self.home):
-            path = manifest_in(os.path.join(top, kind, name))
-            if path:
-                return self.reader.read(path)
-        return None
+    def hardware(self, name: str, options: dict[str, object]) -> Manifest | None:
+        path = find_hardware(self.target.tops, ["chips", "ports"], name)
+        return self.reader.read(path, options) if path else None
+
+    def standard(self, name: str) -> Manifest:
+        return self._standard[name]
+
+    def built_in_providers(self) -> list[Manifest]:
+        return [manifest for manifest in self._standard.values() if manifest.builtins]
 
     def required(self, requirement: Requirement, requirer: Manifest) -> Manifest | None:
         name = requirement.name
-        chip = self.hardware("chips", name) if requirer.serves else None
+        chip = self.hardware(name, requirement.options) if requirer.serves else None
         standard = self._standard.get(name)
         if requirement.manifest or chip:
             return requirement.manifest or chip

@@ -7,14 +7,18 @@ import sys
 
 import _kiln_host
 
-from kiln_tool import files
+from kiln_tool import files, firmware
 from kiln_tool.arguments import Arguments, Command, Reporting
-from kiln_tool.build import Builder, Runtime, check_output
-from kiln_tool.errors import shown
+from kiln_tool.build import Builder, check_output
+from kiln_tool.cmake import Runtime, find_program
+from kiln_tool.errors import BuildError, shown
 from kiln_tool.freeze import freeze, sources_of
 from kiln_tool.new import create
+from kiln_tool.target import Target, board_names
 
 BUILD_OPTIONS = [
+    ("--board", "NAME", "one of `kiln boards`, or a board's folder (default: simulated)"),
+    ("--target", "TRIPLE", "use the cross compiler TRIPLE-gcc, such as aarch64-linux-gnu"),
     ("--static", "", "link the C library too, so that the result needs nothing"),
     ("--build-dir", "DIR", "where to keep what the next build reuses (default: DIR/build)"),
     ("--runtime", "DIR", "link with another build of Kiln, such as a 32-bit one"),
@@ -23,8 +27,10 @@ BUILD_OPTIONS = [
 
 
 def builder_for(given: Arguments) -> Builder:
-    return Builder(given.operands[0] if given.operands else ".", Runtime(given.get("--runtime")),
-                   given.get("--build-dir"), "--verbose" in given)
+    folder = os.path.abspath(given.operands[0] if given.operands else ".")
+    runtime = Runtime(given.get("--runtime"))
+    target = Target(folder, runtime.home, given.get("--board"), given.get("--target"))
+    return Builder(folder, runtime, target, given.get("--build-dir"), "--verbose" in given)
 
 
 def shell_word(text: str) -> str:
@@ -42,9 +48,10 @@ def new_command(words: list[str]) -> None:
 
 
 def build_command(words: list[str]) -> None:
-    command = Command("build", "[DIR]", "Builds a product into one executable.\n"
+    command = Command("build", "[DIR]", "Builds a product into one executable, or one firmware "
+                      "image.\n"
                       "Example: kiln build hello -o hello.bin", [
-                          ("-o, --output", "FILE", "the executable (default: DIR/build/NAME)"),
+                          ("-o, --output", "FILE", "the result (default: in DIR/build)"),
                           ("-q, --quiet", "", "print only warnings and errors"),
                       ] + BUILD_OPTIONS)
     given = command.parse(words, 0, 1)
@@ -56,14 +63,47 @@ def build_command(words: list[str]) -> None:
 
 
 def run_product_command(words: list[str]) -> None:
-    command = Command("run", "[DIR] [-- ARGUMENT...]", "Builds a product and runs it.\n"
+    command = Command("run", "[DIR] [-- ARGUMENT...]", "Builds a product and runs it. A board "
+                      "runs in QEMU, which takes the arguments;\nCtrl-] and then x ends it.\n"
                       "Example: kiln run hello -- Ada Grace", BUILD_OPTIONS)
     split = words.index("--") if "--" in words else len(words)
     given = command.parse(words[:split], 0, 1)
     builder = builder_for(given)
-    builder.build(builder.default_output, "--static" in given)
+    if builder.target.platform.has_os:
+        builder.build(builder.default_output, "--static" in given)
+        program = [builder.default_output]
+    else:
+        program = build_for_emulator(builder)
     sys.stdout.flush()
-    _kiln_host.become([builder.default_output] + words[split + 1:])
+    _kiln_host.become(program + words[split + 1:])
+
+
+def build_for_emulator(builder: Builder) -> list[str]:
+    """Returns the command that runs the image."""
+    emulator = builder.target.firmware.emulator
+    if not emulator:
+        raise BuildError(f"the board '{builder.target.board}' names no emulator; use `kiln build`")
+    path = find_program(emulator[0])
+    if path is None:
+        raise BuildError(f"running this board needs `{emulator[0]}`, which is not on the PATH")
+    product = builder.read_product(emulated=True)
+    builder.link(product, False)
+    image = builder.default_output.removesuffix(".elf") + ".emulated.elf"
+    files.write(image, files.read(builder.executable))
+    return [path] + firmware.emulator_command(product, image)[1:]
+
+
+def boards_command(words: list[str]) -> None:
+    command = Command("boards", "[DIR]", "Lists Kiln's boards, and those in DIR/boards.\n"
+                      "Example: kiln boards", [])
+    folder = os.path.abspath((command.parse(words, 0, 1).operands or ["."])[0])
+    home = Runtime(None).home
+    print(f"{'Board':16}{'Flash':>7}{'RAM':>8}")
+    for name in board_names([folder, home]):
+        target = Target(folder, home, name)
+        flash, ram = (f"{memory[1] // 1024}K" if memory else ""
+                      for memory in (target.firmware.flash, target.firmware.ram))
+        print(f"{name:15} {flash:>7}{ram:>8}  {target.manifest.description}")
 
 
 def freeze_command(words: list[str]) -> None:
@@ -90,7 +130,7 @@ def freeze_command(words: list[str]) -> None:
 
 
 COMMANDS = {"new": new_command, "build": build_command, "run": run_product_command,
-            "freeze": freeze_command}
+            "boards": boards_command, "freeze": freeze_command}
 
 if __name__ == "__main__":
     with Reporting():

@@ -8,11 +8,12 @@ from __future__ import annotations
 import os
 import sys
 
-from kiln_tool import files, pins, records
+from kiln_tool import files, firmware, pins, records
 from kiln_tool.arguments import Command, Reporting
 from kiln_tool.errors import BuildError, Place, shown
 from kiln_tool.model import Manifest
 from kiln_tool.product import Product
+from kiln_tool.target import Target
 
 # CMake, or a build tool or a shell after it, reads these as syntax however they are quoted.
 UNSAFE_IN_FLAGS = ";$[]"
@@ -67,6 +68,8 @@ class Plan:
         sources = [self._generated("records.c", records.source(product))]
         for name in sorted(product.frozen):
             sources.append(self._generated(f"frozen/{plain_name(name)}.c", product.frozen[name]))
+        if not product.target.platform.has_os:
+            sources.append(self._add_firmware())
         self._add_group("frozen", True, sources, [], [])
         for manifest in product.manifests:
             self._add_manifest(manifest)
@@ -86,6 +89,14 @@ class Plan:
         path = os.path.join(self.folder, name)
         self._texts[path] = text
         return path
+
+    def _add_firmware(self) -> str:
+        settings = firmware.settings_of(self.product)
+        script = self._generated("firmware.ld", firmware.linker_script(settings))
+        place = Place(self.product.target.board_path)
+        words = [script] + [check_flag(flag, place) for flag in settings.link_flags]
+        self._calls.append("_kiln_plan_firmware(" + " ".join(map(quoted, words)) + ")\n")
+        return self._generated("console.c", firmware.console_source(settings))
 
     def _add_group(self, name: str, strict: bool, sources: list[str], include_dirs: list[str],
                    flags: list[str]) -> None:
@@ -116,7 +127,13 @@ class Plan:
             if sources:
                 self._add_group(manifest.name, strict, sources, include_dirs, flags)
         if manifest.pins:
-            text = pins.generate(*manifest.pins)
+            board_csv, cpu_csv, place = manifest.pins
+            tables = [os.path.join(each.folder, "cpu_pins.csv") for each in visible]
+            cpu_csv = cpu_csv or next(filter(os.path.isfile, tables), None)
+            if cpu_csv is None:
+                raise place.error("nothing that this board requires has a cpu_pins.csv")
+            manifest.inputs.append(cpu_csv)
+            text = pins.generate(board_csv, cpu_csv)
             source = self._generated(f"pins/{plain_name(manifest.name)}.c", text)
             self._add_group("pins", strict, [source], include_dirs, [])
 
@@ -127,8 +144,8 @@ def check_entry_point(product: Product) -> None:
                          "starts")
 
 
-def generate(folder: str, output: str, home: str, app: bool) -> None:
-    product = Product(os.path.abspath(folder), os.path.abspath(home))
+def generate(folder: str, output: str, home: str, board: str | None, app: bool) -> None:
+    product = Product(folder, home, Target(folder, home, board))
     if app:
         check_entry_point(product)
     plan = Plan(product, os.path.abspath(output))
@@ -140,10 +157,12 @@ def generate(folder: str, output: str, home: str, app: bool) -> None:
 def main(words: list[str]) -> None:
     command = Command("-m kiln_tool.generate", "DIR OUTPUT", "Writes a product as C, for CMake.", [
         ("--home", "DIR", "Kiln's source tree"),
+        ("--board", "NAME", "the board to build for"),
         ("--app", "", "insist on an entry point"),
     ])
     given = command.parse(words, 2, 2)
-    generate(given.operands[0], given.operands[1], given.get("--home") or ".", "--app" in given)
+    generate(os.path.abspath(given.operands[0]), given.operands[1],
+             os.path.abspath(given.get("--home") or "."), given.get("--board"), "--app" in given)
 
 
 if __name__ == "__main__":

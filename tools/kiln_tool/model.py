@@ -43,6 +43,36 @@ class Native:
         self.place = place
 
 
+class Platform:
+    """A manifest's `target`."""
+
+    def __init__(self, board: str, has_os: bool) -> None:
+        self.board = board
+        self.has_os = has_os  # and so files, threads and sockets
+
+
+class Firmware:
+    """The settings of firmware(). None is a setting that has not been given."""
+
+    def __init__(self) -> None:
+        self.compiler: str | None = None
+        self.flags: list[str] = []
+        self.link_flags: list[str] = []
+        self.linker_script: str | None = None
+        self.flash: tuple[int, int] | None = None  # the address and the size
+        self.ram: tuple[int, int] | None = None
+        self.stack: int | None = None
+        self.console: int | None = None
+        self.baudrate: int | None = None
+        self.interpreter: str | None = None
+        self.emulator: tuple[str, ...] | None = None
+
+    def merge(self, later: Firmware) -> None:
+        for name, value in vars(later).items():
+            if value is not None:
+                setattr(self, name, getattr(self, name) + value if isinstance(value, list) else value)
+
+
 class Manifest:
     def __init__(self, path: str, options: dict[str, object]) -> None:
         self.path = path
@@ -51,6 +81,7 @@ class Manifest:
         self.name = os.path.basename(self.folder)
         self.is_standard = False  # part of Kiln
 
+        self.description = ""
         self.requirements: list[Requirement] = []
         self.modules: dict[str, Module] = {}
         self.natives: list[Native] = []
@@ -59,8 +90,10 @@ class Manifest:
         self.has_main = False
         self.archives: list[tuple[str, list[str], Place]] = []  # link(): name, folders, place
         self.builtins: list[str] = []
+        self.os_needs: list[tuple[str, Place]] = []  # "files" or "threads", and who says so
+        self.firmware = Firmware()
         self.board_place: Place | None = None
-        self.pins: tuple[str, str] | None = None
+        self.pins: tuple[str, str | None, Place] | None = None  # the tables of board and chip
         self.inputs = [path]  # the files and folders that all this was read from
 
         # Set when it is linked.

@@ -13,9 +13,9 @@ from kiln_tool import files
 from kiln_tool.catalog import Catalog, clash
 from kiln_tool.errors import Place, from_syntax_error, shown, suggestion
 from kiln_tool.model import Manifest, Module, Requirement
+from kiln_tool.target import Target
 
 ALWAYS_PRESENT = ("builtins", "__main__")
-DEFAULT_BOARD = "simulated"
 
 # A module that reads one of these may bind names that its code does not show.
 BINDS_ANYTHING = ("globals", "locals", "vars", "exec", "setattr")
@@ -33,11 +33,13 @@ class Import:
 
 
 class Product:
-    def __init__(self, folder: str, home: str) -> None:
+    def __init__(self, folder: str, home: str, target: Target, emulated: bool = False) -> None:
         self.folder = folder
-        self.catalog = Catalog(folder, home)
+        self.target = target
+        self.catalog = Catalog(folder, home, target)
         self.manifests: list[Manifest] = []  # each after those that it requires
         self.modules: dict[str, Module] = {}
+        self.reasons: dict[str, Place] = {}  # what first asked for each manifest, by its name
         self.frozen: dict[str, str] = {}  # C, by the name of its module
 
         self._reports: dict[str, Report] = {}
@@ -46,13 +48,22 @@ class Product:
         self._imports: list[Import] = []
         self._unresolved: list[Import] = []
 
-        self._link(self.catalog.root, Place(self.catalog.root.path))
+        self._cause = root = Place(self.catalog.root.path)  # the line that is being followed
+        if not target.platform.has_os:
+            self._link_board(root)
+        if emulated:
+            semihosting = self.catalog.reader.read(home + "/ports/semihosting/manifest.py")
+            semihosting.serves = self.catalog.standard("machine")
+            self._link(semihosting, root)
+        self._link(self.catalog.root, root)
         entry = os.path.join(folder, "main.py")
         if os.path.isfile(entry):
             main = Module("__main__", Place(entry, 1))
             main.source = entry
             self._add(main)
         self._scan()
+        if target.platform.has_os:
+            self._complete_the_language(root)
         self._check()
 
     def has_standard(self, name: str) -> bool:
@@ -66,6 +77,16 @@ class Product:
             paths += manifest.inputs
         return [path for path in sorted(set(paths)) if os.path.exists(path)]
 
+    def _complete_the_language(self, place: Place) -> None:
+        """Where flash is no concern, nothing is left out that the build could not know of."""
+        compiles = self.has_standard("compiler")
+        for manifest in self.catalog.built_in_providers() if compiles else []:
+            if not any(self.catalog.own(name) for name in manifest.modules):
+                self._link(manifest, place)
+        if not self.catalog.own("unicode"):
+            self._link(self.catalog.standard("unicode"), place)
+        self._scan()
+
     # ---- Following requirements ----
 
     def _link(self, manifest: Manifest, place: Place) -> None:
@@ -74,11 +95,13 @@ class Product:
             raise place.error("circular dependency: " + " -> ".join(m.name for m in circle))
         if manifest in self.manifests:
             return
+        self._refuse_unless_served(manifest, place)
+        self.reasons.setdefault(manifest.name, place)
         self._chain.append(manifest)
         for requirement in manifest.requirements:
             self._require(manifest, requirement)
         if manifest.board_place:
-            self._require_board(manifest, manifest.board_place)
+            manifest.needs.append(self._link_board(manifest.board_place))
         self._chain.pop()
         self.manifests.append(manifest)
         for module in manifest.modules.values():
@@ -104,13 +127,22 @@ class Product:
         self._link(manifest, place)
         requirer.needs.append(manifest)
 
-    def _require_board(self, requirer: Manifest, place: Place) -> None:
-        board = self.catalog.hardware("boards", DEFAULT_BOARD)
-        if board is None:
-            raise place.error(f"there is no board '{DEFAULT_BOARD}'")
-        board.serves = board.serves or requirer
+    def _link_board(self, place: Place) -> Manifest:
+        board = self.catalog.reader.read(self.target.board_path)
+        board.serves = self.catalog.standard("machine")
         self._link(board, place)
-        requirer.needs.append(board)
+        return board
+
+    def _is_served(self, manifest: Manifest | None) -> bool:
+        return self.target.platform.has_os or not (manifest and manifest.os_needs)
+
+    def _refuse_unless_served(self, manifest: Manifest, place: Place) -> None:
+        if not self._is_served(manifest):
+            need, origin = manifest.os_needs[0]
+            name = manifest.builtins[0] + "()" if manifest.builtins else manifest.name
+            raise place.error(f"'{name}' needs {need}, and the board '{self.target.board}' has no "
+                              "operating system to provide them"
+                              + ("" if manifest.is_standard else f"; see {origin}"))
 
     def _add_declared(self, module: Module) -> None:
         own = self.catalog.own(module.name)
@@ -127,7 +159,7 @@ class Product:
             self.modules[module.name] = module
             self._unscanned.append(module)
             if module.manifest and module.manifest not in self._chain:
-                self._link(module.manifest, module.place)
+                self._link(module.manifest, self._cause)
         elif other is not module and (other.manifest or other.source != module.source):
             raise clash(other, module)
         return other or module
@@ -187,7 +219,7 @@ class Product:
     def _use_builtin(self, user: Module, name: str) -> None:
         manifest = self.catalog.providing_builtin(name)
         if manifest:
-            self._link(manifest, user.place)
+            self._link(manifest, Place(user.source or user.place.file))
 
     def _absolute(self, importer: Module, name: str, level: int) -> str:
         """A relative name that leads out of every package stays as it was written."""
@@ -220,6 +252,11 @@ class Product:
         if statement.name in ALWAYS_PRESENT:
             return True
         if statement.name.startswith("."):
+            return False
+        self._cause = statement.place
+        top = statement.name.partition(".")[0]
+        wanted = self.catalog.own(top) or self.catalog.foreign(top)
+        if statement.conditional and wanted and not self._is_served(wanted.manifest):
             return False
         self._find(statement.name)
         parts = statement.name.split(".")

@@ -9,10 +9,11 @@ import _kiln_lines
 from kiln_tool import files
 from kiln_tool.c_source import CSource
 from kiln_tool.errors import BuildError, Place, from_syntax_error, suggestion
-from kiln_tool.model import Manifest, Module, Native, Requirement, module_name
+from kiln_tool.model import Firmware, Manifest, Module, Native, Platform, Requirement, module_name
 
 FUNCTIONS = ["metadata", "require", "include", "add_library", "module", "package", "native",
-             "hooks", "link", "builtin", "require_board", "pins"]
+             "hooks", "link", "builtin", "needs", "require_board", "pins", "firmware"]
+OS_NEEDS = ["files", "threads", "sockets"]
 
 
 class Options:
@@ -38,7 +39,8 @@ class Vocabulary:
         self._hooks: dict[str, tuple[str, Place]] = {}
 
     def metadata(self, **facts: object) -> None:
-        """For people and package indexes. The build has no use for it."""
+        """For people and package indexes."""
+        self._manifest.description = str(facts.get("description", ""))
 
     def require(self, name: str, version: str | None = None, pypi: str | None = None,
                 library: str | None = None, **options: object) -> None:
@@ -107,12 +109,27 @@ class Vocabulary:
     def builtin(self, *names: str) -> None:
         self._manifest.builtins += [self._text(name, "a built-in name") for name in names]
 
+    def needs(self, *features: str) -> None:
+        for feature in features:
+            if feature not in OS_NEEDS:
+                raise self._error(f"needs() takes {', '.join(map(repr, OS_NEEDS))}, not {feature!r}")
+            self._manifest.os_needs.append((feature, self._place()))
+
     def require_board(self) -> None:
         self._manifest.board_place = self._place()
 
-    def pins(self, board_csv: str, cpu_csv: str) -> None:
-        self._manifest.pins = (self._file(board_csv), self._file(cpu_csv))
-        self._manifest.inputs += self._manifest.pins
+    def pins(self, board_csv: str, cpu_csv: str | None = None) -> None:
+        self._manifest.pins = (self._file(board_csv), cpu_csv and self._file(cpu_csv), self._place())
+        self._manifest.inputs.append(self._file(board_csv))
+
+    def firmware(self, **settings: object) -> None:
+        given = Firmware()
+        for name, value in settings.items():
+            if name not in vars(given):
+                raise self._error(f"firmware() has no setting '{name}'"
+                                  + suggestion(name, list(vars(given))))
+            setattr(given, name, self._setting(name, value))
+        self._manifest.firmware.merge(given)
 
     # ---- Checking arguments ----
 
@@ -130,6 +147,26 @@ class Vocabulary:
     def _texts(self, values: object, what: str) -> list[str]:
         items = values if isinstance(values, (list, tuple)) else [values]
         return [self._text(item, what) for item in items]
+
+    def _number(self, value: object, what: str) -> int:
+        if not isinstance(value, int) or not 0 <= value <= 0xFFFFFFFF:
+            raise self._error(f"{what} must be a number of at most 32 bits, not {value!r}")
+        return int(value)
+
+    def _setting(self, name: str, value: object) -> object:
+        if name in ("flash", "ram"):
+            if not isinstance(value, (list, tuple)) or len(value) != 2:
+                raise self._error(f"{name} must be an address and a size, not {value!r}")
+            return tuple(self._number(each, name) for each in value)
+        if name in ("stack", "console", "baudrate"):
+            return self._number(value, name)
+        if name in ("flags", "link_flags", "emulator"):
+            words = self._texts(value, "each word of " + name)
+            return tuple(words) if name == "emulator" else words
+        if name == "interpreter" and value not in ("size", "speed"):
+            raise self._error(f"interpreter must be 'size' or 'speed', not {value!r}")
+        text = self._text(value, name)
+        return self._file(text) if name == "linker_script" else text
 
     def _path(self, text: str) -> str:
         return os.path.normpath(os.path.join(self._manifest.folder, self._text(text, "a path")))
@@ -192,6 +229,7 @@ class Vocabulary:
         self._manifest.inputs.append(path)
         source = CSource(files.read(path))
         self._manifest.namespaces += source.namespaces
+        self._manifest.os_needs += [(need, Place(path)) for need in source.os_needs]
         self._manifest.has_main |= source.has_main
         for name in source.modules:
             module = self._module_named(name)
@@ -217,10 +255,11 @@ class Vocabulary:
 class Reader:
     """Runs each manifest once, in its own folder."""
 
-    def __init__(self, home: str) -> None:
+    def __init__(self, home: str, platform: Platform) -> None:
+        self.platform = platform
         self.libraries: list[tuple[str, str]] = []  # name and folder, in the order of searching
         self.manifests: dict[str, Manifest] = {}  # by real path
-        self._standard = [os.path.join(home, name) for name in ("modules", "boards", "chips")]
+        self._standard = [os.path.join(home, name) for name in ("modules", "boards", "chips", "ports")]
         self._start = os.getcwd()
 
     def shown(self, path: str) -> str:
@@ -244,7 +283,8 @@ class Reader:
     def _run(self, manifest: Manifest) -> None:
         vocabulary = Vocabulary(self, manifest)
         names = {name: getattr(vocabulary, name) for name in FUNCTIONS}
-        names.update(__name__="manifest", __file__=manifest.path, options=Options(manifest.options))
+        names.update(__name__="manifest", __file__=manifest.path, options=Options(manifest.options),
+                     target=self.platform)
         try:
             code = compile(files.read(manifest.path), manifest.path, "exec")
         except SyntaxError as error:

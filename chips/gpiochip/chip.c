@@ -1,0 +1,13 @@
+// A process may not see the computer's clock or memory, and a reset restarts only the program.
+#include "gpiochip.h"
+
+uint32_t machine_frequency(void) {
+    return 0;
+}
+
+void machine_reset(void) {
+}
+
+volatile void *machine_memory(uint32_t address, size_t size) {
+    return NULL;
+}

@@ -1,0 +1,81 @@
+// UART1 to UART5, each on the pads that are named after it.
+#include "imx.h"
+
+typedef volatile struct Registers {
+    uint32_t urxd, reserved[15], utxd, reserved_too[15];
+    uint32_t ucr1, ucr2, ucr3, ucr4, ufcr, usr1, usr2, uesc, utim, ubir, ubmr, ubrc, onems, uts;
+} Registers;
+
+enum {
+    CLOCK_HERTZ = 80000000, // as reset leaves it
+    UCR1_ENABLE = 1 | 1 << 9, // with an interrupt for what is received
+    UCR2_RUN = 7 | 1 << 14, // out of reset, receiving, transmitting, and ignoring RTS
+    UCR2_8_BITS = 1 << 5,
+    UCR2_TWO_STOPS = 1 << 6,
+    UCR2_ODD = 1 << 7,
+    UCR2_PARITY = 1 << 8,
+    UCR3_MUXED = 1 << 2 | 7 << 8,
+    UFCR_UNDIVIDED = 5 << 7 | 2 << 10 | 1, // and an interrupt at the first byte
+    USR2_RECEIVED = 1,
+    USR2_ALL_SENT = 1 << 3,
+    UTS_TRANSMITTER_FULL = 1 << 4,
+    FIRST_INTERRUPT = 58,
+};
+
+// The receiver's pin is the one after the transmitter's.
+static const struct {
+    uintptr_t base;
+    uint8_t transmit_pin;
+} uarts[] = {{0x02020000, 16}, {0x021E8000, 20}, {0x021EC000, 24}, {0x021F0000, 28}, {0x021F4000, 30}};
+
+static Registers *registers_of(const MachineUart *uart) {
+    return (Registers *)register_at(uarts[uart->id - 1].base);
+}
+
+int chip_uart_interrupt(unsigned id) {
+    return id - 1 < COUNT_OF(uarts) ? FIRST_INTERRUPT + (int)id - 1 : -1;
+}
+
+bool chip_uart_start(const MachineUart *uart) {
+    unsigned pin = uarts[uart->id - 1].transmit_pin;
+    // The rate is the clock / 16 * (UBIR + 1) / (UBMR + 1).
+    uint32_t multiplier = uart->baudrate < 2400 ? 1 : 16;
+    uint32_t divisor = (CLOCK_HERTZ / 16 * multiplier + uart->baudrate / 2) / uart->baudrate;
+    if ((uart->tx && uart->tx->number != pin) || (uart->rx && uart->rx->number != pin + 1) ||
+        uart->bits < 7 || divisor < multiplier || divisor > 0x10000)
+        return false;
+    Registers *registers = registers_of(uart);
+    registers->ucr1 = 0;
+    registers->ucr2 = UCR2_RUN | (uart->bits == 8 ? UCR2_8_BITS : 0) |
+                      (uart->stop == 2 ? UCR2_TWO_STOPS : 0) | (uart->parity ? UCR2_PARITY : 0) |
+                      (uart->parity == MACHINE_ODD ? UCR2_ODD : 0);
+    registers->ucr3 = UCR3_MUXED;
+    registers->ufcr = UFCR_UNDIVIDED;
+    registers->ubir = multiplier - 1;
+    registers->ubmr = divisor - 1;
+    registers->ucr1 = UCR1_ENABLE;
+    MachinePinConfig config = {MACHINE_ALT, MACHINE_PULL_UP, MACHINE_DRIVE_5, 0};
+    imx_select_peripheral(pin, config);
+    imx_select_peripheral(pin + 1, config);
+    return true;
+}
+
+void chip_uart_stop(const MachineUart *uart) {
+    registers_of(uart)->ucr1 = 0;
+}
+
+int chip_uart_take(const MachineUart *uart) {
+    Registers *registers = registers_of(uart);
+    return registers->usr2 & USR2_RECEIVED ? (uint8_t)registers->urxd : -1;
+}
+
+bool machine_uart_send(MachineUart *uart, uint8_t byte) {
+    if (registers_of(uart)->uts & UTS_TRANSMITTER_FULL)
+        return false;
+    registers_of(uart)->utxd = byte;
+    return true;
+}
+
+bool machine_uart_is_idle(MachineUart *uart) {
+    return registers_of(uart)->usr2 & USR2_ALL_SENT;
+}

@@ -1,0 +1,94 @@
+// The console: a UART whose input an interrupt buffers. Output waits for the transmitter and needs
+// no interrupt, so a fault can use it.
+#include "bare_metal.h"
+
+#include <kiln/console.h>
+#include <kiln/task.h>
+
+#include <string.h>
+
+enum { CTRL_C = 3, INPUT_SIZE = 256 };
+
+static MachineUart uart;
+
+// The interrupt shares these, so they change only while it is masked.
+static KilnVm *running;
+static KilnEvent *listener;
+static uint8_t input[INPUT_SIZE];
+static uint16_t first, count;
+static bool is_awaited; // a read has found nothing
+
+// With a listener, a full buffer holds the UART, whose own buffer then fills. Without one it drops
+// what comes, so that a Ctrl-C always gets through.
+static void receive(MachineUart *from, uint8_t byte) {
+    if (byte == CTRL_C && !listener) {
+        if (running)
+            kiln_interrupt(running);
+        return;
+    }
+    if (count < INPUT_SIZE)
+        input[(first + count++) % INPUT_SIZE] = byte;
+    if (listener && count == INPUT_SIZE)
+        port_hold_uart(&uart, true);
+    if (listener && is_awaited)
+        kiln_signal(listener);
+    is_awaited = false;
+}
+
+void port_start_console(void) {
+    uart = (MachineUart){.receive = receive,
+                         .baudrate = port_console_baudrate,
+                         .id = port_console_uart,
+                         .bits = 8,
+                         .stop = 1};
+    // There is nowhere to say why.
+    if (machine_uart_open(&uart) != 0)
+        port_exit(1);
+}
+
+void port_set_running(KilnVm *vm) {
+    unsigned state = machine_mask_interrupts();
+    running = vm;
+    machine_restore_interrupts(state);
+}
+
+void kiln_port_listen(KilnEvent *event) {
+    unsigned state = machine_mask_interrupts();
+    listener = event;
+    port_hold_uart(&uart, event && count == INPUT_SIZE);
+    machine_restore_interrupts(state);
+}
+
+int kiln_port_read(void) {
+    unsigned state = machine_mask_interrupts();
+    int byte = KILN_NO_INPUT;
+    is_awaited = count == 0;
+    if (count > 0) {
+        byte = input[first];
+        first = (first + 1) % INPUT_SIZE;
+        if (count-- == INPUT_SIZE)
+            port_hold_uart(&uart, false);
+    }
+    machine_restore_interrupts(state);
+    return byte;
+}
+
+static void send(char byte) {
+    while (!machine_uart_send(&uart, (uint8_t)byte)) {
+    }
+}
+
+int kiln_port_write(KilnStream stream, const char *text, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] == '\n')
+            send('\r');
+        send(text[i]);
+    }
+    while (size == 0 && !machine_uart_is_idle(&uart)) {
+    }
+    return 0;
+}
+
+void port_print(const char *text) {
+    kiln_port_write(KILN_STDERR, text, strlen(text));
+}

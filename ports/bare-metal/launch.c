@@ -1,0 +1,102 @@
+// From reset to a running VM, and on to the end.
+#include "bare_metal.h"
+
+#include <kiln/console.h>
+
+#include <picolibc.h>
+#include <picotls.h>
+#include <string.h>
+
+// What the stack must still hold when the VM's check of it has just passed: the deepest call that
+// does not check, then raising RecursionError, and an interrupt on top.
+enum { STACK_RESERVE = 1280 };
+
+// As a shell reports a segmentation fault.
+enum { STATUS_FAULT = 139 };
+
+extern char port_data_start[], port_data_end[], port_data_source[], port_thread_data[];
+void __libc_init_array(void);
+
+__attribute__((weak)) int repl_run(KilnVm *vm);
+
+size_t kiln_port_stack_size(void) {
+    return (size_t)((char *)__builtin_frame_address(0) - port_ram_start) - STACK_RESERVE;
+}
+
+int port_launch(void (*run)(KilnVm *vm)) {
+    static const char *const argv[] = {"main.py"};
+    KilnConfig config = {.buffer = port_heap_start,
+                         .buffer_size = (size_t)(port_ram_end - port_heap_start),
+                         .argc = 1,
+                         .argv = argv};
+    for (;;) {
+        KilnVm *vm;
+        if (kiln_open(&vm, &config) != KILN_OK)
+            return 1;
+        port_set_running(vm);
+        run(vm);
+        if (!kiln_error(vm))
+            kiln_run_tasks(vm, KILN_WHILE_LISTENING);
+        port_set_running(NULL);
+        bool again = kiln_error(vm) && kiln_is_instance(kiln_error(vm), &kiln_soft_reset);
+        int status = kiln_report_error(vm);
+        if (kiln_close(vm) != KILN_OK && status == 0)
+            status = 1;
+        if (!again)
+            return status;
+    }
+}
+
+static void run_main(KilnVm *vm) {
+    if (repl_run)
+        repl_run(vm);
+    else
+        kiln_run_module(vm, "__main__");
+}
+
+__attribute__((weak)) int main(void) {
+    return port_launch(run_main);
+}
+
+void port_start(void) {
+    memcpy(port_data_start, port_data_source, (size_t)(port_data_end - port_data_start));
+    memset(port_data_end, 0, (size_t)(port_heap_start - port_data_end));
+    _set_tls(port_thread_data);
+    cpu_start();
+    chip_start();
+    port_start_clock();
+    port_start_console();
+    cpu_unmask_interrupts();
+    __libc_init_array();
+    int status = main();
+    kiln_port_write(KILN_STDOUT, "", 0);
+    port_exit(status);
+}
+
+__attribute__((weak)) void port_exit(int status) {
+    machine_mask_interrupts();
+    for (;;)
+        cpu_sleep();
+}
+
+static void print_address(const char *label, uint32_t address) {
+    char digits[] = "0x00000000";
+    for (char *digit = digits + sizeof digits - 2; address; address >>= 4)
+        *digit-- = "0123456789abcdef"[address & 15];
+    port_print(label);
+    port_print(digits);
+}
+
+void port_fault(const char *what, uint32_t pc, uint32_t lr, const uint32_t *address) {
+    port_print("\nFault: ");
+    port_print(what);
+    if (address)
+        print_address(" at ", *address);
+    if (pc) {
+        print_address(", pc ", pc);
+        print_address(", lr ", lr);
+    }
+    port_print("\n");
+    kiln_port_write(KILN_STDERR, "", 0);
+    port_exit(STATUS_FAULT);
+}

@@ -1,0 +1,41 @@
+// What the C library, the core and `machine` ask of an operating system, where there is none.
+#include "bare_metal.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+// All the RAM is the launcher's VM's.
+void *kiln_port_allocate(size_t size) {
+    return NULL;
+}
+
+void kiln_port_release(void *block, size_t size) {
+}
+
+int kiln_port_thread_start(void **thread, void *(*run)(void *data), void *data, size_t stack_size) {
+    return ENOSYS;
+}
+
+void kiln_port_thread_join(void *thread) {
+}
+
+volatile void *machine_memory(uint32_t address, size_t size) {
+    return register_at(address);
+}
+
+// ---- For a module that calls printf() or exit() -------------------------------------------------
+
+static int put(char byte, FILE *file) {
+    kiln_port_write(KILN_STDOUT, &byte, 1);
+    return (unsigned char)byte;
+}
+
+static FILE console = FDEV_SETUP_STREAM(put, NULL, NULL, _FDEV_SETUP_WRITE);
+FILE *const stdout = &console;
+FILE *const stderr = &console;
+
+void _exit(int status) {
+    kiln_port_write(KILN_STDOUT, "", 0);
+    port_exit(status);
+}

@@ -1,0 +1,3 @@
+metadata(description="What every board without an operating system shares.")
+native("alarms.c", "console.c", "launch.c", "library.c", "uart.c")
+firmware(linker_script="sections.ld")

@@ -1,0 +1,44 @@
+// Which UARTs are open, and their receive interrupts.
+#include "bare_metal.h"
+
+#include <errno.h>
+
+static MachineUart *open_uarts[CHIP_MAX_UARTS];
+static uint8_t held; // a bit for each
+
+static void drain(MachineUart *uart) {
+    for (int byte; !(held >> uart->id & 1) && (byte = chip_uart_take(uart)) >= 0;)
+        uart->receive(uart, (uint8_t)byte);
+}
+
+static void on_interrupt(int number) {
+    for (unsigned id = 0; id < CHIP_MAX_UARTS; id++)
+        if (open_uarts[id] && chip_uart_interrupt(id) == number)
+            drain(open_uarts[id]);
+}
+
+void port_hold_uart(MachineUart *uart, bool hold) {
+    unsigned state = machine_mask_interrupts();
+    held = (uint8_t)((held & ~(1U << uart->id)) | (unsigned)hold << uart->id);
+    cpu_attach(chip_uart_interrupt(uart->id), hold ? NULL : on_interrupt);
+    drain(uart);
+    machine_restore_interrupts(state);
+}
+
+int machine_uart_open(MachineUart *uart) {
+    if (uart->id >= CHIP_MAX_UARTS || chip_uart_interrupt(uart->id) < 0)
+        return ENODEV;
+    if (open_uarts[uart->id])
+        return EBUSY;
+    if (!chip_uart_start(uart))
+        return EINVAL;
+    open_uarts[uart->id] = uart;
+    port_hold_uart(uart, false);
+    return 0;
+}
+
+void machine_uart_close(MachineUart *uart) {
+    port_hold_uart(uart, true);
+    chip_uart_stop(uart);
+    open_uarts[uart->id] = NULL;
+}

@@ -1,0 +1,41 @@
+// Saying what a fault was, from the frame that the CPU stacked and its status registers.
+#include "cortex_m.h"
+
+// Armv6-M has none of these.
+#define CFSR REGISTER(0xE000ED28)
+#define MMFAR REGISTER(0xE000ED34)
+#define BFAR REGISTER(0xE000ED38)
+
+enum { MMFAR_VALID = 1 << 7, BFAR_VALID = 1 << 15 };
+
+typedef struct Frame {
+    uint32_t r0, r1, r2, r3, r12, lr, pc, status;
+} Frame;
+
+static const char *describe(uint32_t status) {
+    if (status & 0xFF)
+        return "protected memory";
+    if (status & 0xFF00)
+        return "bus error";
+    if (status & 1U << 24)
+        return "unaligned access";
+    return status ? "bad instruction" : "hard fault";
+}
+
+__attribute__((used)) static void report(const Frame *frame) {
+    if ((const char *)frame < port_ram_start)
+        port_fault("the C stack overflowed", 0, 0, NULL);
+    uint32_t status = __ARM_ARCH >= 7 ? CFSR : 0;
+    bool has_address = status & (MMFAR_VALID | BFAR_VALID);
+    uint32_t address = !has_address ? 0 : status & MMFAR_VALID ? MMFAR : BFAR;
+    port_fault(describe(status), frame->pc, frame->lr, has_address ? &address : NULL);
+}
+
+// The stack may be what failed, so the report runs on the heap's memory.
+__attribute__((naked)) void cpu_fault(void) {
+    __asm__("mov r0, sp\n"
+            "ldr r1, =port_ram_end\n"
+            "mov sp, r1\n"
+            "bl report\n"
+            ".ltorg");
+}

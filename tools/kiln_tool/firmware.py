@@ -1,0 +1,58 @@
+"""What a board without an operating system adds to a build: a memory map, and a check of it."""
+
+from __future__ import annotations
+
+from kiln_tool import files
+from kiln_tool.errors import BuildError
+from kiln_tool.model import Firmware
+from kiln_tool.product import Product
+from kiln_tool.sizes import Sizes
+
+DEFAULT_STACK = 8 * 1024
+LEAST_HEAP = 4 * 1024
+
+
+def settings_of(product: Product) -> Firmware:
+    """The board's, and then those of the product's own manifests."""
+    settings = Firmware()
+    for manifest in product.manifests:
+        settings.merge(manifest.firmware)
+    return settings
+
+
+def linker_script(settings: Firmware) -> str:
+    assert settings.flash and settings.ram and settings.linker_script
+    lines = [f"port_stack_size = {((settings.stack or DEFAULT_STACK) + 7) // 8 * 8};"]
+    for name, (start, size) in ("flash", settings.flash), ("ram", settings.ram):
+        lines += [f"port_{name}_start = {start:#x};", f"port_{name}_end = {start + size:#x};"]
+    return "\n".join(lines + ["", files.read(settings.linker_script).decode().lstrip("\ufeff")])
+
+
+def console_source(settings: Firmware) -> str:
+    return ("// The console's settings, written by Kiln. Do not edit.\n#include <stdint.h>\n\n"
+            f"const uint8_t port_console_uart = {(settings.console or 0) & 0xFF};\n"
+            f"const uint32_t port_console_baudrate = {settings.baudrate or 115200};\n")
+
+
+def check_fit(product: Product, sizes: Sizes) -> None:
+    settings = settings_of(product)
+    assert settings.flash and settings.ram
+    stack = settings.stack or DEFAULT_STACK
+    for kind, needed, present, note in (
+            ("flash", sizes.symbols["port_image_end"] - settings.flash[0], settings.flash[1], ""),
+            ("RAM", sizes.symbols["port_heap_start"] - settings.ram[0] + LEAST_HEAP, settings.ram[1],
+             f", counting a stack of {stack:,} and a heap of {LEAST_HEAP:,}")):
+        if needed > present:
+            parts = sizes.flash if kind == "flash" else sizes.ram
+            largest = sorted(parts.items(), key=lambda part: -part[1])[:8]
+            raise BuildError(
+                f"the image needs {needed:,} bytes of {kind}{note}, and the board "
+                f"'{product.target.board}' has {present:,}. The largest parts are:"
+                + "".join(f"\n    {size:9,}  {name}" for name, size in largest))
+
+
+def emulator_command(product: Product, image: str) -> list[str]:
+    """Ctrl-C goes to the board, so it is Ctrl-] and then x that ends the emulator."""
+    return [*(settings_of(product).emulator or ()), "-nic", "none", "-display", "none", "-monitor",
+            "none", "-chardev", "stdio,id=console,mux=on,signal=off", "-echr", "29", "-serial",
+            "chardev:console", "-semihosting-config", "enable=on,target=native", "-kernel", image]

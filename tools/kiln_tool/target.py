@@ -1,0 +1,74 @@
+"""What a product is built for: a board, and the compiler that makes code for it."""
+
+from __future__ import annotations
+
+import os
+
+from kiln_tool import files
+from kiln_tool.errors import BuildError, Place, suggestion
+from kiln_tool.model import Firmware, Manifest, Platform
+from kiln_tool.vocabulary import Reader
+
+DEFAULT_BOARD = "simulated"
+
+
+def find_hardware(tops: list[str], kinds: list[str], name: str) -> str | None:
+    """The manifest of a board, a chip or a port: the product's own, or else Kiln's."""
+    paths = [os.path.join(top, kind, name, "manifest.py") for top in tops for kind in kinds]
+    return next((path for path in paths if os.path.isfile(path)), None)
+
+
+def board_names(tops: list[str]) -> list[str]:
+    return sorted({os.path.basename(path) for top in tops
+                   for path in files.entries(os.path.join(top, "boards"))
+                   if os.path.isfile(os.path.join(path, "manifest.py"))})
+
+
+class Target:
+    """`board` is a name in a folder `boards`, or the path of a board's folder."""
+
+    def __init__(self, folder: str, home: str, board: str | None = None,
+                 triple: str | None = None) -> None:
+        self.tops = [folder, home]
+        self.triple = triple
+        self.board_path = self._find_board(board or DEFAULT_BOARD)
+        self.board = os.path.basename(os.path.dirname(self.board_path))
+        self.firmware = Firmware()
+        reader = Reader(home, Platform(self.board, True))
+        self.manifest = reader.read(self.board_path)
+        self._gather(reader, self.manifest, [])
+        self.platform = Platform(self.board, self.firmware.linker_script is None)
+        if triple and not self.platform.has_os:
+            raise BuildError(f"the board '{self.board}' names its own compiler; leave --target out")
+        for name in () if self.platform.has_os else ("compiler", "flash", "ram"):
+            if getattr(self.firmware, name) is None:
+                raise Place(self.board_path).error(f"no firmware() of this board gives its {name}")
+
+    def _find_board(self, board: str) -> str:
+        path = (os.path.abspath(os.path.join(board, "manifest.py")) if "/" in board
+                else find_hardware(self.tops, ["boards"], board))
+        if path is None or not os.path.isfile(path):
+            raise BuildError(f"there is no board '{board}'" + (
+                suggestion(board, board_names(self.tops)) or "; `kiln boards` lists them"))
+        if "/" in board:
+            self.tops.insert(1, os.path.normpath(os.path.join(path, "..", "..", "..")))
+        return path
+
+    def _gather(self, reader: Reader, manifest: Manifest, seen: list[Manifest]) -> None:
+        """What a manifest says overrides what those that it requires have said."""
+        seen.append(manifest)
+        for requirement in manifest.requirements:
+            path = find_hardware(self.tops, ["chips", "ports"], requirement.name)
+            required = requirement.manifest or (path and reader.read(path, requirement.options))
+            if required and required not in seen:
+                self._gather(reader, required, seen)
+        self.firmware.merge(manifest.firmware)
+
+    def name(self) -> str:
+        """Tells apart the builds of one product. It is empty for the usual one."""
+        parts = [self.triple, None if self.board == DEFAULT_BOARD else self.board]
+        return "-".join(part for part in parts if part)
+
+    def compiler(self) -> str | None:
+        """None stands for the one that built this Kiln."""
+        return f"{self.triple}-gcc" if self.triple else self.firmware.compiler
