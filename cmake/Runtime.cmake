@@ -22,6 +22,12 @@ endif()
 if(KILN_INTERPRETER STREQUAL speed)
     set_property(SOURCE "${KILN_HOME}/src/vm/interpreter.c" APPEND PROPERTY COMPILE_OPTIONS -O2)
 endif()
+if(KILN_BRIEF_ERRORS)
+    file(GLOB rare "${KILN_HOME}/src/object/*.c" "${KILN_HOME}/src/vm/*.c" "${KILN_HOME}/src/system/*.c")
+    list(FILTER rare EXCLUDE REGEX "/(attribute|bind|import|int|float|items|native_call|number_text|\
+operations|operators|protocols|raise|unicode|variables|eval|call)\\.c$")
+    set_property(SOURCE ${rare} APPEND PROPERTY COMPILE_DEFINITIONS KILN_OPTION_BRIEF=1)
+endif()
 set(libraries kiln)
 
 if(KILN_PORT STREQUAL posix)

@@ -76,27 +76,29 @@ typedef KilnValue (*KilnFunction)(KilnVm *vm, void *object, const KilnArg *args)
 
 // Parameters. Each may be given by position or by name. The comment names its member of KilnArg.
 // clang-format off
-#define KILN_ANY(name)                KN_PARAM("v", name, .number = 0)        // value
-#define KILN_OPTIONAL(name)           KN_PARAM("V", name, .number = 0)        // value, or NULL
-#define KILN_INT(name)                KN_PARAM("i", name, .number = 0)        // as_int
-#define KILN_INT_OR(name, fallback)   KN_PARAM("I", name, .number = (fallback))
-#define KILN_FLOAT(name)              KN_PARAM("f", name, .number = 0)        // as_float
-#define KILN_FLOAT_OR(name, fallback) KN_PARAM("F", name, .pointer = &(const double){fallback})
-#define KILN_BOOL(name)               KN_PARAM("b", name, .number = 0)        // as_bool
-#define KILN_BOOL_OR(name, fallback)  KN_PARAM("B", name, .number = (fallback))
-#define KILN_STRING(name)             KN_PARAM("s", name, .number = 0)        // as_string
-#define KILN_STRING_OR(name, fallback)KN_PARAM("S", name, .pointer = (fallback))    // if NULL, takes None
-#define KILN_TEXT(name)               KN_PARAM("t", name, .number = 0)        // as_text
-#define KILN_BYTES(name)              KN_PARAM("y", name, .number = 0)        // as_buffer, to read
-#define KILN_BUFFER(name)             KN_PARAM("w", name, .number = 0)        // as_buffer, to write
-#define KILN_CALLABLE(name)           KN_PARAM("c", name, .number = 0)        // value
-#define KILN_INSTANCE(name, type)     KN_PARAM("o", name, .pointer = &(type)) // as_object
-#define KILN_INSTANCE_OR_NONE(name, type) KN_PARAM("O", name, .pointer = &(type)) // or NULL
-#define KILN_REST(name)               KN_PARAM("r", name, .number = 0)        // *name: as_rest
-#define KILN_REST_KEYWORDS(name)      KN_PARAM("k", name, .number = 0)        // **name: dict or NULL
+#define KILN_ANY(name)                KN_PARAM("v", name) // value
+#define KILN_OPTIONAL(name)           KN_PARAM("V", name) // value, or NULL
+#define KILN_INT(name)                KN_PARAM("i", name) // as_int
+#define KILN_FLOAT(name)              KN_PARAM("f", name) // as_float
+#define KILN_BOOL(name)               KN_PARAM("b", name) // as_bool
+#define KILN_STRING(name)             KN_PARAM("s", name) // as_string
+#define KILN_TEXT(name)               KN_PARAM("t", name) // as_text
+#define KILN_BYTES(name)              KN_PARAM("y", name) // as_buffer, to read
+#define KILN_BUFFER(name)             KN_PARAM("w", name) // as_buffer, to write
+#define KILN_CALLABLE(name)           KN_PARAM("c", name) // value
+#define KILN_REST(name)               KN_PARAM("r", name) // *name: as_rest
+#define KILN_REST_KEYWORDS(name)      KN_PARAM("k", name) // **name: value, a dict or NULL
+// With defaults. A string whose default is NULL also takes None.
+#define KILN_INT_OR(name, fallback)    KN_PARAM_WITH("I", name, .number = (fallback))
+#define KILN_FLOAT_OR(name, fallback)  KN_PARAM_WITH("F", name, .pointer = &(const double){fallback})
+#define KILN_BOOL_OR(name, fallback)   KN_PARAM_WITH("B", name, .number = (fallback))
+#define KILN_STRING_OR(name, fallback) KN_PARAM_WITH("S", name, .pointer = (fallback))
+// These two give as_object. In the second it is NULL for None, and when it is left out.
+#define KILN_INSTANCE(name, type)         KN_PARAM_WITH("o", name, .pointer = &(type))
+#define KILN_INSTANCE_OR_NONE(name, type) KN_PARAM_WITH("O", name, .pointer = &(type))
 // Python's `/` and `*`. They take no entry of `args`.
-#define KILN_POSITIONAL               KN_PARAM("/", "", .number = 0)
-#define KILN_KEYWORDS                 KN_PARAM("*", "", .number = 0)
+#define KILN_POSITIONAL KN_PARAM("/", "")
+#define KILN_KEYWORDS   KN_PARAM("*", "")
 // clang-format on
 
 // KILN_NATIVE(function, parameters...): a type's constructor or `call`.

@@ -57,14 +57,33 @@ static KilnValue time_pulse_us(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_int(vm, length);
 }
 
+static KilnValue if_linked(KilnVm *vm, const KilnType *type, const char *module) {
+    if (!type)
+        kiln_raise(vm, &kiln_attribute_error, "this class needs require(\"%s\") in the manifest",
+                   module);
+    return kiln_value(type);
+}
+
+static KilnValue get_uart(KilnVm *vm, void *state) {
+    return if_linked(vm, &machine_uart_type, "machine_uart");
+}
+
+static KilnValue get_i2c(KilnVm *vm, void *state) {
+    return if_linked(vm, &machine_i2c_type, "machine_buses");
+}
+
+static KilnValue get_spi(KilnVm *vm, void *state) {
+    return if_linked(vm, &machine_spi_type, "machine_buses");
+}
+
 // clang-format off
 KILN_MODULE(machine, .state_size = sizeof(Machine), .members = KILN_MEMBERS(
     KILN_CLASS(machine_pin_type),
     KILN_CLASS(machine_alternate_type),
     KILN_CLASS(machine_timer_type),
-    KILN_CLASS(machine_uart_type),
-    KILN_CLASS(machine_i2c_type),
-    KILN_CLASS(machine_spi_type),
+    KILN_PROPERTY("UART", get_uart, NULL),
+    KILN_PROPERTY("SoftI2C", get_i2c, NULL),
+    KILN_PROPERTY("SoftSPI", get_spi, NULL),
     KILN_OBJECT("mem8", &machine_memories[0]),
     KILN_OBJECT("mem16", &machine_memories[1]),
     KILN_OBJECT("mem32", &machine_memories[2]),

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 // All the RAM is the launcher's VM's.
@@ -22,6 +23,18 @@ void kiln_port_thread_join(void *thread) {
 
 volatile void *machine_memory(uint32_t address, size_t size) {
     return register_at(address);
+}
+
+// The C library's own has every message, in 2.7 KB.
+char *strerror(int number) {
+    switch (number) {
+    case EIO: return "Input/output error";
+    case EBUSY: return "Device or resource busy";
+    case ENODEV: return "No such device";
+    case EINVAL: return "Invalid argument";
+    case ETIMEDOUT: return "Connection timed out";
+    default: return "See the module errno";
+    }
 }
 
 // ---- For a module that calls printf() or exit() -------------------------------------------------

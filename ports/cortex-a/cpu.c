@@ -16,12 +16,11 @@
 #define CNTFRQ "p15, 0, %0, c14, c0, 0"
 #define CNTV_TVAL "p15, 0, %0, c14, c3, 0"
 #define CNTV_CTL "p15, 0, %0, c14, c3, 1"
-#define CBAR "p15, 4, %0, c15, c0, 0"
 
 #define READ(name, variable) __asm__ volatile("mrc " name : "=r"(variable))
 #define WRITE(name, value) __asm__ volatile("dsb; mcr " name "; isb" ::"r"(value) : "memory")
 
-// The GIC's registers, from CBAR.
+// The GIC's registers, from CPU_PERIPHERALS. QEMU does not put that address in CBAR.
 enum {
     GICD_CTLR = 0x1000,
     GICD_ISENABLER = 0x1100,
@@ -59,12 +58,10 @@ const char kiln_port_name[] = "cortex-a";
 static void (*volatile handlers[INTERRUPT_COUNT])(int number);
 
 static volatile uint32_t *gic(unsigned offset) {
-    uintptr_t base;
-    READ(CBAR, base);
-    return register_at(base + offset);
+    return register_at(CPU_PERIPHERALS + offset);
 }
 
-__attribute__((used)) static void dispatch(void) {
+__attribute__((used)) void cpu_dispatch(void) {
     uint32_t number = *gic(GICC_IAR);
     if (number >= INTERRUPT_COUNT) // it went away
         return;
@@ -101,7 +98,7 @@ void cpu_sleep(void) {
 
 enum { UNDEFINED, PREFETCH_ABORT, DATA_ABORT };
 
-__attribute__((used)) static void report(int kind, uint32_t pc, uint32_t lr, const char *stack) {
+__attribute__((used)) void cpu_report_fault(int kind, uint32_t pc, uint32_t lr, const char *stack) {
     uint32_t status, address;
     READ(DFSR, status);
     READ(DFAR, address);
@@ -139,7 +136,7 @@ __asm__(".pushsection .vectors, \"ax\"\n"
         "    push {r0-r4, r12, lr}\n"
         "    mov r4, sp\n"
         "    bic sp, #7\n"
-        "    blx dispatch\n"
+        "    blx cpu_dispatch\n"
         "    mov sp, r4\n"
         "    pop {r0-r4, r12, lr}\n"
         "    clrex\n"
@@ -160,7 +157,7 @@ __asm__(".pushsection .vectors, \"ax\"\n"
         "    mov r2, lr\n"
         "    mov r3, sp\n"
         "    ldr sp, =port_ram_end\n"
-        "    blx report\n"
+        "    blx cpu_report_fault\n"
         ".ltorg\n"
         ".thumb\n"
         ".popsection");

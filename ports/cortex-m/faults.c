@@ -22,7 +22,7 @@ static const char *describe(uint32_t status) {
     return status ? "bad instruction" : "hard fault";
 }
 
-__attribute__((used)) static void report(const Frame *frame) {
+__attribute__((used)) void cpu_report_fault(const Frame *frame) {
     if ((const char *)frame < port_ram_start)
         port_fault("the C stack overflowed", 0, 0, NULL);
     uint32_t status = __ARM_ARCH >= 7 ? CFSR : 0;
@@ -36,6 +36,6 @@ __attribute__((naked)) void cpu_fault(void) {
     __asm__("mov r0, sp\n"
             "ldr r1, =port_ram_end\n"
             "mov sp, r1\n"
-            "bl report\n"
+            "bl cpu_report_fault\n"
             ".ltorg");
 }

@@ -17,6 +17,12 @@
 #define KILN_OPTION_STRESS 0
 #endif
 
+// 1 has a file's errors say only their type. The build sets it for the files whose errors are rare,
+// in an image that would not fit otherwise.
+#ifndef KILN_OPTION_BRIEF
+#define KILN_OPTION_BRIEF 0
+#endif
+
 // The depth of Python calls that a new VM allows.
 #ifndef KILN_OPTION_RECURSION_LIMIT
 #define KILN_OPTION_RECURSION_LIMIT 1000

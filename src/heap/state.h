@@ -14,6 +14,11 @@
 #define KN_NOINLINE __attribute__((noinline))
 #define KN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+KN_NORETURN void kn_raise_briefly(KilnVm *vm, const KilnType *type);
+#if KILN_OPTION_BRIEF
+#define kiln_raise(vm, type, ...) (true ? kn_raise_briefly(vm, type) : kiln_raise(vm, type, __VA_ARGS__))
+#endif
+
 typedef struct CacheEntry CacheEntry;
 typedef struct Catcher Catcher;
 typedef struct Chunk Chunk;

@@ -26,6 +26,11 @@ static bool is_optional(const KnParameter *parameter) {
     return kind_of(parameter) >= 'A' && kind_of(parameter) <= 'Z';
 }
 
+static const KnParameter *after(const KnParameter *parameter) {
+    char kind = kind_of(parameter);
+    return parameter + 1 + (kind == 'o' || (is_optional(parameter) && kind != 'V'));
+}
+
 // Whether it takes one argument, and is not a marker, *args or **kwargs.
 static bool is_single(const KnParameter *parameter) {
     return !strchr("/*rk", kind_of(parameter));
@@ -63,7 +68,7 @@ static KN_NORETURN void refuse_surplus(const Call *call, size_t most, size_t giv
 
 // The first parameter that may be given by name.
 static const KnParameter *first_named(const KnParameter *parameters) {
-    for (const KnParameter *parameter = parameters; parameter->spec; parameter++)
+    for (const KnParameter *parameter = parameters; parameter->spec; parameter = after(parameter))
         if (kind_of(parameter) == '/')
             return parameter;
     return parameters;
@@ -93,7 +98,7 @@ static KilnValue gather_keywords(const Call *call) {
         const KnParameter *parameter = first_named(call->native->as.native.parameters);
         while (parameter->spec && kind_of(parameter) != 'k' &&
                !(is_single(parameter) && is_named(parameter, name)))
-            parameter++;
+            parameter = after(parameter);
         if (!parameter->spec)
             kiln_raise(call->vm, &kiln_type_error, "%S() got an unexpected keyword argument %R",
                        function_name(call), name);
@@ -128,7 +133,7 @@ static void convert(const Call *call, const KnParameter *parameter, KilnArg *arg
     KilnVm *vm = call->vm;
     KilnValue value = arg->value;
     bool takes_none =
-        kind_of(parameter) == 'O' || (kind_of(parameter) == 'S' && !parameter->extra.pointer);
+        kind_of(parameter) == 'O' || (kind_of(parameter) == 'S' && !parameter[1].pointer);
     if (value == KILN_NONE && takes_none) {
         arg->as_object = NULL;
         return;
@@ -162,8 +167,8 @@ static void convert(const Call *call, const KnParameter *parameter, KilnArg *arg
             refuse(call, parameter, "callable", value);
         break;
     case 'o':
-        if (!kiln_is_instance(value, parameter->extra.pointer))
-            refuse(call, parameter, kn_type_name(parameter->extra.pointer), value);
+        if (!kiln_is_instance(value, parameter[1].pointer))
+            refuse(call, parameter, kn_type_name(parameter[1].pointer), value);
         kn_check_ready(vm, value);
         arg->as_object = (void *)value;
         break;
@@ -176,10 +181,10 @@ static void use_default(const Call *call, const KnParameter *parameter, KilnArg 
         kiln_raise(call->vm, &kiln_type_error, "%S() missing required argument '%s'",
                    function_name(call), name_of(parameter));
     switch (kind_of(parameter)) {
-    case 'I': arg->as_int = parameter->extra.number; break;
-    case 'F': arg->as_float = *(const double *)parameter->extra.pointer; break;
-    case 'B': arg->as_bool = parameter->extra.number != 0; break;
-    case 'S': arg->as_string = parameter->extra.pointer; break;
+    case 'I': arg->as_int = parameter[1].number; break;
+    case 'F': arg->as_float = *(const double *)parameter[1].pointer; break;
+    case 'B': arg->as_bool = parameter[1].number != 0; break;
+    case 'S': arg->as_string = parameter[1].pointer; break;
     default: arg->as_object = NULL; break;
     }
 }
@@ -195,7 +200,7 @@ static KN_NOINLINE void bind(const Call *call, KilnArg *bound) {
         others = gather_keywords(call);
     }
     size_t given = args.count - (args.names ? args.names->count : 0), taken = 0, count = 0;
-    for (bool positional = true; parameter->spec; parameter++) {
+    for (bool positional = true; parameter->spec; parameter = after(parameter)) {
         char kind = kind_of(parameter);
         if (kind == '*' && positional && taken < given)
             refuse_surplus(call, taken, given);
@@ -244,10 +249,12 @@ static inline bool bind_simply(const KnParameter *parameter, Arguments args, Kil
             continue;
         } else if ((kind | 0x20) == 'i' && kn_is_small(value)) {
             *arg = (KilnArg){.value = value, .as_int = kn_small_value(value)};
+            parameter += kind == 'I';
         } else if (kind == 'I' && !value) {
-            *arg = (KilnArg){.as_int = parameter->extra.number};
+            *arg = (KilnArg){.as_int = (++parameter)->number};
         } else if ((kind | 0x20) == 'f' && kn_is_tagged_float(value)) {
             *arg = (KilnArg){.value = value, .as_float = kn_tagged_float_value(value)};
+            parameter += kind == 'F';
         } else {
             return false;
         }

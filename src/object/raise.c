@@ -128,6 +128,10 @@ void kiln_raise(KilnVm *vm, const KilnType *type, const char *format, ...) {
     kn_raise_with(vm, type, kiln_value(message));
 }
 
+void kn_raise_briefly(KilnVm *vm, const KilnType *type) {
+    kiln_raise(vm, type, "(this image had no room for the reason; the same code on a host gives it)");
+}
+
 typedef struct Failure {
     const KilnType *type;
     const char *format;

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 import _kiln_host
 
@@ -29,18 +30,34 @@ class Builder:
         name = (os.path.basename(folder) or "product") + ("" if target.platform.has_os else ".elf")
         self.default_output = os.path.join(build_folder, name)
         self._work = os.path.join(build_folder, ".work")
-        self.executable = os.path.join(self._work, "cmake", "product")
+        self.executable = ""
 
-    def read_product(self, emulated: bool = False) -> Product:
-        product = Product(self.folder, self.runtime.home, self.target, emulated)
+    def read_product(self, emulated: bool = False, tight: bool = False) -> Product:
+        product = Product(self.folder, self.runtime.home, self.target, emulated, tight)
         check_entry_point(product)
         return product
 
     def link(self, product: Product, static: bool) -> None:
         """Makes `executable`."""
-        plan = Plan(product, os.path.join(self._work, "generated"))
-        runtime = runtime_for(self.target, self.runtime, self.verbose)
-        cmake = CMake(self._work, self.verbose)
+        self._link_in(self._work, product, static, False)
+        if self.target.platform.has_os:
+            return
+        sizes = self.sizes()
+        if 0 < firmware.excess(product, sizes) < firmware.MOST_TO_SQUEEZE:
+            print("kiln: note: to fit the board, this is a tight build: see docs/boards.md",
+                  file=sys.stderr)
+            tight = self.read_product(product.has_standard("semihosting"), True)
+            self._link_in(self._work + "-tight", tight, static, True)
+            sizes.symbols = self.sizes().symbols
+        firmware.check_fit(product, sizes)
+
+    def sizes(self) -> Sizes:
+        return Sizes(self.executable + ".map", self.runtime.home)
+
+    def _link_in(self, work: str, product: Product, static: bool, tight: bool) -> None:
+        plan = Plan(product, os.path.join(work, "generated"))
+        runtime = runtime_for(self.target, self.runtime, tight, self.verbose)
+        cmake = CMake(work, self.verbose)
         plan.write()
         cmake.configure(["-S", os.path.join(runtime.home, "cmake", "product"), "-C",
                          runtime.settings, "-DKiln_DIR=" + check_path(runtime.folder)],
@@ -48,11 +65,7 @@ class Builder:
                         ["-DPRODUCT_FOLDER=" + self.folder, "-DPRODUCT_PLAN=" + plan.path,
                          "-DPRODUCT_OPTIONS=" + ("STATIC" if static else "")], plan.text)
         cmake.build()
-        if not self.target.platform.has_os:
-            firmware.check_fit(product, self.sizes())
-
-    def sizes(self) -> Sizes:
-        return Sizes(self.executable + ".map", self.runtime.home)
+        self.executable = os.path.join(cmake.binary, "product")
 
     def build(self, output: str, static: bool) -> bool:
         """Returns whether the output changed. A failure leaves it as it was."""

@@ -80,6 +80,9 @@ class Catalog:
     def standard(self, name: str) -> Manifest:
         return self._standard[name]
 
+    def extenders(self) -> list[Manifest]:
+        return [each for each in self._own_manifests + list(self._standard.values()) if each.extended]
+
     def built_in_providers(self) -> list[Manifest]:
         return [manifest for manifest in self._standard.values() if manifest.builtins]
 

@@ -99,13 +99,15 @@ class Runtime:
             raise BuildError(f"Kiln's source is no longer in '{self.home}'; build Kiln again")
 
 
-def toolchain_file(target: Target, compiler: str) -> str:
+def toolchain_file(target: Target, compiler: str, tight: bool) -> str:
     place = Place(target.board_path)
     flags = [check_flag(flag, place) for flag in target.firmware.flags]
     settings = {"CMAKE_C_COMPILER": check_path(compiler), "CMAKE_SYSTEM_NAME": "Linux"}
     if not target.platform.has_os:
         flags.insert(0, "-Os")
         settings.update(CMAKE_SYSTEM_NAME="Generic", CMAKE_TRY_COMPILE_TARGET_TYPE="STATIC_LIBRARY")
+    if tight:
+        flags += ["-fmerge-all-constants", "-flto-partition=one"]
     settings["CMAKE_C_FLAGS_INIT"] = " ".join(flags)
     return "".join(f"set({name} {quoted(value)})\n" for name, value in settings.items())
 
@@ -117,17 +119,20 @@ def cache_folder(name: str, identity: str) -> str:
     return check_path(os.path.abspath(os.path.join(top, f"{name}-{digest:016x}")))
 
 
-def runtime_for(target: Target, host: Runtime, verbose: bool) -> Runtime:
-    """Another compiler needs a build of its own, which all of a user's products share."""
+def runtime_for(target: Target, host: Runtime, tight: bool, verbose: bool) -> Runtime:
+    """Another compiler needs a build of its own, which all of a user's products share. A `tight`
+    one is smaller, slow to link, and has no messages for the rarer errors."""
     name = target.compiler()
     if name is None:
         return host
     compiler = find_program(name)
     if compiler is None:
         raise BuildError(f"building for {target.name()} needs `{name}`, which is not on the PATH")
-    toolchain = toolchain_file(target, compiler)
+    toolchain = toolchain_file(target, compiler, tight)
     options = ["-S", host.home, "-DKILN_PORT=" + ("posix" if target.platform.has_os else "none"),
                "-DKILN_INTERPRETER=" + (target.firmware.interpreter or "size")]
+    if tight:
+        options += ["-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON", "-DKILN_BRIEF_ERRORS=ON"]
     cmake = CMake(cache_folder(os.path.basename(name), toolchain + repr(options)), verbose)
     path = os.path.join(cmake.work, "toolchain.cmake")
     files.write(path, toolchain.encode())

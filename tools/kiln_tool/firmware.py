@@ -10,6 +10,7 @@ from kiln_tool.sizes import Sizes
 
 DEFAULT_STACK = 8 * 1024
 LEAST_HEAP = 4 * 1024
+MOST_TO_SQUEEZE = 64 * 1024  # a tight build never saves more flash than this
 
 
 def settings_of(product: Product) -> Firmware:
@@ -32,6 +33,11 @@ def console_source(settings: Firmware) -> str:
     return ("// The console's settings, written by Kiln. Do not edit.\n#include <stdint.h>\n\n"
             f"const uint8_t port_console_uart = {(settings.console or 0) & 0xFF};\n"
             f"const uint32_t port_console_baudrate = {settings.baudrate or 115200};\n")
+
+
+def excess(product: Product, sizes: Sizes) -> int:
+    """The bytes by which the image overflows the flash."""
+    return sizes.symbols["port_image_end"] - sum(settings_of(product).flash or ())
 
 
 def check_fit(product: Product, sizes: Sizes) -> None:

@@ -90,6 +90,8 @@ class Manifest:
         self.has_main = False
         self.archives: list[tuple[str, list[str], Place]] = []  # link(): name, folders, place
         self.builtins: list[str] = []
+        self.extended = ""  # the module to which it adds the names in `extensions`
+        self.extensions: list[str] = []
         self.os_needs: list[tuple[str, Place]] = []  # "files" or "threads", and who says so
         self.firmware = Firmware()
         self.board_place: Place | None = None

@@ -33,7 +33,8 @@ class Import:
 
 
 class Product:
-    def __init__(self, folder: str, home: str, target: Target, emulated: bool = False) -> None:
+    def __init__(self, folder: str, home: str, target: Target, emulated: bool = False,
+                 tight: bool = False) -> None:
         self.folder = folder
         self.target = target
         self.catalog = Catalog(folder, home, target)
@@ -64,6 +65,7 @@ class Product:
         self._scan()
         if target.platform.has_os:
             self._complete_the_language(root)
+        self._extend(root, self.has_standard("compiler") and not tight)
         self._check()
 
     def has_standard(self, name: str) -> bool:
@@ -86,6 +88,23 @@ class Product:
         if not self.catalog.own("unicode"):
             self._link(self.catalog.standard("unicode"), place)
         self._scan()
+
+    def _extend(self, place: Place, everything: bool) -> None:
+        """Links the optional parts of modules: those that code names, or else all that can be."""
+        for manifest in self.catalog.extenders():
+            extended = self.modules.get(manifest.extended)
+            if not extended or (manifest.is_standard and self.catalog.own(manifest.extended)):
+                continue
+            users = [module for module in self.modules.values()
+                     if module.manifest is not extended.manifest and self._names(module, manifest)]
+            if users or (everything and self._is_served(manifest)):
+                self._link(manifest, Place(users[0].source or place.file) if users else place)
+                self._scan()
+
+    def _names(self, module: Module, manifest: Manifest) -> bool:
+        report = self._reports.get(module.name)
+        return report is not None and any(
+            name in report.strings or name in report.reads for name in manifest.extensions)
 
     # ---- Following requirements ----
 
@@ -139,7 +158,7 @@ class Product:
     def _refuse_unless_served(self, manifest: Manifest, place: Place) -> None:
         if not self._is_served(manifest):
             need, origin = manifest.os_needs[0]
-            name = manifest.builtins[0] + "()" if manifest.builtins else manifest.name
+            name = (manifest.builtins + manifest.extensions + [manifest.name])[0]
             raise place.error(f"'{name}' needs {need}, and the board '{self.target.board}' has no "
                               "operating system to provide them"
                               + ("" if manifest.is_standard else f"; see {origin}"))

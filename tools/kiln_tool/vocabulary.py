@@ -12,7 +12,7 @@ from kiln_tool.errors import BuildError, Place, from_syntax_error, suggestion
 from kiln_tool.model import Firmware, Manifest, Module, Native, Platform, Requirement, module_name
 
 FUNCTIONS = ["metadata", "require", "include", "add_library", "module", "package", "native",
-             "hooks", "link", "builtin", "needs", "require_board", "pins", "firmware"]
+             "hooks", "link", "builtin", "extends", "needs", "require_board", "pins", "firmware"]
 OS_NEEDS = ["files", "threads", "sockets"]
 
 
@@ -108,6 +108,10 @@ class Vocabulary:
 
     def builtin(self, *names: str) -> None:
         self._manifest.builtins += [self._text(name, "a built-in name") for name in names]
+
+    def extends(self, module: str, *names: str) -> None:
+        self._manifest.extended = self._text(module, "a module's name")
+        self._manifest.extensions += [self._text(name, "a name") for name in names]
 
     def needs(self, *features: str) -> None:
         for feature in features:

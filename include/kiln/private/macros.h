@@ -48,12 +48,11 @@ enum {
 // ---- Members ------------------------------------------------------------------------------------
 
 // `spec` is a letter for the kind, in upper case when the parameter is optional, and then the name.
-typedef struct KnParameter {
+// A parameter that has a default or a type takes a second entry for it.
+typedef union KnParameter {
     const char *spec;
-    union {
-        intptr_t number;
-        const void *pointer;
-    } extra;
+    intptr_t number;
+    const void *pointer;
 } KnParameter;
 
 // A member is itself a static object, whose type says what kind of member it is.
@@ -66,7 +65,8 @@ enum { KN_IS_OBJECT, KN_IS_FLOAT, KN_IS_STRING };
 enum { KN_FIELD_SIGNED = 16, KN_FIELD_BOOL = 32, KN_FIELD_FLOAT, KN_FIELD_DOUBLE, KN_FIELD_VALUE };
 
 // clang-format off
-#define KN_PARAM(kind, name, ...) {kind name, {__VA_ARGS__}}
+#define KN_PARAM(kind, name) {kind name}
+#define KN_PARAM_WITH(kind, name, ...) {kind name}, {__VA_ARGS__}
 #define KN_MEMBER(type, name, ...) {{&(type), KN_STATIC_BITS}, name, {__VA_ARGS__}}
 #define KN_NATIVE(type, name, function, ...) \
     KN_MEMBER(type, name, .native = {function, (const KnParameter[]){__VA_ARGS__}})

@@ -1,7 +1,7 @@
 // machine.SoftI2C: an I2C controller on any two pins. Between steps it holds the clock low.
 #include <errno.h>
 
-#include "machine_module.h"
+#include "bus.h"
 
 typedef struct I2c {
     KilnObject base;

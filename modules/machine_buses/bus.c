@@ -1,5 +1,5 @@
-// What SoftI2C and SoftSPI share.
-#include "machine_module.h"
+// Timing a transfer, and taking its pins.
+#include "bus.h"
 
 static void release_tasks(void *data) {
     Transfer *transfer = data;

@@ -1,7 +1,7 @@
 // machine.SoftSPI: an SPI controller on any three pins.
 #include <string.h>
 
-#include "machine_module.h"
+#include "bus.h"
 
 enum { MSB, LSB };
 
