@@ -28,7 +28,7 @@ lint:
 
 size:
 	@$(INSTALL) build firmware
-	@$(PYTHON) tests/run.py firmware
+	@$(PYTHON) tests/run.py size
 
 bench: all
 	@$(INSTALL) bench

@@ -29,6 +29,12 @@ test      binutils                ld.gold
 test      llvm                    llvm-ar
 test      gcc-multilib            /usr/lib/gcc/x86_64-linux-gnu/*/32/libgcc.a
 test      lib32z1-dev             /usr/lib32/libz.a
+test      sigrok-cli              sigrok-cli
+test      python3-serial          /usr/lib/python3/dist-packages/serial
+test      gcc-arm-linux-gnueabihf arm-linux-gnueabihf-gcc
+test      libc6-dev-armhf-cross   /usr/arm-linux-gnueabihf/lib/libc.a
+test      device-tree-compiler    fdtput
+test      cpio                    cpio
 bench     python3                 /usr/bin/python3
 bench     lua5.4                  lua5.4
 '
@@ -76,21 +82,44 @@ install_packages() {
         apt-get install -qq -y --no-install-recommends $missing >/dev/null
 }
 
-# Unpacked under build/, which spares the system a second architecture.
-install_cmocka_for_32_bits() {
-    [ ! -d build/cmocka-i386 ] || return 0
-    echo "Fetching Debian's 32-bit cmocka with apt-get into build/cmocka-i386"
-    work=$PWD/build/cmocka-i386.part
+# Points apt at another architecture's packages, in the folder $work, and leaves the system alone.
+foreign() {
+    program=$1
+    shift
+    "$program" -qq -o APT::Architecture="$architecture" -o APT::Architectures="$architecture" \
+        -o Acquire::Languages=none -o APT::Sandbox::User="$(id -un)" -o Dir::Cache="$work/cache" \
+        -o Dir::State::Lists="$work/lists" -o Dir::State::Status="$work/status" "$@"
+}
+
+# Usage: begin_foreign ARCHITECTURE NAME, and then unpack_foreign PACKAGE..., into $work/files.
+begin_foreign() {
+    echo "Fetching Debian's packages for $1 with apt-get into build/$2"
+    architecture=$1 work=$PWD/build/$2.part
     rm -rf "$work"
     mkdir -p "$work/lists/partial" "$work/cache" "$work/files"
     : >"$work/status"
-    set -- -qq -o APT::Architecture=i386 -o APT::Architectures=i386 -o Acquire::Languages=none \
-        -o APT::Sandbox::User="$(id -un)" -o Dir::State::Lists="$work/lists" \
-        -o Dir::State::Status="$work/status" -o Dir::Cache="$work/cache"
-    apt-get "$@" update
-    (cd "$work" && apt-get "$@" download libcmocka0 libcmocka-dev)
+    foreign apt-get update
+}
+
+unpack_foreign() {
+    (cd "$work" && foreign apt-get download "$@")
     for file in "$work"/*.deb; do dpkg-deb -x "$file" "$work/files"; done
+}
+
+install_cmocka_for_32_bits() {
+    [ ! -d build/cmocka-i386 ] || return 0
+    begin_foreign i386 cmocka-i386
+    unpack_foreign libcmocka0 libcmocka-dev
     mv "$work/files" build/cmocka-i386
+    rm -rf "$work"
+}
+
+install_kernel_for_arm() {
+    [ ! -d build/linux-armhf ] || return 0
+    begin_foreign armhf linux-armhf
+    unpack_foreign "$(foreign apt-cache depends linux-image-armmp | sed -n 's/ *Depends: //p')"
+    mv "$work"/files/boot/vmlinuz-* "$work/files/boot/vmlinuz"
+    mv "$work/files/boot" build/linux-armhf
     rm -rf "$work"
 }
 
@@ -103,5 +132,8 @@ install_micropython() {
 }
 
 install_packages
-if wanted test; then install_cmocka_for_32_bits; fi
+if wanted test; then
+    install_cmocka_for_32_bits
+    install_kernel_for_arm
+fi
 if wanted bench; then install_micropython; fi

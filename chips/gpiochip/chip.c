@@ -8,6 +8,6 @@ uint32_t machine_frequency(void) {
 void machine_reset(void) {
 }
 
-volatile void *machine_memory(uint32_t address, size_t size) {
-    return NULL;
+bool machine_map_memory(uintptr_t *address) {
+    return false;
 }

@@ -18,8 +18,10 @@ void machine_reset(void) {
     simulated_reset();
 }
 
-volatile void *machine_memory(uint32_t address, size_t size) {
-    return address - MEMORY_START < MEMORY_SIZE ? (char *)memory + (address - MEMORY_START) : NULL;
+bool machine_map_memory(uintptr_t *address) {
+    uintptr_t offset = *address - MEMORY_START;
+    *address = (uintptr_t)memory + offset;
+    return offset < MEMORY_SIZE;
 }
 
 int machine_uart_open(MachineUart *uart) {

@@ -134,7 +134,7 @@ class Sorting:
         for each in classes if isinstance(classes, tuple) else (classes,):
             if issubclass(each, BaseExceptionGroup):
                 raise TypeError(
-                    "catching ExceptionGroups with except* is not allowed. Use except instead.")
+                    "catching ExceptionGroup with except* is not allowed. Use except instead.")
         match: Any = None
         if isinstance(self.rest, classes):
             match, self.rest = self.rest, None

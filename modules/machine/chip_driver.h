@@ -2,7 +2,7 @@
 #ifndef MACHINE_CHIP_DRIVER_H
 #define MACHINE_CHIP_DRIVER_H
 
-#include <stddef.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 // Keeps interrupt handlers from running, for a few instructions. Pairs nest, and a handler may use
@@ -16,8 +16,8 @@ uint32_t machine_frequency(void);
 // Restarts the chip, as at power-on. If it returns, a soft reset follows.
 void machine_reset(void);
 
-// Where mem8, mem16 and mem32 find `size` aligned bytes, or NULL if they may not. On a
-// microcontroller that is the address itself.
-volatile void *machine_memory(uint32_t address, size_t size);
+// Changes an aligned address into that at which mem8, mem16 and mem32 find it, or returns false if
+// they may not. On a microcontroller it stays as it is.
+bool machine_map_memory(uintptr_t *address);
 
 #endif

@@ -7,10 +7,10 @@ static volatile void *place_of(KilnVm *vm, const MachineMemory *self, KilnValue 
     if (address < INT32_MIN || address > UINT32_MAX || address % self->size)
         kiln_raise(vm, &kiln_value_error, "%R is not a 32-bit address that is aligned to %d bytes",
                    key, self->size);
-    volatile void *place = machine_memory((uint32_t)address, self->size);
-    if (!place)
+    uintptr_t place = (uint32_t)address;
+    if (!machine_map_memory(&place))
         kiln_raise(vm, &kiln_value_error, "this board has no memory at 0x%08x", (unsigned)address);
-    return place;
+    return (volatile void *)place;
 }
 
 static KilnValue load(KilnVm *vm, void *object, KilnValue key) {

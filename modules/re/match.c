@@ -25,8 +25,8 @@ Subject re_subject(KilnVm *vm, KilnValue value) {
 Subject re_subject_for(KilnVm *vm, const Pattern *pattern, KilnValue value) {
     Subject subject = re_subject(vm, value);
     if (subject.is_str != pattern->is_str)
-        kiln_raise(vm, &kiln_type_error, "cannot use a %s pattern on a %s object",
-                   pattern->is_str ? "string" : "bytes", pattern->is_str ? "bytes-like" : "string");
+        kiln_raise(vm, &kiln_type_error, "cannot use a %s pattern on a %s-like object",
+                   pattern->is_str ? "string" : "bytes", pattern->is_str ? "bytes" : "string");
     return subject;
 }
 

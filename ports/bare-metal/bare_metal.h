@@ -79,11 +79,9 @@ void cpu_sleep(void);
 
 // ---- What the port supplies ---------------------------------------------------------------------
 
-// Fills in the variables, starts the CPU, the chip and the console, and runs main().
+// Fills in the variables, starts the CPU, the chip and the console, and runs main(). Unless the
+// product has its own, that gives a VM all the RAM that is left, and starts over at a soft reset.
 _Noreturn void port_start(void);
-// The default main() is this, with a `run` that runs `__main__`. It gives `run` a VM in all the RAM
-// that is left, then runs the tasks, starts over after a soft reset, and returns the exit status.
-int port_launch(void (*run)(KilnVm *vm));
 // Sleeps for good. ports/semihosting replaces it with one that ends the emulator.
 _Noreturn void port_exit(int status);
 // Says what went wrong and where, and exits. `address` is what was accessed, if that is known.

@@ -1,6 +1,8 @@
 // From reset to a running VM, and on to the end.
 #include "bare_metal.h"
 
+#include "../../modules/repl/repl.h"
+
 #include <kiln/console.h>
 
 #include <picolibc.h>
@@ -17,45 +19,39 @@ enum { STATUS_FAULT = 139 };
 extern char port_data_start[], port_data_end[], port_data_source[], port_thread_data[];
 void __libc_init_array(void);
 
-__attribute__((weak)) int repl_run(KilnVm *vm);
+#pragma weak repl_run
 
 size_t kiln_port_stack_size(void) {
     return (size_t)((char *)__builtin_frame_address(0) - port_ram_start) - STACK_RESERVE;
 }
 
-int port_launch(void (*run)(KilnVm *vm)) {
+// Returns the exit status, or REPL_SOFT_RESET.
+static int run_main(KilnVm *vm) {
+    if (kiln_run_module(vm, "__main__") == KILN_OK)
+        kiln_run_tasks(vm, KILN_WHILE_LISTENING);
+    bool resets = kiln_error(vm) && kiln_is_instance(kiln_error(vm), &kiln_soft_reset);
+    int status = kiln_report_error(vm) & 0xFF;
+    return resets ? REPL_SOFT_RESET : status;
+}
+
+__attribute__((weak)) int main(void) {
     static const char *const argv[] = {"main.py"};
     KilnConfig config = {.buffer = port_heap_start,
                          .buffer_size = (size_t)(port_ram_end - port_heap_start),
                          .argc = 1,
                          .argv = argv};
-    for (;;) {
+    int status;
+    do {
         KilnVm *vm;
         if (kiln_open(&vm, &config) != KILN_OK)
             return 1;
         port_set_running(vm);
-        run(vm);
-        if (!kiln_error(vm))
-            kiln_run_tasks(vm, KILN_WHILE_LISTENING);
+        status = &repl_run ? repl_run(vm) : run_main(vm);
         port_set_running(NULL);
-        bool again = kiln_error(vm) && kiln_is_instance(kiln_error(vm), &kiln_soft_reset);
-        int status = kiln_report_error(vm);
         if (kiln_close(vm) != KILN_OK && status == 0)
             status = 1;
-        if (!again)
-            return status;
-    }
-}
-
-static void run_main(KilnVm *vm) {
-    if (repl_run)
-        repl_run(vm);
-    else
-        kiln_run_module(vm, "__main__");
-}
-
-__attribute__((weak)) int main(void) {
-    return port_launch(run_main);
+    } while (status == REPL_SOFT_RESET);
+    return status;
 }
 
 void port_start(void) {

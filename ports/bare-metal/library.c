@@ -21,8 +21,8 @@ int kiln_port_thread_start(void **thread, void *(*run)(void *data), void *data, 
 void kiln_port_thread_join(void *thread) {
 }
 
-volatile void *machine_memory(uint32_t address, size_t size) {
-    return register_at(address);
+bool machine_map_memory(uintptr_t *address) {
+    return true;
 }
 
 // The C library's own has every message, in 2.7 KB.

@@ -1,4 +1,3 @@
 metadata(description="Passes the exit status to an emulator. `kiln run --board` links it.")
-require("bare-metal")
-native("exit.c")
+native("exit.c", include_dirs=["../bare-metal", "../../modules/machine"])
 firmware(link_flags=["--oslib=semihost"])

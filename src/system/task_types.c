@@ -11,7 +11,7 @@ typedef struct Event {
 } Event;
 
 KilnValue kiln_event_value(KilnVm *vm, KilnEvent *event, KilnValue holder) {
-    Event *self = kiln_new(vm, &kiln_event_type);
+    Event *self = kn_instance_new(vm, &kiln_event_type, 0);
     self->holder = holder;
     self->event = event;
     return kiln_value(self);
@@ -71,7 +71,7 @@ static KN_TYPE(waiter_type, "event_waiter", Waiter, 0, .kn_traced = 1, .sealed =
                .next = waiter_next);
 
 static KilnValue event_await(KilnVm *vm, void *object, const KilnArg *args) {
-    Waiter *waiter = kiln_new(vm, &waiter_type);
+    Waiter *waiter = kn_instance_new(vm, &waiter_type, 0);
     waiter->event = object;
     return kiln_value(waiter);
 }

@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "chip_driver.h"
 #include "pin_driver.h"
 
 static const MachinePin only_pin = {
@@ -47,6 +48,21 @@ bool machine_pin_latch(const MachinePin *pin) {
 void machine_pin_write(const MachinePin *pin, bool level) {
     chip.latch = level;
     chip.log[strlen(chip.log)] = 'w';
+}
+
+void machine_pin_watch(const MachinePin *pin, unsigned edges) {
+    fail_msg("this chip has no interrupts");
+}
+
+uint32_t machine_frequency(void) {
+    return 0;
+}
+
+void machine_reset(void) {
+}
+
+bool machine_map_memory(uintptr_t *address) {
+    return false;
 }
 
 static int set_up(void **state) {

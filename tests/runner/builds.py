@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .cases import CORES, Result
-from .process import BUILD_SECONDS, ROOT, TESTS, output_of
+from .process import BUILD_SECONDS, ROOT, output_of
 
 HOST_FOLDER = ROOT / "build"
 GENERATOR = HOST_FOLDER / "kiln"
@@ -43,14 +43,10 @@ CONFIGURATIONS = [
     Configuration("32-bit", f"-O1 {I386}", options=(f"-DCMOCKA_LIBRARY={I386_CMOCKA}",)),
     Configuration("clang", compiler="clang", frozen_sample=0),
     Configuration("small", "-Os", frozen_sample=0),
+    Configuration("threads", "-O1 -g1 -fsanitize=thread", source_sample=8, frozen_sample=0),
     Configuration("gcc-lto", options=LTO, long_only=True),
     Configuration("clang-lto", compiler="clang", options=LTO, long_only=True),
 ]
-CORTEX_M3 = Configuration(
-    "cortex-m3",
-    compiler="",
-    options=(f"-DCMAKE_TOOLCHAIN_FILE={TESTS}/firmware/cortex-m3.cmake", "-DKILN_PORT=none"),
-)
 
 
 def sampled(paths: list[Path], one_in: int) -> list[Path]:
@@ -71,7 +67,6 @@ def build_generator() -> Result:
 
 def build(configuration: Configuration, targets: list[str]) -> Result:
     options = ["-DKILN_WERROR=ON", "-DKILN_TESTS=ON", f"-DKILN_GENERATOR={GENERATOR}"]
-    if configuration.compiler:
-        options.append(f"-DCMAKE_C_COMPILER={configuration.compiler}")
-        options.append(f"-DCMAKE_C_FLAGS={configuration.flags}")
+    options += [f"-DCMAKE_C_COMPILER={configuration.compiler}",
+                f"-DCMAKE_C_FLAGS={configuration.flags}"]
     return cmake(configuration.folder, [*options, *configuration.options], targets)

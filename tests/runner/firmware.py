@@ -1,37 +1,81 @@
-"""The runtime on a Cortex-M3: how much flash it takes, and that it runs there, under QEMU."""
+"""Firmware as a whole: how much flash it takes, and the script tests on a Cortex-M3 in QEMU."""
 
 from __future__ import annotations
 
+import threading
+from functools import cache
 from pathlib import Path
 
 from . import scripts
+from .builds import GENERATOR, HOST_FOLDER
 from .cases import Case, Failure, Result
-from .process import TESTS, expect, output_of, run
+from .process import BUILD_SECONDS, ROOT, TESTS, Outcome, expect, output_of, run
 
-QEMU = (
-    "qemu-system-arm -M mps2-an385 -nic none -display none -monitor none -serial none"
-    " -semihosting-config enable=on,target=native -kernel"
-)
+WORK = HOST_FOLDER / "test/firmware"
+NOT_ON_A_BOARD = b"\n# Not on a board: "
 
-
-def check_image(image: Path, has_compiler: bool) -> Result:
-    symbols = output_of("arm-none-eabi-nm", "--just-symbols", image).split()
-    if ("kn_compiler" in symbols) != has_compiler:
-        raise Failure(f"the compiler is {'not ' if has_compiler else ''}linked")
-    text, data = output_of("arm-none-eabi-size", image).splitlines()[1].split()[:2]
-    flash = int(text) + int(data)
-    kind = "with" if has_compiler else "without"
-    return Result(text=f"Cortex-M3, {kind} the compiler: {flash:,} bytes of flash")
+# What each product may take on the lm3s6965evb.
+FLASH_BUDGETS = {
+    TESTS / "boards/products/empty": 212 * 1024,
+    ROOT / "examples/thermostat": 230 * 1024,
+    TESTS / "boards/products/prompt": 256 * 1024,
+}
 
 
-def check_run(image: Path) -> None:
-    expect(scripts.expected(TESTS / "firmware/program.py"), run(*QEMU.split(), image))
+def build(product: Path, board: str) -> Path:
+    """Returns the image. Nothing is written into the product's folder."""
+    folder = WORK / product.name
+    image = folder / f"{board}.elf"
+    output_of(GENERATOR, "build", product, "--board", board, "--build-dir", folder, "-o", image,
+              seconds=BUILD_SECONDS)
+    return image
 
 
-def cases(build: Path) -> list[Case]:
-    found = []
-    for name, has_compiler in ("with_compiler", True), ("without_compiler", False):
-        image = build / "tests/firmware" / name
-        found.append(Case(f"{name} links", check_image, image, has_compiler))
-        found.append(Case(f"{name} runs", check_run, image))
-    return found
+def check_size(product: Path) -> Result:
+    flash = build(product, "lm3s6965evb").with_suffix(".bin").stat().st_size
+    text = f"{product.relative_to(ROOT)} takes {flash:,} bytes of flash on a Cortex-M3"
+    if flash > FLASH_BUDGETS[product]:
+        raise Failure(f"{text}, and may take {FLASH_BUDGETS[product]:,}")
+    return Result(text=text)
+
+
+def sizes() -> list[Case]:
+    return [Case(product.name, check_size, product) for product in FLASH_BUDGETS]
+
+
+def suits_a_board(script: Path) -> bool:
+    text = b"\n" + script.read_bytes()
+    return NOT_ON_A_BOARD not in text and scripts.NOT_FROZEN not in text
+
+
+building = threading.Lock()
+
+
+@cache
+def image_of_scripts() -> Path | Failure:
+    """One image has them all, as `scripts.SUBJECT.NAME`."""
+    try:
+        frozen = WORK / "frozen_scripts.c"
+        output_of(GENERATOR, "freeze", "-o", frozen, "--root", TESTS,
+                  *filter(suits_a_board, scripts.find()))
+        return build(TESTS / "boards/products/scripts", "mps2-an385")
+    except Failure as failure:
+        return failure
+
+
+def check_script(script: Path) -> None:
+    with building:
+        image = image_of_scripts()
+    if isinstance(image, Failure):
+        raise image
+    outcome = run(
+        *"qemu-system-arm -M mps2-an385 -nic none -display none -monitor none -serial stdio".split(),
+        *("-semihosting-config", "enable=on,target=native", "-kernel", image),
+        typed=f"scripts.{script.parent.name}.{script.stem}\n".encode())
+    output = outcome.output.replace("\r\n", "\n")
+    expect(scripts.expected(script), Outcome(output, outcome.status, outcome.errors))
+
+
+def scripts_on_board(chosen: list[Path]) -> list[Case]:
+    return [Case(scripts.name_of(script), check_script, script)
+            for script in filter(suits_a_board, chosen)]

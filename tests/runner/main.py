@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import builds, firmware, linking, lint, programs, scripts, structure
-from .builds import CONFIGURATIONS, CORTEX_M3, NORMAL, Configuration
+from .builds import CONFIGURATIONS, NORMAL, Configuration
 from .cases import Case, Report
 
-SUITES = "scripts frozen api examples tools heap structure linking firmware lint".split()
-SUITES_OF_FILES = {"scripts", "frozen", "api", "examples", "tools"}
+SUITES = "scripts frozen api examples tools heap structure linking size boards on-board lint".split()
+SUITES_OF_FILES = {"scripts", "frozen", "api", "examples", "tools", "boards"}
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,6 @@ def stages_of_command(choice: Choice, kiln: Path, configuration: Configuration) 
 
 def stages_of(choice: Choice, configuration: Configuration) -> list[Stage]:
     build = configuration.folder
-    if configuration is CORTEX_M3:
-        return [Stage("firmware", "firmware", firmware.cases(build))]
     frozen = choice.files("frozen", scripts.find(), configuration.frozen_sample)
     api = choice.files("api", programs.find_api())
     examples = choice.files("examples", programs.find_examples())
@@ -60,10 +58,15 @@ def stages_of(choice: Choice, configuration: Configuration) -> list[Stage]:
         Stage("examples", "examples", programs.examples(examples, build)),
     ]
     if configuration is NORMAL:
+        on_boards = choice.files("boards", programs.find_boards())
+        on_board = choice.files("on-board", scripts.find())
         stages += [
             Stage("heap", "weigh_import", programs.heap(build)),
             Stage("structure", "kiln", list(structure.cases(build))),
             Stage("linking", "kiln", list(linking.cases(build))),
+            Stage("size", "kiln", firmware.sizes()),
+            Stage("boards", "kiln", programs.tools(on_boards, builds.GENERATOR)),
+            Stage("on-board", "kiln", firmware.scripts_on_board(on_board)),
         ]
     return stages
 
@@ -113,10 +116,10 @@ def parse_arguments() -> tuple[argparse.Namespace, Choice]:
 
 def choose_configurations(options: argparse.Namespace, choice: Choice) -> list[Configuration]:
     if options.config:
-        return [each for each in CONFIGURATIONS if each.name in options.config] + [CORTEX_M3]
+        return [each for each in CONFIGURATIONS if each.name in options.config]
     if choice.paths and not options.long:
-        return [NORMAL, CORTEX_M3]
-    return [each for each in CONFIGURATIONS if options.long or not each.long_only] + [CORTEX_M3]
+        return [NORMAL]
+    return [each for each in CONFIGURATIONS if options.long or not each.long_only]
 
 
 def main() -> int:

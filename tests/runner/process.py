@@ -29,6 +29,8 @@ ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     # A status of their own, so that a sanitizer's report never passes for an uncaught exception.
     "ASAN_OPTIONS": "exitcode=99:allocator_may_return_null=1",
+    "TSAN_OPTIONS": "exitcode=99:allocator_may_return_null=1",
+    "KILN_CACHE": str(ROOT / "build/cache"),
     "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
 }
 
@@ -45,13 +47,14 @@ def run(
     folder: Path = ROOT,
     seconds: int = TEST_SECONDS,
     variables: dict[str, str] | None = None,
+    typed: bytes | None = None,
 ) -> Outcome:
     try:
         child = subprocess.Popen(
             command,
             cwd=folder,
             env=ENVIRONMENT | (variables or {}),
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE if typed else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             process_group=0,
@@ -60,7 +63,7 @@ def run(
         raise Failure(f"cannot run {command[0]}: {error.strerror}") from None
     with child:
         try:
-            streams = child.communicate(timeout=seconds)
+            streams = child.communicate(typed, timeout=seconds)
         except subprocess.TimeoutExpired:
             os.killpg(child.pid, signal.SIGKILL)
             raise Failure(f"{command[0]} was still running after {seconds} s") from None

@@ -29,6 +29,10 @@ def find_tools() -> list[Path]:
     return sorted(TESTS.glob("tools/test_*.py"))
 
 
+def find_boards() -> list[Path]:
+    return sorted(TESTS.glob("boards/test_*.py"))
+
+
 def find_examples() -> list[Path]:
     return sorted(path for path in (ROOT / "examples").iterdir() if path.is_dir())
 
@@ -52,7 +56,7 @@ def check_unittest(file: Path, kiln: Path) -> Result:
         *(CPYTHON, "-m", "unittest", file.stem),
         folder=file.parent,
         seconds=BUILD_SECONDS,
-        variables={"KILN": str(kiln)},
+        variables={"KILN": str(kiln), "PYTHONPATH": str(TESTS / "tools")},
     )
     ran = re.search(r"(?m)^Ran (\d+) tests? in .*\n\n(.*)", outcome.errors)
     if not ran:

@@ -53,9 +53,7 @@ class Product:
         if not target.platform.has_os:
             self._link_board(root)
         if emulated:
-            semihosting = self.catalog.reader.read(home + "/ports/semihosting/manifest.py")
-            semihosting.serves = self.catalog.standard("machine")
-            self._link(semihosting, root)
+            self._link(self.catalog.reader.read(home + "/ports/semihosting/manifest.py"), root)
         self._link(self.catalog.root, root)
         entry = os.path.join(folder, "main.py")
         if os.path.isfile(entry):

@@ -64,8 +64,3 @@ for call in [
     except TypeError:
         print("TypeError")
 show()
-
-try:
-    pin.irq(print, trigger=Pin.IRQ_RISING)
-except NotImplementedError as error:
-    print(error)

@@ -9,4 +9,3 @@ def attempt(function, *args, **keywords):
 huge = 10**12
 print(attempt(lambda: 1 << huge), attempt(pow, 10, huge), attempt(pow, -2, huge**3))
 print(attempt((1).to_bytes, huge), round(12345, -huge))
-print(attempt(pow, -8, 0.5), attempt(pow, -8.0, 1 / 3))

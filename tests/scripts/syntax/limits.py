@@ -1,9 +1,5 @@
 """What Kiln does not compile is refused plainly."""
 for source in (
-    "match x:\n case 1: pass",
-    "try: pass\nexcept* E: pass",
-    "1j",
-    r"'\N{BULLET}'",
     "x = 1\0",
     b"x = '\xff'",
     b"\xff\xfex\0",

@@ -1,0 +1,3 @@
+metadata(description="A periodic task, in Python.")
+module("blinker.py")
+hooks(start="start")

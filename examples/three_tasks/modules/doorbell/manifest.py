@@ -1,0 +1,3 @@
+metadata(description="An event task, in Python.")
+module("doorbell.py")
+hooks(start="start", stop="stop")

@@ -1,0 +1,2 @@
+metadata(description="A thread task, in C.")
+native("primes.c")

@@ -1,0 +1,2 @@
+require("machine_buses")
+require("time")

@@ -1,0 +1,6 @@
+def add(a, b=1):
+    return a + b
+
+
+def fail():
+    raise KeyError("missing")

@@ -1,0 +1,2 @@
+module("middle.py")
+hooks(init="init", start="start", stop="stop", final="final")

@@ -1,0 +1,2 @@
+require("kiln")
+require("time")

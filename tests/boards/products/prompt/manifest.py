@@ -1,0 +1,4 @@
+require("repl")
+require("machine")
+require("gc")
+require("time")
