@@ -18,6 +18,7 @@ lint      clang-tidy              clang-tidy
 lint      flake8                  /usr/bin/flake8
 lint      mypy                    /usr/bin/mypy
 lint      libcmocka-dev           /usr/include/cmocka.h
+lint      picolibc-arm-none-eabi  /usr/lib/picolibc/arm-none-eabi
 firmware  python3                 /usr/bin/python3
 firmware  gcc-arm-none-eabi       arm-none-eabi-gcc
 firmware  picolibc-arm-none-eabi  /usr/lib/picolibc/arm-none-eabi

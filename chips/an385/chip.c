@@ -1,9 +1,7 @@
 // Time, on two timers that count down. One runs freely, and the other interrupts at deadlines.
 #include "cortex_m.h"
 
-typedef volatile struct Timer {
-    uint32_t control, value, reload, interrupt;
-} Timer;
+typedef volatile struct Timer { uint32_t control, value, reload, interrupt; } Timer;
 
 #define COUNTER ((Timer *)0x40000000)
 #define DEADLINE ((Timer *)0x40001000)

@@ -1,9 +1,7 @@
 // The five UARTs. Each has 8 bits, no parity, one stop bit, and pins of its own.
 #include "cortex_m.h"
 
-typedef volatile struct Registers {
-    uint32_t data, state, control, interrupts, divisor;
-} Registers;
+typedef volatile struct Registers { uint32_t data, state, control, interrupts, divisor; } Registers;
 
 enum { TRANSMIT = 1, RECEIVE = 2, INTERRUPT_ON_RECEIVE = 8, LEAST_DIVISOR = 16 };
 

@@ -22,7 +22,7 @@ typedef struct Line {
     MachinePinConfig config;
     uint8_t edges;
     bool latch, is_requested;
-    bool has_bias; // once a pull has been asked for, no pull means disabled, and not as it was
+    bool has_bias;    // once a pull has been asked for, no pull means disabled, and not as it was
     MachinePin found; // for a line that is in no table
     char name[GPIO_MAX_NAME_SIZE];
 } Line;
@@ -69,7 +69,8 @@ static bool get_level(const Line *line) {
 
 // With no flags, the kernel leaves the line as it is.
 static void request(Line *line) {
-    struct gpio_v2_line_request wish = {.consumer = "kiln", .num_lines = 1, .event_buffer_size = 1024};
+    struct gpio_v2_line_request wish = {
+        .consumer = "kiln", .num_lines = 1, .event_buffer_size = 1024};
     int chip = open_chip(line->pin, &wish.offsets[0]);
     struct gpio_v2_line_info info = {.offset = wish.offsets[0]};
     line->is_requested = chip >= 0 && ioctl(chip, GPIO_V2_GET_LINEINFO_IOCTL, &info) == 0 &&

@@ -1,4 +1,5 @@
-// UART n is the terminal /dev/serialN: a Raspberry Pi has that link, and elsewhere udev can make it.
+// UART n is the terminal /dev/serialN: a Raspberry Pi has that link, and elsewhere udev can make
+// it.
 #include "gpiochip.h"
 
 #include <asm/termbits.h>

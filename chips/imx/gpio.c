@@ -188,6 +188,8 @@ void machine_pin_watch(const MachinePin *pin, unsigned edges) {
     set_bits(&gpio->edge_sel, bit, edges == MACHINE_BOTH_EDGES);
     gpio->isr = bit;
     set_bits(&gpio->imr, bit, edges && !(gpio->gdir & bit));
-    cpu_attach(bank->interrupt + (int)half, on_interrupt);
+    // QEMU raises the first for every line.
+    cpu_attach(bank->interrupt, on_interrupt);
+    cpu_attach(bank->interrupt + 1, on_interrupt);
     machine_restore_interrupts(state);
 }

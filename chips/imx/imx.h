@@ -8,9 +8,7 @@
 
 enum { IMX_MAX_BANKS = 5 };
 
-typedef volatile struct ImxGpio {
-    uint32_t dr, gdir, psr, icr[2], imr, isr, edge_sel;
-} ImxGpio;
+typedef volatile struct ImxGpio { uint32_t dr, gdir, psr, icr[2], imr, isr, edge_sel; } ImxGpio;
 
 typedef struct ImxBank {
     ImxGpio *gpio;

@@ -9,8 +9,12 @@
 enum { CRYSTAL_HERTZ = 24000000, WCR_RESET_NOW = 1 << 2 };
 
 // Two bits gate each clock. These are those of the GPIO banks, and of UART1 to UART5.
-static const uint32_t gates[] = {3U << 28 | 3U << 30, 3U << 10 | 3U << 24 | 3U << 26 | 3U << 30,
-                                 3U << 26, 3U << 2 | 3U << 12, 0, 3U << 24};
+static const uint32_t gates[] = {3U << 28 | 3U << 30,
+                                 3U << 10 | 3U << 24 | 3U << 26 | 3U << 30,
+                                 3U << 26,
+                                 3U << 2 | 3U << 12,
+                                 0,
+                                 3U << 24};
 
 void chip_start(void) {
     for (size_t i = 0; i < COUNT_OF(gates); i++)

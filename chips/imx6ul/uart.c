@@ -7,9 +7,9 @@ typedef volatile struct Registers {
 } Registers;
 
 enum {
-    CLOCK_HERTZ = 80000000, // as reset leaves it
+    CLOCK_HERTZ = 80000000,   // as reset leaves it
     UCR1_ENABLE = 1 | 1 << 9, // with an interrupt for what is received
-    UCR2_RUN = 7 | 1 << 14, // out of reset, receiving, transmitting, and ignoring RTS
+    UCR2_RUN = 7 | 1 << 14,   // out of reset, receiving, transmitting, and ignoring RTS
     UCR2_8_BITS = 1 << 5,
     UCR2_TWO_STOPS = 1 << 6,
     UCR2_ODD = 1 << 7,
@@ -26,7 +26,8 @@ enum {
 static const struct {
     uintptr_t base;
     uint8_t transmit_pin;
-} uarts[] = {{0x02020000, 16}, {0x021E8000, 20}, {0x021EC000, 24}, {0x021F0000, 28}, {0x021F4000, 30}};
+} uarts[] = {
+    {0x02020000, 16}, {0x021E8000, 20}, {0x021EC000, 24}, {0x021F0000, 28}, {0x021F4000, 30}};
 
 static Registers *registers_of(const MachineUart *uart) {
     return (Registers *)register_at(uarts[uart->id - 1].base);

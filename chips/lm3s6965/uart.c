@@ -20,9 +20,7 @@ enum {
 };
 
 // The transmitter's pin is the one after the receiver's.
-static const struct {
-    uint8_t interrupt, receive_pin;
-} uarts[] = {{5, 0}, {6, 26}, {33, 48}};
+static const struct { uint8_t interrupt, receive_pin; } uarts[] = {{5, 0}, {6, 26}, {33, 48}};
 
 static Registers *registers_of(const MachineUart *uart) {
     return (Registers *)register_at(0x4000C000 + uart->id * 0x1000);

@@ -5,4 +5,4 @@ require("cortex-m", cpu="cortex-m0", interrupts=26)
 native("chip.c", "gpio.c", "uart.c", defines=[
     f"NRF51_TX={options.tx}", f"NRF51_RX={options.rx}",
     f"NRF51_LOW={sum(1 << number for number in options.low)}U"])
-firmware(flash=(0, 256 * 1024), ram=(0x20000000, 16 * 1024), stack=4 * 1024)
+firmware(flash=(0, 256 * 1024), ram=(0x20000000, 16 * 1024), stack=5 * 1024)

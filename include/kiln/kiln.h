@@ -204,7 +204,8 @@ extern const KilnType kiln_base_exception, kiln_exception, kiln_attribute_error,
     kiln_eof_error, kiln_import_error, kiln_index_error, kiln_key_error, kiln_keyboard_interrupt,
     kiln_memory_error, kiln_not_implemented_error, kiln_os_error, kiln_overflow_error,
     kiln_runtime_error, kiln_stop_iteration, kiln_syntax_error, kiln_system_exit,
-    kiln_timeout_error, kiln_type_error, kiln_value_error, kiln_zero_division_error, kiln_deprecation_warning, kiln_runtime_warning;
+    kiln_timeout_error, kiln_type_error, kiln_value_error, kiln_zero_division_error,
+    kiln_deprecation_warning, kiln_runtime_warning;
 
 // ---- Memory -------------------------------------------------------------------------------------
 

@@ -261,7 +261,7 @@ struct KilnType {
                                __VA_ARGS__}
 
 // A tuple whose items also have names, which are given in one string: "year month day".
-#define KILN_NAMED_TUPLE(variable, type_name, fields)                             \
+#define KILN_NAMED_TUPLE(variable, type_name, fields)                      \
     KILN_SUBTYPE(variable, type_name, kn_named_tuple_type, .sealed = true, \
                  .members = KILN_MEMBERS(KILN_STRING_CONSTANT("_names", fields)))
 extern const KilnType kn_named_tuple_type;
@@ -516,7 +516,8 @@ typedef enum KilnSetting {
 KilnValue kiln_get_setting(KilnVm *vm, KilnSetting setting);
 void kiln_set_setting(KilnVm *vm, KilnSetting setting, KilnValue value);
 
-// The frame of the running Python code, or of its caller `depth` calls up, or NULL if there is none.
+// The frame of the running Python code, or of its caller `depth` calls up, or NULL if there is
+// none.
 KilnValue kiln_frame(KilnVm *vm, size_t depth);
 
 // Writes to the host's `write`, or else to the port's console. A size of 0 flushes.

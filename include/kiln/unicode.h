@@ -19,7 +19,7 @@ void kiln_write_code_point(KilnWriter *out, uint32_t code_point);
 // Convert between the index of a character in a str and its offset in the str's text. Either may
 // be the end, and neither is checked. Nearby places are quick to find one after another.
 size_t kiln_str_offset(KilnVm *vm, KilnValue str, size_t index);
-size_t kiln_str_index(KilnVm *vm, KilnValue str, size_t offset);
+size_t kiln_str_index(KilnVm *vm, KilnValue value, size_t offset);
 // The part of a str between two such offsets.
 KilnValue kiln_substring(KilnVm *vm, KilnValue str, size_t start, size_t end);
 

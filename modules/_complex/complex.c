@@ -60,7 +60,8 @@ static KilnValue complex_new(KilnVm *vm, void *object, const KilnArg *args) {
         return real;
     if (kiln_is_instance(real, &kiln_str_type)) {
         if (imag)
-            kiln_raise(vm, &kiln_type_error, "complex() can't take second arg if first is a string");
+            kiln_raise(vm, &kiln_type_error,
+                       "complex() can't take second arg if first is a string");
         return make(vm, object, kiln_complex_parse(vm, real));
     }
     if (imag && kiln_is_instance(imag, &kiln_str_type))

@@ -123,7 +123,8 @@ KilnValue kiln_complex_format(KilnVm *vm, void *object, const KilnArg *args) {
     while (at < end && is_one_of(*at, "0123456789"))
         at++;
     if ((width < at && *width == '0') || (flags - spec.data == 2 && *spec.data == '0'))
-        kiln_raise(vm, &kiln_value_error, "Zero padding is not allowed in complex format specifier");
+        kiln_raise(vm, &kiln_value_error,
+                   "Zero padding is not allowed in complex format specifier");
     if (flags > spec.data && flags[-1] == '=')
         kiln_raise(vm, &kiln_value_error,
                    "'=' alignment flag is not allowed in complex format specifier");

@@ -75,11 +75,13 @@ class BaseExceptionGroup(BaseException):
                 raise ValueError(
                     f"Item {position} of second argument (exceptions) is not an exception")
         ordinary = all([isinstance(member, Exception) for member in members])
+        kind: Any = cls
         if not ordinary and issubclass(cls, Exception):
-            place = "an ExceptionGroup" if cls is ExceptionGroup else repr(cls.__name__)
+            place = "an ExceptionGroup" if kind is ExceptionGroup else repr(cls.__name__)
             raise TypeError(f"Cannot nest BaseExceptions in {place}")
-        self = BaseException.__new__(
-            ExceptionGroup if ordinary and cls is BaseExceptionGroup else cls, *args)
+        if ordinary and kind is BaseExceptionGroup:
+            kind = ExceptionGroup
+        self = BaseException.__new__(kind, *args)
         self._message, self._members = message, members
         return self
 

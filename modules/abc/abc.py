@@ -117,7 +117,7 @@ class ABCMeta(type):
         if not issubclass(subclass, cls):
             if issubclass(cls, subclass):
                 raise RuntimeError("Refusing to create an inheritance cycle")
-            registry = cls.__dict__.get("_abc_registry", ()) + (subclass,)
+            registry = cls.__dict__.get("_abc_registry", ()) + (subclass,)  # type: ignore
             type.__setattr__(cls, "_abc_registry", registry)
             if hasattr(cls, "__match_as__"):
                 _match_as(subclass, getattr(cls, "__match_as__"))

@@ -149,7 +149,8 @@ static KilnValue count_elements(KilnVm *vm, void *state, const KilnArg *args) {
     KilnValue operands[] = {NULL, kiln_int(vm, 0)};
     size_t mark = kiln_arena_save(vm);
     for (; (operands[0] = kiln_next(vm, source)); kiln_arena_restore(vm, mark))
-        kiln_set_item(vm, counts, operands[0], kiln_operate(vm, KILN_ADD, kiln_call(vm, get, 2, operands), one));
+        kiln_set_item(vm, counts, operands[0],
+                      kiln_operate(vm, KILN_ADD, kiln_call(vm, get, 2, operands), one));
     return KILN_NONE;
 }
 

@@ -225,7 +225,8 @@ static KilnValue deque_index(KilnVm *vm, void *object, const KilnArg *args) {
     KilnValue item = args[0].value;
     size_t start = clip(object, args[1].as_int);
     size_t stop = args[2].value ? clip(object, args[2].as_int) : SIZE_MAX;
-    return kiln_unsigned(vm, found(vm, find(vm, object, item, start, stop, &kiln_runtime_error), item));
+    return kiln_unsigned(vm,
+                         found(vm, find(vm, object, item, start, stop, &kiln_runtime_error), item));
 }
 
 static KilnValue deque_remove(KilnVm *vm, void *object, const KilnArg *args) {
@@ -236,7 +237,8 @@ static KilnValue deque_remove(KilnVm *vm, void *object, const KilnArg *args) {
 
 static KilnValue deque_count(KilnVm *vm, void *object, const KilnArg *args) {
     size_t count = 0, at = 0;
-    for (; (at = find(vm, object, args[0].value, at, SIZE_MAX, &kiln_runtime_error)) != SIZE_MAX; at++)
+    for (; (at = find(vm, object, args[0].value, at, SIZE_MAX, &kiln_runtime_error)) != SIZE_MAX;
+         at++)
         count++;
     return kiln_unsigned(vm, count);
 }

@@ -92,7 +92,7 @@ class _FromGenerator:
 
 
 def _came_back(raised: BaseException, thrown: BaseException, traceback: Any) -> bool:
-    """Whether a generator only passed on what was thrown into it, which then shows no sign of it."""
+    """Whether a generator only passed on what was thrown into it, and left no sign on it."""
     ends_iteration = isinstance(thrown, (StopIteration, StopAsyncIteration))
     if raised is thrown or (ends_iteration and isinstance(raised, RuntimeError)
                             and raised.__cause__ is thrown):
@@ -259,12 +259,12 @@ def _protocol(manager: Any, enter: str, leave: str, kind: str) -> tuple[Any, Any
 
 
 class _Unwinding:
-    """The exception in flight while a stack's exits run, chained as nested `with`s would have it."""
+    """The exception in flight while a stack's exits run, chained as by nested `with`s."""
 
     def __init__(self, details: tuple[Any, ...]) -> None:
         self.details = details
         self.original = details[1]
-        self.outer = sys.exception()  # type: ignore[attr-defined]
+        self.outer = sys.exception()
 
     def settle(self, suppressed: Any) -> None:
         if suppressed:

@@ -26,11 +26,11 @@ def _is_atom(kind: type) -> bool:
         (kind.__module__, kind.__name__) in _OPTIONAL_ATOMS)
 
 
-_ATOMS = {type(None), type(...), type(NotImplemented), bool, int, float, str, bytes, range,
-          property, type(len), type([].append), type(_is_atom), type(_is_atom.__code__)}
+_ATOMS: Any = {type(None), type(...), type(NotImplemented), bool, int, float, str, bytes, range,
+               property, type(len), type([].append), type(_is_atom), type(_is_atom.__code__)}
 # These go by name, so that copying does not link their modules.
 _OPTIONAL_ATOMS = (("builtins", "complex"), ("weakref", "ReferenceType"))
-_Method = type(_is_atom.__get__(0))  # type: ignore[attr-defined]
+_Method = type(_is_atom.__get__(0))
 
 
 def _reduce(original: Any) -> Any:
@@ -63,7 +63,7 @@ def _rebuild(original: Any, memo: Memo | None) -> Any:
         return original
     if not 2 <= len(recipe) <= 5:
         raise TypeError(f"__reduce__() gave {len(recipe)} items, where a copy takes 2 to 5")
-    make, args, state, items, pairs = *recipe, *[None] * (5 - len(recipe))
+    make, args, state, items, pairs = (recipe + (None,) * 3)[:5]
     result = make(*[part(arg) for arg in args])
     if memo is not None:
         memo[id(original)] = result

@@ -68,7 +68,9 @@ static KilnValue heapreplace(KilnVm *vm, void *state, const KilnArg *args) {
 static KilnValue heappushpop(KilnVm *vm, void *state, const KilnArg *args) {
     KilnValue heap = args[0].value, item = args[1].value;
     KilnValues all = kiln_items(vm, heap);
-    return all.count && kiln_compare(vm, KILN_LESS, all.items[0], item) ? replace_top(vm, heap, item) : item;
+    return all.count && kiln_compare(vm, KILN_LESS, all.items[0], item)
+               ? replace_top(vm, heap, item)
+               : item;
 }
 
 static KilnValue heapify(KilnVm *vm, void *state, const KilnArg *args) {

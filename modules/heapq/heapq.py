@@ -31,7 +31,7 @@ def merge(*iterables: Iterable[Any], key: Any = None, reverse: bool = False) -> 
         return _Descending(rank) if reverse else rank, order, item, source
 
     heap = []
-    for order, source in enumerate(map(iter, iterables)):
+    for order, source in enumerate([iter(each) for each in iterables]):
         for item in source:
             heap.append(entry(item, order, source))
             break
@@ -54,7 +54,7 @@ def _best(n: int, iterable: Iterable[Any], key: Any, reverse: bool) -> list[Any]
     most = 2 * n + 64
 
     def trim() -> None:
-        best.sort(key=lambda entry: entry[0], reverse=reverse)  # type: ignore[no-any-return]
+        best.sort(key=lambda entry: entry[0], reverse=reverse)
         del best[n:]
 
     trimmed = False

@@ -20,9 +20,9 @@ extern const KilnType kiln_io_base_type, kiln_io_file_type, kiln_io_text_type, k
     kiln_io_string_type, kiln_io_unsupported;
 
 // What `io` has on every board.
-#define PORTABLE_MEMBERS                                                                        \
-    KILN_CLASS(kiln_io_base_type), KILN_CLASS(kiln_io_bytes_type),                              \
-        KILN_CLASS(kiln_io_string_type), KILN_CLASS(kiln_io_unsupported),                       \
+#define PORTABLE_MEMBERS                                                                   \
+    KILN_CLASS(kiln_io_base_type), KILN_CLASS(kiln_io_bytes_type),                         \
+        KILN_CLASS(kiln_io_string_type), KILN_CLASS(kiln_io_unsupported),                  \
         KILN_CONSTANT("DEFAULT_BUFFER_SIZE", BUFSIZ), KILN_CONSTANT("SEEK_SET", SEEK_SET), \
         KILN_CONSTANT("SEEK_CUR", SEEK_CUR), KILN_CONSTANT("SEEK_END", SEEK_END)
 

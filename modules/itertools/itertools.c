@@ -66,9 +66,11 @@ static KilnValue count_next(KilnVm *vm, void *object) {
 
 static void count_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
     const Tool *self = object;
-    bool by_one = kiln_is_instance(self->extra, &kiln_int_type) && kiln_equal(vm, self->extra, kiln_int(vm, 1));
+    bool by_one = kiln_is_instance(self->extra, &kiln_int_type) &&
+                  kiln_equal(vm, self->extra, kiln_int(vm, 1));
     KilnValue name = class_name(vm, object);
-    kiln_write_format(out, by_one ? "%S(%R)" : "%S(%R, %R)", name, kiln_hold(vm, self->value), self->extra);
+    kiln_write_format(out, by_one ? "%S(%R)" : "%S(%R, %R)", name, kiln_hold(vm, self->value),
+                      self->extra);
 }
 
 static KilnValue count_reduce(KilnVm *vm, void *object, const KilnArg *args) {
@@ -108,7 +110,8 @@ static KilnValue repeat_length_hint(KilnVm *vm, void *object, const KilnArg *arg
 
 static KilnValue repeat_reduce(KilnVm *vm, void *object, const KilnArg *args) {
     const Tool *self = object;
-    return recipe(vm, object, self->limit < 0 ? 1 : 2, (KilnValue[]){self->value, kiln_int(vm, self->limit)});
+    return recipe(vm, object, self->limit < 0 ? 1 : 2,
+                  (KilnValue[]){self->value, kiln_int(vm, self->limit)});
 }
 
 // ---- cycle: `value` lists what has been seen ----------------------------------------------------
@@ -239,10 +242,12 @@ static KilnValue compress_next(KilnVm *vm, void *object) {
 static int64_t slice_bound(KilnVm *vm, KilnValue given, int64_t fallback, int64_t least) {
     if (!unless_none(given))
         return fallback;
-    KilnValue index = kiln_find_attr(vm, given, kiln_string(vm, "__index__")) ? kiln_exact_int(vm, given) : NULL;
+    KilnValue index =
+        kiln_find_attr(vm, given, kiln_string(vm, "__index__")) ? kiln_exact_int(vm, given) : NULL;
     if (!index || kiln_compare(vm, KILN_LESS, index, kiln_int(vm, least)) ||
         kiln_compare(vm, KILN_GREATER, index, kiln_int(vm, PTRDIFF_MAX)))
-        kiln_raise(vm, &kiln_value_error, "%s for islice() must be None or an integer: %d <= x <= sys.maxsize.",
+        kiln_raise(vm, &kiln_value_error,
+                   "%s for islice() must be None or an integer: %d <= x <= sys.maxsize.",
                    least ? "Step" : "Indices", (int)least);
     return kiln_to_int(vm, index);
 }
@@ -320,7 +325,8 @@ static KilnValue zip_longest_next(KilnVm *vm, void *object) {
 }
 
 #define ITERABLE KILN_ANY("iterable")
-#define WITH_FUNCTION KILN_MEMBERS(NEW(function_new, KILN_ANY("function"), ITERABLE, KILN_POSITIONAL))
+#define WITH_FUNCTION \
+    KILN_MEMBERS(NEW(function_new, KILN_ANY("function"), ITERABLE, KILN_POSITIONAL))
 
 // clang-format off
 static TOOL_TYPE(count, .print = count_print, .members = KILN_MEMBERS(

@@ -77,7 +77,8 @@ typedef struct {
 } Link;
 
 static KILN_TYPE(link_type, "itertools._link", Link, .sealed = true,
-                 .members = KILN_MEMBERS(KILN_HIDDEN_FIELD(Link, item), KILN_HIDDEN_FIELD(Link, next)));
+                 .members = KILN_MEMBERS(KILN_HIDDEN_FIELD(Link, item),
+                                         KILN_HIDDEN_FIELD(Link, next)));
 
 // A copy is a Tool, whose `value` is its place in the chain.
 static KilnValue tee_at(KilnVm *vm, const KilnType *type, KilnValue source, KilnValue link) {
@@ -127,10 +128,12 @@ KILN_TYPE(itertools_tee_type, "itertools._tee", Tool,
 KilnValue itertools_tee(KilnVm *vm, void *state, const KilnArg *args) {
     if (args[1].as_int < 0)
         kiln_raise(vm, &kiln_value_error, "n must be >= 0");
-    KilnValue copies = kiln_operate(vm, KILN_MULTIPLY, kiln_list(vm, 1, &args[0].value), kiln_int(vm, args[1].as_int));
+    KilnValue copies = kiln_operate(vm, KILN_MULTIPLY, kiln_list(vm, 1, &args[0].value),
+                                    kiln_int(vm, args[1].as_int));
     KilnValue copy = NULL;
     for (size_t i = 0; i < (size_t)args[1].as_int; i++) {
-        copy = copy ? tee_copy(vm, (void *)copy, NULL) : tee_new(vm, (void *)&itertools_tee_type, args);
+        copy = copy ? tee_copy(vm, (void *)copy, NULL)
+                    : tee_new(vm, (void *)&itertools_tee_type, args);
         kiln_list_store(vm, copies, i, copy);
     }
     return itertools_tuple(vm, copies);

@@ -16,7 +16,7 @@ void itertools_trace(KilnVm *vm, void *object);
 
 // TOOL_TYPE(name, entries...) defines itertools_NAME_type, given NAME_next(). The constructor is
 // `__new__`, so that a subclass need not call `__init__`.
-#define TOOL_TYPE(name, ...)                                                     \
+#define TOOL_TYPE(name, ...)                                                          \
     KILN_TYPE(itertools_##name##_type, "itertools." #name, Tool, .next = name##_next, \
               .trace = itertools_trace, __VA_ARGS__)
 #define NEW(...) KILN_METHOD("__new__", __VA_ARGS__)

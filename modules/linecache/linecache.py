@@ -22,7 +22,7 @@ def getlines(filename: str, module_globals: Any = None) -> list[str]:
             return []
         cache[filename] = sum(map(len, lines)), None, lines, filename
         _read.add(filename)
-    return cache[filename][2]  # type: ignore[no-any-return]
+    return cache[filename][2]
 
 
 def getline(filename: str, lineno: int, module_globals: Any = None) -> str:

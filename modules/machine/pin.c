@@ -259,7 +259,8 @@ static KilnValue pin_value(KilnVm *vm, void *object, const KilnArg *args) {
     }
     // An output reads back its latch, because not every chip can sense a line that it drives.
     bool is_output = machine_pin_config(pin).mode == MACHINE_OUT;
-    return checked(vm, object, kiln_int(vm, is_output ? machine_pin_latch(pin) : machine_pin_read(pin)));
+    return checked(vm, object,
+                   kiln_int(vm, is_output ? machine_pin_latch(pin) : machine_pin_read(pin)));
 }
 
 static KilnValue pin_on(KilnVm *vm, void *object, const KilnArg *args) {

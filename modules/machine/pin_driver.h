@@ -1,8 +1,8 @@
 // What lies under machine.Pin: the pins in ROM, and the seven functions that a chip supplies.
 //
 // pin.c does all that Python sees. It checks each setting against the pin's abilities first, so a
-// chip's driver never fails, and none meets a VM. The hardware holds all the state, which every VM shares.
-// A C module that requires `machine` may call the driver too.
+// chip's driver never fails, and none meets a VM. The hardware holds all the state, which every VM
+// shares. A C module that requires `machine` may call the driver too.
 #ifndef MACHINE_PIN_DRIVER_H
 #define MACHINE_PIN_DRIVER_H
 

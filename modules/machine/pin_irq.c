@@ -38,8 +38,8 @@ static void detach(void *object) {
 // Edges that have not been handled yet are forgotten.
 static void watch(KilnVm *vm, Irq *self, int64_t edges) {
     if (edges < 0 || edges > MACHINE_BOTH_EDGES)
-        kiln_raise(vm, &kiln_value_error, "invalid trigger %lld: use IRQ_RISING, IRQ_FALLING or both",
-                   (long long)edges);
+        kiln_raise(vm, &kiln_value_error,
+                   "invalid trigger %lld: use IRQ_RISING, IRQ_FALLING or both", (long long)edges);
     const MachinePin *pin = self->handler.pin;
     detach(self);
     while (kiln_take_signal(&self->event)) {
@@ -114,7 +114,8 @@ KilnValue machine_pin_irq(KilnVm *vm, void *object, const KilnArg *args) {
     if (callback && !kiln_is_callable(vm, callback))
         kiln_raise(vm, &kiln_type_error, "the handler must be callable or None, not %T", callback);
     if (is_given(args[WAKE].value))
-        kiln_raise(vm, &kiln_value_error, "wake must be None: there are no sleep modes to wake from");
+        kiln_raise(vm, &kiln_value_error,
+                   "wake must be None: there are no sleep modes to wake from");
     Irq *self = irq_of(vm, machine_to_pin(vm, object));
     if (!args[HANDLER].value && !args[TRIGGER].value)
         return kiln_value(self);

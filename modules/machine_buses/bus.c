@@ -24,7 +24,8 @@ void machine_wait_half_period(const Transfer *transfer) {
 uint32_t machine_to_rate(KilnVm *vm, KilnValue value, const char *name) {
     int64_t hertz = kiln_to_int(vm, value);
     if (hertz <= 0 || hertz > INT32_MAX)
-        kiln_raise(vm, &kiln_value_error, "%s must be positive, and below 2**31, not %R", name, value);
+        kiln_raise(vm, &kiln_value_error, "%s must be positive, and below 2**31, not %R", name,
+                   value);
     return (uint32_t)hertz;
 }
 

@@ -168,7 +168,8 @@ static void point_at(KilnVm *vm, Bus *bus, const I2c *self, const KilnArg *args)
     int64_t bits = args[PLACE_BITS].as_int;
     uint8_t place[4];
     if (bits < 8 || bits > 32 || bits % 8 ||
-        !kiln_int_to_bytes(vm, kiln_int(vm, args[PLACE].as_int), place, (size_t)bits / 8, false, false))
+        !kiln_int_to_bytes(vm, kiln_int(vm, args[PLACE].as_int), place, (size_t)bits / 8, false,
+                           false))
         kiln_raise(vm, &kiln_value_error, "addrsize must be 8, 16, 24 or 32, and hold memaddr");
     begin(vm, bus, self);
     require(bus, call_device(bus, args[ADDRESS].as_int, false), ENODEV);
@@ -184,7 +185,8 @@ static KilnValue i2c_readfrom_mem_into(KilnVm *vm, void *object, const KilnArg *
 
 static KilnValue i2c_readfrom_mem(KilnVm *vm, void *object, const KilnArg *args) {
     KilnBuffer buffer = machine_new_buffer(vm, args[DATA].as_int);
-    i2c_readfrom_mem_into(vm, object, (KilnArg[]){args[0], args[1], {.as_buffer = buffer}, args[3]});
+    i2c_readfrom_mem_into(vm, object,
+                          (KilnArg[]){args[0], args[1], {.as_buffer = buffer}, args[3]});
     return kiln_bytes(vm, buffer.data, buffer.size);
 }
 

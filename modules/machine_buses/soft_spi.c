@@ -121,9 +121,9 @@ static void spi_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind)
                       (unsigned)self->baudrate, self->polarity, self->phase, self->sck->name);
 }
 
-#define SETTINGS                                                                                \
+#define SETTINGS                                                                                 \
     KILN_OPTIONAL("baudrate"), KILN_KEYWORDS, KILN_OPTIONAL("polarity"), KILN_OPTIONAL("phase"), \
-        KILN_INT_OR("bits", 8), KILN_OPTIONAL("firstbit"), KILN_OPTIONAL("sck"),                \
+        KILN_INT_OR("bits", 8), KILN_OPTIONAL("firstbit"), KILN_OPTIONAL("sck"),                 \
         KILN_OPTIONAL("mosi"), KILN_OPTIONAL("miso")
 
 // clang-format off

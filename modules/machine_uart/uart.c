@@ -67,9 +67,10 @@ static KilnValue uart_init(KilnVm *vm, void *object, const KilnArg *args) {
     wanted.bits = (uint8_t)setting(vm, &args[BITS], "bits", wanted.bits, 5, 8);
     wanted.stop = (uint8_t)setting(vm, &args[STOP], "stop", wanted.stop, 1, 2);
     if (args[PARITY].value)
-        wanted.parity = args[PARITY].value == KILN_NONE
-                            ? MACHINE_NO_PARITY
-                            : (uint8_t)(MACHINE_EVEN + setting(vm, &args[PARITY], "parity", 0, 0, 1));
+        wanted.parity =
+            args[PARITY].value == KILN_NONE
+                ? MACHINE_NO_PARITY
+                : (uint8_t)(MACHINE_EVEN + setting(vm, &args[PARITY], "parity", 0, 0, 1));
     wanted.tx = is_given(args[TX].value) ? machine_to_pin(vm, args[TX].value) : wanted.tx;
     wanted.rx = is_given(args[RX].value) ? machine_to_pin(vm, args[RX].value) : wanted.rx;
     self->timeout_ms = setting(vm, &args[TIMEOUT], "timeout", self->timeout_ms, 0, INT32_MAX);
@@ -167,7 +168,8 @@ static KilnValue uart_readline(KilnVm *vm, void *object, const KilnArg *args) {
 
 static KilnValue uart_readinto(KilnVm *vm, void *object, const KilnArg *args) {
     KilnBuffer buffer = args[0].as_buffer;
-    uint64_t limit = (uint64_t)args[1].as_int < buffer.size ? (uint64_t)args[1].as_int : buffer.size;
+    uint64_t limit =
+        (uint64_t)args[1].as_int < buffer.size ? (uint64_t)args[1].as_int : buffer.size;
     KilnWriter out;
     kiln_writer_open(vm, &out);
     read_some(&out, open_uart(vm, object), limit, -1);
@@ -215,9 +217,9 @@ static KilnValue uart_flush(KilnVm *vm, void *object, const KilnArg *args) {
     return KILN_NONE;
 }
 
-#define SETTINGS                                                                                  \
-    KILN_OPTIONAL("baudrate"), KILN_OPTIONAL("bits"), KILN_OPTIONAL("parity"),                    \
-        KILN_OPTIONAL("stop"), KILN_KEYWORDS, KILN_OPTIONAL("tx"), KILN_OPTIONAL("rx"),           \
+#define SETTINGS                                                                        \
+    KILN_OPTIONAL("baudrate"), KILN_OPTIONAL("bits"), KILN_OPTIONAL("parity"),          \
+        KILN_OPTIONAL("stop"), KILN_KEYWORDS, KILN_OPTIONAL("tx"), KILN_OPTIONAL("rx"), \
         KILN_OPTIONAL("timeout"), KILN_OPTIONAL("timeout_char"), KILN_OPTIONAL("rxbuf")
 
 // clang-format off

@@ -1,2 +1,3 @@
-metadata(version="0.1.0", description="What MicroPython's programs expect to import.", license="MIT")
+metadata(version="0.1.0", description="What MicroPython's programs expect to import.",
+         license="MIT")
 native("micropython.c")

@@ -17,8 +17,11 @@ static void run_scheduled(KilnVm *vm, void *pair) {
 
 static KilnValue schedule(KilnVm *vm, void *state, const KilnArg *args) {
     KilnValue pair = kiln_tuple(vm, 2, (KilnValue[]){args[0].value, args[1].value});
-    KilnTask task = {
-        .name = "scheduled", .run = run_scheduled, .data = (void *)pair, .keep = pair, .once = true};
+    KilnTask task = {.name = "scheduled",
+                     .run = run_scheduled,
+                     .data = (void *)pair,
+                     .keep = pair,
+                     .once = true};
     kiln_start_task(vm, &task);
     return KILN_NONE;
 }

@@ -57,7 +57,8 @@ static KilnValue itemgetter_call(KilnVm *vm, void *object, const KilnArg *args) 
 static KilnValue attrgetter_new(KilnVm *vm, void *type, const KilnArg *args) {
     KilnValues given = args[0].as_rest;
     Getter *self = getter_new(vm, type, given);
-    KilnValue paths = kiln_list(vm, 0, NULL), split = kiln_get_attr(vm, kiln_value(&kiln_str_type), "split");
+    KilnValue paths = kiln_list(vm, 0, NULL),
+              split = kiln_get_attr(vm, kiln_value(&kiln_str_type), "split");
     for (size_t i = 0; i < given.count; i++) {
         if (!kiln_is_instance(given.items[i], &kiln_str_type))
             kiln_raise(vm, &kiln_type_error, "attribute name must be a string");

@@ -121,8 +121,8 @@ static void study_start(Program *program, bool uses_groups) {
 }
 
 void re_place_guards(KilnVm *vm, Program *program, size_t size) {
-    Survey survey = {program->code, kiln_memory(vm, size / sizeof(Instruction) * sizeof(int32_t)), 0,
-                     kiln_memory(vm, size / 32 + sizeof(uint32_t))};
+    Survey survey = {program->code, kiln_memory(vm, size / sizeof(Instruction) * sizeof(int32_t)),
+                     0, kiln_memory(vm, size / 32 + sizeof(uint32_t))};
     bool uses_groups = false;
     for (const Instruction *pc = program->code; pc->op != OP_SUCCEED; pc = after(pc)) {
         uses_groups |= pc->op == OP_REFERENCE || pc->op == OP_IF;

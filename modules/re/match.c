@@ -118,7 +118,8 @@ static KilnValue match_groups(KilnVm *vm, void *object, const KilnArg *args) {
 
 static KilnValue match_groupdict(KilnVm *vm, void *object, const KilnArg *args) {
     KilnValue result = kiln_dict(vm), name, group;
-    for (size_t position = 0; kiln_dict_next(vm, pattern_of(object)->names, &position, &name, &group);)
+    for (size_t position = 0;
+         kiln_dict_next(vm, pattern_of(object)->names, &position, &name, &group);)
         kiln_dict_set(vm, result, name, text_of(vm, object, group, or_none(args[0].value)));
     return result;
 }
@@ -127,11 +128,13 @@ static KilnValue index_of(KilnVm *vm, const Match *match, const uint32_t *edges,
     if (edges[1] == UNSET)
         return kiln_int(vm, -1);
     bool is_str = pattern_of(match)->is_str;
-    return kiln_int(vm, (int64_t)(is_str ? kiln_str_index(vm, match->string, edges[side]) : edges[side]));
+    return kiln_int(
+        vm, (int64_t)(is_str ? kiln_str_index(vm, match->string, edges[side]) : edges[side]));
 }
 
 static KilnValue span_of(KilnVm *vm, const Match *match, const uint32_t *edges) {
-    return kiln_tuple(vm, 2, (KilnValue[]){index_of(vm, match, edges, 0), index_of(vm, match, edges, 1)});
+    return kiln_tuple(vm, 2,
+                      (KilnValue[]){index_of(vm, match, edges, 0), index_of(vm, match, edges, 1)});
 }
 
 static KilnValue match_start(KilnVm *vm, void *object, const KilnArg *args) {
@@ -173,7 +176,8 @@ static KilnValue get_lastindex(KilnVm *vm, void *object) {
 static KilnValue get_lastgroup(KilnVm *vm, void *object) {
     const Match *match = object;
     KilnValue name, group;
-    for (size_t position = 0; kiln_dict_next(vm, pattern_of(match)->names, &position, &name, &group);)
+    for (size_t position = 0;
+         kiln_dict_next(vm, pattern_of(match)->names, &position, &name, &group);)
         if (kiln_to_int(vm, group) == match->last_group)
             return name;
     return KILN_NONE;
@@ -187,7 +191,9 @@ static void match_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kin
 
 KilnValue re_brief_repr(KilnVm *vm, KilnValue value, size_t most) {
     KilnValue repr = kiln_repr(vm, value);
-    return kiln_length(vm, repr) > most ? kiln_substring(vm, repr, 0, kiln_str_offset(vm, repr, most)) : repr;
+    return kiln_length(vm, repr) > most
+               ? kiln_substring(vm, repr, 0, kiln_str_offset(vm, repr, most))
+               : repr;
 }
 
 KilnValue re_itself(KilnVm *vm, void *object, const KilnArg *args) {

@@ -22,7 +22,8 @@ void re_matcher_open(KilnVm *vm, Matcher *m, const Program *program, const void 
     m->stack_end = m->stack + sizeof m->first_stack / sizeof *m->stack;
     kiln_writer_open(vm, &m->spill);
     size_t needed = program->registers * sizeof *m->registers;
-    m->registers = needed > sizeof m->first_registers ? kiln_memory(vm, needed) : m->first_registers;
+    m->registers =
+        needed > sizeof m->first_registers ? kiln_memory(vm, needed) : m->first_registers;
     m->registers += program->registers - 2 * program->groups;
 }
 
@@ -174,7 +175,8 @@ static bool is_at(const Matcher *m, const Instruction *anchor, Place at) {
     default: break;
     }
     bool unicode = anchor->operand;
-    bool before = at > m->text && re_is_word(m->vm, character_at(m, previous_place(m, at)), unicode);
+    bool before =
+        at > m->text && re_is_word(m->vm, character_at(m, previous_place(m, at)), unicode);
     bool after = at < m->end && re_is_word(m->vm, character_at(m, at), unicode);
     return m->text != m->end && (before != after) == (anchor->mode == AT_BOUNDARY);
 }
@@ -249,8 +251,9 @@ static bool attempt(Matcher *m, Place start, bool to_end, bool must_advance) {
             at = pc->mode == LAZY ? shortest : skip_set(m, set_of(run), shortest, spare);
             spend(m, (size_t)(at - shortest) + run->least);
             if (pc->mode != POSSESSIVE) {
-                choice = (Choice){(int32_t)((const char *)pc - (const char *)code), offset_of(m, at),
-                                  pc->mode == LAZY ? spare : offset_of(m, shortest)};
+                choice =
+                    (Choice){(int32_t)((const char *)pc - (const char *)code), offset_of(m, at),
+                             pc->mode == LAZY ? spare : offset_of(m, shortest)};
                 goto end_run;
             }
             pc = re_ahead(pc, pc->operand);
@@ -302,7 +305,8 @@ static bool attempt(Matcher *m, Place start, bool to_end, bool must_advance) {
                 pc = re_ahead(loop + 1, sizeof(Split) + sizeof(Instruction));
             } else {
                 // A turn that matched nothing is the last.
-                bool done = registers[index] >= loop->most || registers[index + 1] == offset_of(m, at);
+                bool done =
+                    registers[index] >= loop->most || registers[index + 1] == offset_of(m, at);
                 pc = re_ahead(pc, done ? pc->operand : (int)sizeof *loop);
             }
             continue;

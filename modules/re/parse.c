@@ -57,7 +57,8 @@ static void *insert(Parser *parser, size_t offset, Opcode op, unsigned mode, siz
 
 static size_t emit(Parser *parser, Opcode op, unsigned mode, int32_t operand) {
     size_t offset = parser->code.size;
-    kiln_write(&parser->code, &(Instruction){(uint8_t)op, (uint8_t)mode, operand}, sizeof(Instruction));
+    kiln_write(&parser->code, &(Instruction){(uint8_t)op, (uint8_t)mode, operand},
+               sizeof(Instruction));
     return offset;
 }
 
@@ -335,14 +336,17 @@ static unsigned read_flags(Parser *parser, const char *closers, const char *miss
         if (flag == FLAG_LOCALE && reader->is_str)
             reject(parser, reader->at, "bad inline flags: cannot use 'L' flag with a str pattern");
         if (flag == FLAG_UNICODE && !reader->is_str)
-            reject(parser, reader->at, "bad inline flags: cannot use 'u' flag with a bytes pattern");
+            reject(parser, reader->at,
+                   "bad inline flags: cannot use 'u' flag with a bytes pattern");
         if ((flag & FLAGS_OF_ALPHABET) && (flags & FLAGS_OF_ALPHABET & ~flag))
             reject(parser, reader->at, "bad inline flags: flags 'a', 'u' and 'L' are incompatible");
     }
     int next = re_peek(reader);
     if (next <= 0 || !strchr(closers, next) || !(flags || adding))
         reject(parser, reader->at,
-               re_is_letter(next) ? "unknown flag" : flags ? missing : "missing flag");
+               re_is_letter(next) ? "unknown flag"
+               : flags            ? missing
+                                  : "missing flag");
     return flags;
 }
 
@@ -384,7 +388,8 @@ static Width parse_group(Parser *parser) {
         if (re_accept(reader, '<'))
             return parse_named_capture(parser, opening);
         if (re_accept(reader, '='))
-            return emit_reference(parser, group_named(parser, read_group_name(parser, ')'), name), name);
+            return emit_reference(parser, group_named(parser, read_group_name(parser, ')'), name),
+                                  name);
     } else {
         bool behind = re_accept(reader, '<');
         if (re_accept(reader, '=') || re_accept(reader, '!'))

@@ -24,16 +24,19 @@ static size_t offset_in(KilnVm *vm, const Subject *subject, size_t index) {
 static void open_walk(KilnVm *vm, Walk *walk, const Pattern *pattern, size_t start, size_t end) {
     walk->next = start;
     walk->was_empty = false;
-    re_matcher_open(vm, &walk->matcher, &pattern->program, walk->subject.data, end, walk->subject.wide);
+    re_matcher_open(vm, &walk->matcher, &pattern->program, walk->subject.data, end,
+                    walk->subject.wide);
 }
 
 // Opens a walk on the arguments `string`, `pos` and `endpos`.
 static Window open_window(KilnVm *vm, Walk *walk, const Pattern *pattern, const KilnArg *args) {
     const Subject *subject = &walk->subject;
     walk->subject = re_subject_for(vm, pattern, args[0].value);
-    size_t length = subject->wide ? kiln_str_index(vm, subject->value, subject->size) : subject->size;
+    size_t length =
+        subject->wide ? kiln_str_index(vm, subject->value, subject->size) : subject->size;
     Window window = {clamp(&args[1], 0, length), clamp(&args[2], length, length)};
-    open_walk(vm, walk, pattern, offset_in(vm, subject, window.pos), offset_in(vm, subject, window.endpos));
+    open_walk(vm, walk, pattern, offset_in(vm, subject, window.pos),
+              offset_in(vm, subject, window.endpos));
     return window;
 }
 
@@ -56,7 +59,8 @@ static const uint32_t *advance(Walk *walk, Goal goal) {
 static KilnValue find_one(KilnVm *vm, const Pattern *pattern, const KilnArg *args, Goal goal) {
     Walk walk;
     Window window = open_window(vm, &walk, pattern, args);
-    return advance(&walk, goal) ? re_match_new(&walk.matcher, pattern, args[0].value, window) : KILN_NONE;
+    return advance(&walk, goal) ? re_match_new(&walk.matcher, pattern, args[0].value, window)
+                                : KILN_NONE;
 }
 
 KilnValue re_search(KilnVm *vm, void *pattern, const KilnArg *args) {
@@ -120,9 +124,11 @@ static void write_returned(KilnWriter *out, const Pattern *pattern, KilnValue re
     kiln_write(out, text.data, text.size);
 }
 
-static KilnValue substitute(KilnVm *vm, const Pattern *pattern, const KilnArg *args, int64_t *done) {
+static KilnValue substitute(KilnVm *vm, const Pattern *pattern, const KilnArg *args,
+                            int64_t *done) {
     KilnValue replacement = args[0].value;
-    KilnValue template = kiln_is_callable(vm, replacement) ? NULL : re_parse_template(vm, pattern, replacement);
+    KilnValue template =
+        kiln_is_callable(vm, replacement) ? NULL : re_parse_template(vm, pattern, replacement);
     Walk walk;
     Window window = open_whole(vm, &walk, pattern, args[1].value);
     const Subject *subject = &walk.subject;
@@ -172,7 +178,8 @@ static KilnValue scan(KilnVm *vm, Scanner *self, Goal goal, KilnValue fallback) 
     const Pattern *pattern = (const Pattern *)self->pattern;
     Walk walk;
     walk.subject = re_subject(vm, self->string);
-    open_walk(vm, &walk, pattern, self->next, self->end < walk.subject.size ? self->end : walk.subject.size);
+    open_walk(vm, &walk, pattern, self->next,
+              self->end < walk.subject.size ? self->end : walk.subject.size);
     walk.was_empty = self->was_empty;
     bool found = advance(&walk, goal);
     self->next = found ? walk.next : SIZE_MAX;

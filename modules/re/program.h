@@ -1,12 +1,12 @@
 // A compiled regular expression: a program for a backtracking machine.
 //
 // The machine reads the subject's bytes in place, UTF-8 for a str, so a position is an offset. It
-// has registers, for the edges of groups and the counts of loops, and a stack in the heap. The stack
-// holds the choices that remain and the old values of registers, so going back to a choice also
-// undoes all that was done since.
+// has registers, for the edges of groups and the counts of loops, and a stack in the heap. The
+// stack holds the choices that remain and the old values of registers, so going back to a choice
+// also undoes all that was done since.
 //
-// Instructions are structs of differing sizes, end to end. Jumps are relative, which lets the parser
-// put an instruction in front of code that it has already written.
+// Instructions are structs of differing sizes, end to end. Jumps are relative, which lets the
+// parser put an instruction in front of code that it has already written.
 #ifndef RE_PROGRAM_H
 #define RE_PROGRAM_H
 

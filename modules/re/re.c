@@ -14,7 +14,8 @@ static Pattern *pattern_for(KilnVm *vm, State *state, KilnValue source, int64_t 
     const KilnType *type = kiln_type_of(source);
     if (type == &re_pattern_type) {
         if (flags)
-            kiln_raise(vm, &kiln_value_error, "cannot process flags argument with a compiled pattern");
+            kiln_raise(vm, &kiln_value_error,
+                       "cannot process flags argument with a compiled pattern");
         return (Pattern *)source;
     }
     if (!kiln_is_instance(source, &kiln_str_type) && !kiln_is_instance(source, &kiln_bytes_type))
@@ -29,7 +30,8 @@ static Pattern *pattern_for(KilnVm *vm, State *state, KilnValue source, int64_t 
     KilnValue pattern = kiln_dict_get(vm, cache, key);
     if (!pattern) {
         pattern = kiln_value(re_compile(vm, source, (unsigned)flags));
-        if (kiln_length(vm, cache) >= MOST_CACHED && kiln_dict_next(vm, cache, &(size_t){0}, &oldest, &unused))
+        if (kiln_length(vm, cache) >= MOST_CACHED &&
+            kiln_dict_next(vm, cache, &(size_t){0}, &oldest, &unused))
             kiln_dict_remove(vm, cache, oldest);
         kiln_dict_set(vm, cache, key, pattern);
     }
@@ -46,9 +48,9 @@ static KilnValue purge(KilnVm *vm, void *state, const KilnArg *args) {
 }
 
 // Defines the function that calls a method with the `count` arguments between pattern and flags.
-#define FORWARD(name, count)                                                              \
-    static KilnValue name(KilnVm *vm, void *state, const KilnArg *args) {                 \
-        return forward(vm, state, args, count, re_##name);                                \
+#define FORWARD(name, count)                                              \
+    static KilnValue name(KilnVm *vm, void *state, const KilnArg *args) { \
+        return forward(vm, state, args, count, re_##name);                \
     }
 
 static KilnValue forward(KilnVm *vm, State *state, const KilnArg *args, size_t count,
@@ -81,7 +83,8 @@ static KilnValue escape(KilnVm *vm, void *state, const KilnArg *args) {
 
 #define FLAGS KILN_INT_OR("flags", 0)
 #define SUBJECT KILN_ANY("pattern"), KILN_ANY("string")
-#define REPLACEMENT KILN_ANY("pattern"), KILN_ANY("repl"), KILN_ANY("string"), KILN_INT_OR("count", 0)
+#define REPLACEMENT \
+    KILN_ANY("pattern"), KILN_ANY("repl"), KILN_ANY("string"), KILN_INT_OR("count", 0)
 
 // clang-format off
 KILN_MODULE(re, .state_size = sizeof(State), .members = KILN_MEMBERS(

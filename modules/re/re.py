@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-__all__ = [
-    "match", "fullmatch", "search", "sub", "subn", "split", "findall", "finditer", "compile",
-    "purge", "escape", "error", "Pattern", "Match", "A", "I", "L", "M", "S", "X", "U", "ASCII",
-    "IGNORECASE", "LOCALE", "MULTILINE", "DOTALL", "VERBOSE", "UNICODE", "NOFLAG", "RegexFlag",
-]
+__all__ = """match fullmatch search sub subn split findall finditer compile purge escape error
+    Pattern Match A I L M S X U ASCII IGNORECASE LOCALE MULTILINE DOTALL VERBOSE UNICODE NOFLAG
+    RegexFlag""".split()
 
 _NAMES = ((256, "ASCII"), (2, "IGNORECASE"), (4, "LOCALE"), (32, "UNICODE"), (8, "MULTILINE"),
           (16, "DOTALL"), (64, "VERBOSE"))

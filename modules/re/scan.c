@@ -6,8 +6,8 @@
 enum { MOST_GROUPS = INT32_MAX / 2 };
 
 Reader re_reader(KilnVm *vm, const Subject *source) {
-    return (Reader){vm, source->value, source->data, source->data, source->data + source->size,
-                    source->is_str};
+    return (Reader){
+        vm, source->value, source->data, source->data, source->data + source->size, source->is_str};
 }
 
 uint32_t re_take(Reader *reader) {
@@ -46,7 +46,8 @@ KilnValue re_read_name(Reader *reader, char closer, const char *noun) {
     if (end == start || start == reader->end)
         re_reject(reader, start, "missing %S name", kiln_string(reader->vm, noun));
     if (!end)
-        re_reject(reader, start, "missing %S, unterminated name", kiln_text(reader->vm, &closer, 1));
+        re_reject(reader, start, "missing %S, unterminated name",
+                  kiln_text(reader->vm, &closer, 1));
     reader->at = end;
     KilnValue name = re_text_since(reader, start);
     reader->at++;

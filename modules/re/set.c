@@ -16,7 +16,8 @@ static const struct {
 bool re_is_word(KilnVm *vm, uint32_t character, bool unicode) {
     if (character < 0x80)
         return re_is_letter((int)character) || re_is_digit((int)character) || character == '_';
-    return unicode && (kiln_character_properties(vm, character) & (KILN_IS_ALPHA | KILN_IS_NUMERIC));
+    return unicode &&
+           (kiln_character_properties(vm, character) & (KILN_IS_ALPHA | KILN_IS_NUMERIC));
 }
 
 uint32_t re_fold(KilnVm *vm, uint32_t character, Folding folding) {
@@ -56,7 +57,8 @@ bool re_set_has(KilnVm *vm, const Set *set, uint32_t character) {
                  (set->folded && is_in_ranges(set, re_fold(vm, character, FOLD_UNICODE)));
     for (unsigned class = CLASS_DIGIT; !found && class <= set->classes; class <<= 2) {
         if (set->classes & 3 * class)
-            found = set->classes & (is_of_class(vm, class, character, set->unicode) ? class : 2 * class);
+            found = set->classes &
+                    (is_of_class(vm, class, character, set->unicode) ? class : 2 * class);
     }
     return found != set->negated;
 }
@@ -68,7 +70,9 @@ static Set *set_of(const SetBuilder *builder) {
 }
 
 Folding re_folding(unsigned flags) {
-    return !(flags & FLAG_IGNORECASE) ? FOLD_NOTHING : flags & FLAG_UNICODE ? FOLD_UNICODE : FOLD_ASCII;
+    return !(flags & FLAG_IGNORECASE) ? FOLD_NOTHING
+           : flags & FLAG_UNICODE     ? FOLD_UNICODE
+                                      : FOLD_ASCII;
 }
 
 SetBuilder re_set_open(KilnWriter *code, unsigned flags, bool is_str) {

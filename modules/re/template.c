@@ -18,7 +18,8 @@ static uint32_t read_bracketed_group(Reader *reader, const Pattern *pattern, con
 // Writes what an escape that is no group stands for. An unknown one stands for itself.
 static void write_escape(Reader *reader, KilnWriter *out) {
     const char *backslash = reader->at - 1;
-    int character = re_is_digit(re_peek(reader)) ? (int)re_read_octal(reader) : re_read_control(reader);
+    int character =
+        re_is_digit(re_peek(reader)) ? (int)re_read_octal(reader) : re_read_control(reader);
     if (character < 0 && re_is_letter(re_peek(reader))) {
         reader->at++;
         re_reject_since(reader, backslash, "bad escape %S");

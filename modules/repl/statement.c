@@ -44,12 +44,13 @@ static void scan(Scanner *scanner, const char *at, const char *end) {
 }
 
 static bool starts_block(const char *text, const char *end) {
-    static const char keywords[] = "if\0for\0while\0try\0with\0def\0class\0async\0";
+    static const char *const keywords[] = {"if",   "for", "while", "try",
+                                           "with", "def", "class", "async"};
     size_t size = 0;
     while (text + size < end && repl_is_in_name(text[size]))
         size++;
-    for (const char *word = keywords; *word; word += strlen(word) + 1)
-        if (strlen(word) == size && memcmp(word, text, size) == 0)
+    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
+        if (strlen(keywords[i]) == size && memcmp(keywords[i], text, size) == 0)
             return true;
     return text < end && *text == '@';
 }

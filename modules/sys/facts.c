@@ -27,11 +27,16 @@ KilnValue kiln_sys_own_version(KilnVm *vm, void *state) {
 }
 
 KilnValue kiln_sys_float_info(KilnVm *vm, void *state) {
-    KilnValue items[] = {kiln_float(vm, DBL_MAX),     kiln_int(vm, DBL_MAX_EXP),
-                         kiln_int(vm, DBL_MAX_10_EXP), kiln_float(vm, DBL_MIN),
-                         kiln_int(vm, DBL_MIN_EXP),   kiln_int(vm, DBL_MIN_10_EXP),
-                         kiln_int(vm, DBL_DIG),       kiln_int(vm, DBL_MANT_DIG),
-                         kiln_float(vm, DBL_EPSILON), kiln_int(vm, FLT_RADIX),
+    KilnValue items[] = {kiln_float(vm, DBL_MAX),
+                         kiln_int(vm, DBL_MAX_EXP),
+                         kiln_int(vm, DBL_MAX_10_EXP),
+                         kiln_float(vm, DBL_MIN),
+                         kiln_int(vm, DBL_MIN_EXP),
+                         kiln_int(vm, DBL_MIN_10_EXP),
+                         kiln_int(vm, DBL_DIG),
+                         kiln_int(vm, DBL_MANT_DIG),
+                         kiln_float(vm, DBL_EPSILON),
+                         kiln_int(vm, FLT_RADIX),
                          kiln_int(vm, 1)};
     return kiln_named_tuple(vm, &float_type, items);
 }
@@ -43,7 +48,8 @@ KilnValue kiln_sys_int_info(KilnVm *vm, void *state) {
 
 KilnValue kiln_sys_hash_info(KilnVm *vm, void *state) {
     int width = 8 * sizeof(intptr_t);
-    KilnValue items[] = {kiln_int(vm, width), kiln_int(vm, (INT64_C(1) << (width == 64 ? 61 : 31)) - 1),
+    KilnValue items[] = {kiln_int(vm, width),
+                         kiln_int(vm, (INT64_C(1) << (width == 64 ? 61 : 31)) - 1),
                          kiln_int(vm, 314159), kiln_int(vm, 0), kiln_int(vm, 1000003)};
     return kiln_named_tuple(vm, &hash_type, items);
 }

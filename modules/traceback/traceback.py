@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-__all__ = """extract_stack extract_tb format_exception format_exception_only format_list format_stack
-    format_tb print_exc format_exc print_exception print_stack print_tb clear_frames FrameSummary
-    StackSummary TracebackException walk_stack walk_tb print_list""".split()
+__all__ = """extract_stack extract_tb format_exception format_exception_only format_list
+    format_stack format_tb print_exc format_exc print_exception print_stack print_tb clear_frames
+    FrameSummary StackSummary TracebackException walk_stack walk_tb print_list""".split()
 
 _ABSENT: Any = object()
 _REPEATS_SHOWN = 3
@@ -99,7 +99,8 @@ class StackSummary(list):  # type: ignore[type-arg]
     def format(self) -> list[str]:
         runs: list[tuple[Any, list[str]]] = []  # of frames at one place
         for frame in self:
-            text, place = self.format_frame_summary(frame), (frame.filename, frame.lineno, frame.name)
+            text, place = self.format_frame_summary(frame), (frame.filename, frame.lineno,
+                                                             frame.name)
             if text is not None:
                 if not runs or runs[-1][0] != place:
                     runs.append((place, []))
@@ -116,7 +117,7 @@ class StackSummary(list):  # type: ignore[type-arg]
 
 def _text_of(value: Any, what: str, convert: Any = str) -> str:
     try:
-        return convert(value)  # type: ignore[no-any-return]
+        return convert(value)
     except BaseException:
         return f"<{what} {convert.__name__}() failed>"
 
@@ -135,7 +136,8 @@ class TracebackException:
 
     def __init__(self, exc_type: Any, exc_value: Any, exc_traceback: Any, *,
                  limit: int | None = None, lookup_lines: bool = True, capture_locals: bool = False,
-                 compact: bool = False, max_group_width: int = 15, max_group_depth: int = 10) -> None:
+                 compact: bool = False, max_group_width: int = 15,
+                 max_group_depth: int = 10) -> None:
         options = dict(limit=limit, lookup_lines=lookup_lines, capture_locals=capture_locals)
         seen = {id(exc_value)}
         unlinked = [(self, exc_value)]  # A chain may be longer than the recursion limit.
@@ -183,7 +185,8 @@ class TracebackException:
         return cls(type(exc), exc, exc.__traceback__, *args, **kwargs)
 
     def __eq__(self, other: object) -> bool:
-        return vars(self) == vars(other) if isinstance(other, TracebackException) else NotImplemented
+        return vars(self) == vars(other) if isinstance(other,  # type: ignore[return-value]
+                                                       TracebackException) else NotImplemented
 
     def __str__(self) -> str:
         return self._str
@@ -206,13 +209,15 @@ class TracebackException:
         kind, notes = self.exc_type, self.__notes__
         title = "None" if kind is None else kind.__qualname__
         if kind is not None and kind.__module__ not in ("__main__", "builtins"):
-            title = f"{kind.__module__ if isinstance(kind.__module__, str) else '<unknown>'}.{title}"
+            home = kind.__module__ if isinstance(kind.__module__, str) else "<unknown>"
+            title = f"{home}.{title}"
         if kind is not None and issubclass(kind, SyntaxError):
             yield from self._format_syntax_error(title)
         else:
             yield f"{title}: {self._str}\n" if self._str else f"{title}\n"
         if isinstance(notes, (list, tuple)):
-            yield from [line + "\n" for note in notes for line in _text_of(note, "note").split("\n")]
+            yield from [line + "\n" for note in notes
+                        for line in _text_of(note, "note").split("\n")]
         elif notes is not None:
             yield _text_of(notes, "__notes__", repr)
 
@@ -227,7 +232,8 @@ class TracebackException:
         if depth > self.max_group_depth:
             yield f"{margin}| ... (max_group_depth is {self.max_group_depth})\n"
             return
-        for count, text in enumerate(_indented(self._format_alone("Exception Group "), margin + "| ")):
+        for count, text in enumerate(_indented(self._format_alone("Exception Group "),
+                                               margin + "| ")):
             yield text.replace("|", "+", 1) if depth == 1 and count == 0 and self.stack else text
         shown = self.exceptions[:self.max_group_width]
         hidden = len(self.exceptions) - len(shown)
@@ -299,7 +305,7 @@ def print_exception(exc: Any, /, value: Any = _ABSENT, tb: Any = _ABSENT, limit:
 
 
 def format_exc(limit: int | None = None, chain: bool = True) -> str:
-    return "".join(format_exception(*sys.exc_info(), limit=limit, chain=chain))
+    return "".join(format_exception(*sys.exc_info(), limit=limit, chain=chain))  # type: ignore
 
 
 def print_exc(limit: int | None = None, file: Any = None, chain: bool = True) -> None:

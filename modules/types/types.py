@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def _generate() -> Iterator[object]:
+def _generate() -> Iterator[None]:
     yield
 
 
-async def _generate_later() -> AsyncIterator[object]:
+async def _generate_later() -> AsyncIterator[None]:
     yield
 
 
@@ -36,7 +36,7 @@ def _catch() -> Any:
 
 
 def _coroutine_type() -> type:
-    coroutine = _wait()
+    coroutine = _wait()  # noqa: F821
     coroutine.close()
     return type(coroutine)
 
@@ -56,7 +56,7 @@ GeneratorType = type(_generate())
 CoroutineType = _coroutine_type()
 AsyncGeneratorType = type(_generate_later())
 BuiltinFunctionType = type(len)
-BuiltinMethodType = type([].append)
+BuiltinMethodType: type = type([0].append)
 WrapperDescriptorType = type(object.__init__)
 MethodWrapperType = type(object().__str__)
 MethodDescriptorType = type(str.join)

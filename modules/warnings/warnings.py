@@ -28,7 +28,8 @@ _log: list[WarningMessage] | None = None
 class WarningMessage:
     def __init__(self, message: Any, category: type, filename: str, lineno: int, file: Any = None,
                  line: str | None = None, source: Any = None) -> None:
-        self.message, self.category, self.filename, self.lineno = message, category, filename, lineno
+        self.message, self.category = message, category
+        self.filename, self.lineno = filename, lineno
         self.file, self.line, self.source = file, line, source
 
     def __str__(self) -> str:
@@ -98,7 +99,8 @@ def resetwarnings() -> None:
 
 
 def _matches(pattern: Any, text: str) -> bool:
-    return pattern is None or bool(pattern == text if isinstance(pattern, str) else pattern.match(text))
+    return pattern is None or bool(pattern == text if isinstance(pattern, str)
+                                   else pattern.match(text))
 
 
 def _action_for(text: str, category: type, module: str, lineno: int) -> Any:

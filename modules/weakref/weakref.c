@@ -37,7 +37,8 @@ static KilnValue ref_new(KilnVm *vm, void *object, const KilnArg *args) {
                    args[0].value);
     Ref *self = kiln_new(vm, object);
     self->callback = args[1].value == KILN_NONE ? NULL : args[1].value;
-    KilnValue on_death = self->callback ? kiln_load_attr(vm, kiln_value(self), KILN_SYM(_died)) : NULL;
+    KilnValue on_death =
+        self->callback ? kiln_load_attr(vm, kiln_value(self), KILN_SYM(_died)) : NULL;
     self->weak = kiln_weak(vm, args[0].value, on_death);
     return kiln_value(self);
 }

@@ -11,7 +11,7 @@
 
 // What the stack must still hold when the VM's check of it has just passed: the deepest call that
 // does not check, then raising RecursionError, and an interrupt on top.
-enum { STACK_RESERVE = 1280 };
+enum { STACK_RESERVE = 1920 };
 
 // As a shell reports a segmentation fault.
 enum { STATUS_FAULT = 139 };

@@ -25,8 +25,8 @@ void kn_gen_attribute(Emitter *emitter, Opcode opcode, unsigned a, unsigned obje
                       const Str *name);
 // Jumps if the truth of `test` is `when`.
 void kn_gen_branch(Emitter *emitter, const Node *test, bool when, Label *to);
-// Awaits the top temporary, or yields from it, after `prepare`. The result takes its place. `method`
-// is the name of the special method that gave it, or NULL.
+// Awaits the top temporary, or yields from it, after `prepare`. The result takes its place.
+// `method` is the name of the special method that gave it, or NULL.
 void kn_gen_delegate(Emitter *emitter, Intrinsic prepare, const Str *method);
 // Yields the value of a node, or None; R[to] = what is sent.
 void kn_gen_yield(Emitter *emitter, const Node *value, unsigned to);

@@ -245,8 +245,9 @@ static unsigned gen_value(Emitter *emitter, const Node *node, unsigned to) {
     case NODE_YIELD_FROM:
     case NODE_AWAIT:
         reg = kn_gen_push(emitter, node->first);
-        kn_gen_delegate(emitter, node->kind == NODE_AWAIT ? INTRINSIC_AWAITABLE
-                                                          : INTRINSIC_YIELD_FROM_ITERATOR, NULL);
+        kn_gen_delegate(
+            emitter, node->kind == NODE_AWAIT ? INTRINSIC_AWAITABLE : INTRINSIC_YIELD_FROM_ITERATOR,
+            NULL);
         return reg;
     default: kn_reject_here(emitter, "can't use starred expression here");
     }

@@ -1,5 +1,5 @@
-// Generates `match` statements. What a pattern captures waits in temporaries, and is bound only when
-// the whole pattern has matched.
+// Generates `match` statements. What a pattern captures waits in temporaries, and is bound only
+// when the whole pattern has matched.
 #include "compiler/gen.h"
 
 typedef struct Capture {
@@ -54,7 +54,8 @@ static void gen_capture(Case *self, const Node *node, unsigned subject, Label *f
         return;
     Capture *capture = *locate(self, node->second);
     if (capture->taken)
-        kn_reject_name(compiler, node->offset, "multiple assignments to name '%S' in pattern", name);
+        kn_reject_name(compiler, node->offset, "multiple assignments to name '%S' in pattern",
+                       name);
     capture->taken = true;
     kn_emit_move(self->emitter, capture->reg, subject);
 }
@@ -199,7 +200,9 @@ static void gen_pattern(Case *self, const Node *pattern, unsigned subject, Label
     emitter->offset = pattern->offset;
     switch (pattern->kind) {
     case NODE_CAPTURE: gen_capture(self, pattern, subject, fail, must_be_refutable); break;
-    case NODE_ALTERNATIVES: gen_alternatives(self, pattern, subject, fail, must_be_refutable); break;
+    case NODE_ALTERNATIVES:
+        gen_alternatives(self, pattern, subject, fail, must_be_refutable);
+        break;
     case NODE_SEQUENCE: gen_sequence(self, pattern->first, subject, fail); break;
     case NODE_MAPPING:
     case NODE_INSTANCE: gen_record(self, pattern, subject, fail); break;

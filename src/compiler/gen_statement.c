@@ -100,7 +100,7 @@ static void gen_import(Emitter *emitter, const Node *alias) {
 
 static void gen_import_from(Emitter *emitter, const Node *node) {
     unsigned module = kn_gen_import(emitter, node->name, node->number,
-                                  kn_nodes_names(emitter->compiler, node->second));
+                                    kn_nodes_names(emitter->compiler, node->second));
     if (!node->second->second) {
         kn_push_copy(emitter, 0);
         kn_emit_intrinsic(emitter, INTRINSIC_IMPORT_STAR, module);

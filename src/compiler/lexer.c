@@ -284,7 +284,8 @@ static TokenKind scan_word(Lexer *lexer) {
         bool first = next == word;
         if (c < 0x80)
             next++;
-        else if (!(first ? kn_is_identifier_start : kn_is_identifier_part)(lexer->compiler->vm, kn_utf8_next(&next)))
+        else if (!(first ? kn_is_identifier_start : kn_is_identifier_part)(lexer->compiler->vm,
+                                                                           kn_utf8_next(&next)))
             reject_character(lexer);
         lexer->position = (uint32_t)(next - text);
     }

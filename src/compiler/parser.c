@@ -65,7 +65,8 @@ void kn_parse_stuck(Parser *parser) {
 
 const Str *kn_token_name(Parser *parser, Token token) {
     Compiler *compiler = parser->compiler;
-    const Str *name = kn_pool_intern(compiler, compiler->text + token.start, token.end - token.start);
+    const Str *name =
+        kn_pool_intern(compiler, compiler->text + token.start, token.end - token.start);
     if (name->size == name->length)
         return name;
     name = kn_normalize_name(compiler->vm, name);

@@ -106,7 +106,8 @@ static Node *parse_except(Parser *parser) {
         if (kn_accept(parser, TOKEN_AS))
             node->second = kn_parse_name(parser);
     }
-    node->third = kn_parse_block(parser, node->op ? "'except*' statement" : "'except' statement", node->offset);
+    node->third = kn_parse_block(parser, node->op ? "'except*' statement" : "'except' statement",
+                                 node->offset);
     return node;
 }
 

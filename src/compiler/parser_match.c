@@ -41,7 +41,8 @@ static Node *parse_signed(Parser *parser) {
     kn_take(parser);
     node->second = parse_number(parser);
     if (!kn_node_is_imaginary(node->second))
-        kn_parse_error(parser, node->second->offset, "imaginary number required in complex literal");
+        kn_parse_error(parser, node->second->offset,
+                       "imaginary number required in complex literal");
     return node;
 }
 

@@ -79,7 +79,8 @@ static uint32_t read_named(Literal *literal) {
         reject(literal, "(unicode error) malformed \\N character escape");
     const char *name = literal->at + 2;
     KilnVm *vm = literal->text.vm;
-    int32_t code_point = kiln_character_named(vm, kiln_value(kn_str_new(vm, name, (size_t)(close - name))));
+    int32_t code_point =
+        kiln_character_named(vm, kiln_value(kn_str_new(vm, name, (size_t)(close - name))));
     if (code_point < 0)
         reject(literal, "(unicode error) unknown Unicode character name");
     literal->at = close + 1;

@@ -117,6 +117,10 @@ void kn_release_chunk(KilnVm *vm, Chunk *chunk) {
 
 void kn_set_threshold(Heap *heap) {
     size_t garbage = heap->used > LEAST_GARBAGE ? heap->used : LEAST_GARBAGE;
+    // Each round of allocation leaves survivors all over what it used. So a buffer is collected
+    // long before it is full, which keeps the end of it in one piece for large blocks.
+    size_t quarter = (heap->capacity - heap->used) / 4 + SMALLEST_CHUNK;
+    garbage = heap->fixed && quarter < garbage ? quarter : garbage;
     heap->threshold = heap->paused ? SIZE_MAX : heap->used + garbage;
 }
 
@@ -137,6 +141,18 @@ static KN_NOINLINE bool make_room(KilnVm *vm, size_t size) {
     return false;
 }
 
+// In a buffer, a large block comes from the far end of the best fit, whose rest does not become the
+// run. So the small blocks stay together, and do not break up the room that large ones need.
+static KN_NOINLINE KilnObject *take_large(KilnVm *vm, size_t size) {
+    Heap *heap = &vm->heap;
+    kn_retire_run(heap);
+    if (!make_room(vm, size))
+        return NULL;
+    KilnObject *block = (KilnObject *)(heap->end -= size);
+    kn_retire_run(heap);
+    return block;
+}
+
 void *kn_try_allocate(KilnVm *vm, const void *type, size_t size) {
     Heap *heap = &vm->heap;
     if (KN_UNLIKELY(size > HEAP_MAX_SIZE))
@@ -148,6 +164,9 @@ void *kn_try_allocate(KilnVm *vm, const void *type, size_t size) {
     if (allowed && bin < HEAP_EXACT_CLASSES && heap->free[bin]) {
         block = (KilnObject *)heap->free[bin];
         heap->free[bin] = heap->free[bin]->next;
+    } else if (heap->fixed && bin >= HEAP_EXACT_CLASSES) {
+        if (!(block = take_large(vm, size)))
+            return NULL;
     } else {
         if ((!allowed || size > (size_t)(heap->end - heap->next)) && !make_room(vm, size))
             return NULL;

@@ -16,7 +16,8 @@
 
 KN_NORETURN void kn_raise_briefly(KilnVm *vm, const KilnType *type);
 #if KILN_OPTION_BRIEF
-#define kiln_raise(vm, type, ...) (true ? kn_raise_briefly(vm, type) : kiln_raise(vm, type, __VA_ARGS__))
+#define kiln_raise(vm, type, ...) \
+    (true ? kn_raise_briefly(vm, type) : kiln_raise(vm, type, __VA_ARGS__))
 #endif
 
 typedef struct CacheEntry CacheEntry;

@@ -219,8 +219,9 @@ const KilnMember *const kn_exception_members = KILN_MEMBERS(
     PLAIN_EXCEPTIONS(MEMBER) KILN_CLASS(kiln_base_exception), KILN_CLASS(kiln_key_error),
     KILN_CLASS(kiln_stop_iteration), KILN_CLASS(kiln_system_exit), KILN_CLASS(kiln_import_error),
     KILN_CLASS(kiln_os_error), KILN_CLASS(kiln_syntax_error), KILN_CLASS(kn_unicode_decode_error),
-    KILN_CLASS(kn_unicode_encode_error), KILN_CLASS(kn_unicode_translate_error), KILN_CLASS(kiln_attribute_error), KILN_CLASS(kn_name_error), KILN_OBJECT("IOError", &kiln_os_error),
-    KILN_OBJECT("EnvironmentError", &kiln_os_error));
+    KILN_CLASS(kn_unicode_encode_error), KILN_CLASS(kn_unicode_translate_error),
+    KILN_CLASS(kiln_attribute_error), KILN_CLASS(kn_name_error),
+    KILN_OBJECT("IOError", &kiln_os_error), KILN_OBJECT("EnvironmentError", &kiln_os_error));
 
 const KilnType *kn_errno_type(int number) {
     static const struct {

@@ -203,7 +203,7 @@ DETAILED(kiln_attribute_error, "AttributeError", kiln_exception,
                       DETAIL("name", MISSING_NAME), DETAIL("obj", MISSING_FROM)));
 
 static const KilnMember codec_members[] = {
-    INIT(codec_error_init),          KILN_METHOD("__str__", codec_error_str),
+    INIT(codec_error_init),         KILN_METHOD("__str__", codec_error_str),
     DETAIL("encoding", CODEC_NAME), DETAIL("object", CODEC_OBJECT),
     DETAIL("start", CODEC_START),   DETAIL("end", CODEC_END),
     DETAIL("reason", CODEC_REASON), KILN_END};

@@ -3,9 +3,9 @@
 #include "object/dict.h"
 #include "object/function.h"
 #include "object/member.h"
-#include "object/str.h"
 #include "object/module.h"
 #include "object/sequence.h"
+#include "object/str.h"
 
 #include <string.h>
 

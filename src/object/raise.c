@@ -129,7 +129,8 @@ void kiln_raise(KilnVm *vm, const KilnType *type, const char *format, ...) {
 }
 
 void kn_raise_briefly(KilnVm *vm, const KilnType *type) {
-    kiln_raise(vm, type, "(this image had no room for the reason; the same code on a host gives it)");
+    kiln_raise(vm, type,
+               "(this image had no room for the reason; the same code on a host gives it)");
 }
 
 typedef struct Failure {

@@ -38,8 +38,9 @@ typedef struct Turn {
 static void run_turn(KilnVm *vm, void *data) {
     Turn *turn = data;
     Generator *generator = turn->step->generator;
-    turn->suspended = turn->thrown ? kn_throw_into(vm, generator, turn->thrown, false, &turn->result)
-                                   : kn_resume(vm, generator, turn->sent, &turn->result);
+    turn->suspended = turn->thrown
+                          ? kn_throw_into(vm, generator, turn->thrown, false, &turn->result)
+                          : kn_resume(vm, generator, turn->sent, &turn->result);
 }
 
 // Returns true if the generator awaits `*result`, and false if that is the value of the step.
@@ -97,7 +98,8 @@ static bool send_to_step(KilnVm *vm, void *object, KilnValue sent, KilnValue *re
     if (generator->flags & CLOSED)
         kiln_raise_value(vm, kiln_value(&kn_stop_async_iteration));
     if (sent != KILN_NONE)
-        kiln_raise(vm, &kiln_runtime_error, "can't send non-None value to a just-started coroutine");
+        kiln_raise(vm, &kiln_runtime_error,
+                   "can't send non-None value to a just-started coroutine");
     generator->flags |= step->kind == STEP_CLOSE ? CLOSED : 0;
     return take_turn(vm, (Turn){.step = step, .thrown = step->value}, result);
 }

@@ -26,9 +26,11 @@ const char *kn_generator_noun(const Generator *generator) {
 KilnValue kn_generator_new(KilnVm *vm, const Frame *frame, size_t count) {
     const Code *code = frame->function->code;
     bool awaits = code->flags & CODE_COROUTINE, both = awaits && (code->flags & CODE_GENERATOR);
-    const KilnType *type = both ? kn_async_generators.type : awaits ? &kn_coroutine_type : &kn_generator_type;
-    Generator *generator =
-        kn_allocate(vm, type, sizeof *generator + (code->register_count + both) * sizeof(KilnValue));
+    const KilnType *type = both     ? kn_async_generators.type
+                           : awaits ? &kn_coroutine_type
+                                    : &kn_generator_type;
+    Generator *generator = kn_allocate(
+        vm, type, sizeof *generator + (code->register_count + both) * sizeof(KilnValue));
     generator->function = frame->function;
     generator->module = frame->module;
     generator->pc = code->instructions;
@@ -140,7 +142,8 @@ static void suspend(void *generator) {
     ((Generator *)generator)->state = GENERATOR_SUSPENDED;
 }
 
-bool kn_throw_into(KilnVm *vm, Generator *generator, KilnValue thrown, bool closing, KilnValue *result) {
+bool kn_throw_into(KilnVm *vm, Generator *generator, KilnValue thrown, bool closing,
+                   KilnValue *result) {
     Delegation to = {.delegate = kn_delegate_of(generator), .thrown = thrown, .closing = closing};
     if (to.delegate) {
         KilnCleanup cleanup;
@@ -162,8 +165,10 @@ bool kn_throw_into(KilnVm *vm, Generator *generator, KilnValue thrown, bool clos
 
 static void throw_exit(KilnVm *vm, void *generator) {
     KilnValue result;
-    if (kn_throw_into(vm, generator, kn_exception_new(vm, &kn_generator_exit, 0, NULL), true, &result))
-        kiln_raise(vm, &kiln_runtime_error, "%s ignored GeneratorExit", kn_generator_noun(generator));
+    if (kn_throw_into(vm, generator, kn_exception_new(vm, &kn_generator_exit, 0, NULL), true,
+                      &result))
+        kiln_raise(vm, &kiln_runtime_error, "%s ignored GeneratorExit",
+                   kn_generator_noun(generator));
 }
 
 void kn_close_generator(KilnVm *vm, Generator *generator) {
@@ -200,11 +205,12 @@ KilnValue kn_awaitable(KilnVm *vm, KilnValue value, const Str *method) {
     }
     KilnValue iterator = kn_call_special(vm, value, SYM(__await__), 0, NULL);
     if (!iterator && method)
-        kiln_raise(vm, &kiln_type_error,
-                   method == SYM(__anext__)
-                       ? "'async for' received an invalid object from %S: %T"
-                       : "'async with' received an object from %S that does not implement __await__: %T",
-                   method, value);
+        kiln_raise(
+            vm, &kiln_type_error,
+            method == SYM(__anext__)
+                ? "'async for' received an invalid object from %S: %T"
+                : "'async with' received an object from %S that does not implement __await__: %T",
+            method, value);
     if (!iterator)
         kiln_raise(vm, &kiln_type_error, "object %T can't be used in 'await' expression", value);
     if (!kn_has_special(vm, iterator, SYM(__next__)))

@@ -98,12 +98,13 @@ KilnValue kn_generator_frame(KilnVm *vm, void *object);
 KilnValue kn_generator_delegate(KilnVm *vm, void *object);
 
 // What every kind has.
-#define GENERATOR_PROPERTIES(prefix, delegate) \
+#define GENERATOR_PROPERTIES(prefix, delegate)                           \
     KILN_PROPERTY("__name__", kn_generator_name, kn_generator_set_name), \
-    KILN_PROPERTY("__qualname__", kn_generator_qualified_name, kn_generator_set_qualified_name), \
-    KILN_PROPERTY(prefix "_code", kn_generator_code, NULL), \
-    KILN_PROPERTY(prefix "_frame", kn_generator_frame, NULL), \
-    KILN_PROPERTY(prefix delegate, kn_generator_delegate, NULL)
+        KILN_PROPERTY("__qualname__", kn_generator_qualified_name,       \
+                      kn_generator_set_qualified_name),                  \
+        KILN_PROPERTY(prefix "_code", kn_generator_code, NULL),          \
+        KILN_PROPERTY(prefix "_frame", kn_generator_frame, NULL),        \
+        KILN_PROPERTY(prefix delegate, kn_generator_delegate, NULL)
 
 // ---- async_generator.c --------------------------------------------------------------------------
 

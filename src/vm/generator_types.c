@@ -50,7 +50,8 @@ KilnValue kn_thrown(KilnVm *vm, const KilnArg *args) {
 
 static KilnValue generator_throw(KilnVm *vm, void *object, const KilnArg *args) {
     KilnValue result;
-    return kn_yielded_or_stop(vm, kn_throw_into(vm, object, kn_thrown(vm, args), true, &result), &result);
+    return kn_yielded_or_stop(vm, kn_throw_into(vm, object, kn_thrown(vm, args), true, &result),
+                              &result);
 }
 
 static KilnValue generator_close(KilnVm *vm, void *object, const KilnArg *args) {
@@ -116,7 +117,8 @@ KilnValue kn_generator_delegate(KilnVm *vm, void *object) {
 }
 
 void kn_generator_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
-    kiln_write_format(out, "<%T object %S at %p>", object, kn_generator_qualified_name(vm, object), object);
+    kiln_write_format(out, "<%T object %S at %p>", object, kn_generator_qualified_name(vm, object),
+                      object);
 }
 
 static void generator_trace(KilnVm *vm, void *object) {
@@ -124,11 +126,11 @@ static void generator_trace(KilnVm *vm, void *object) {
     kn_mark_values(vm, generator->registers, generator->function->code->register_count);
 }
 
-#define RESUMABLE_MEMBERS(prefix, delegate) \
-    KILN_METHOD("send", generator_send, KILN_ANY("value")), \
+#define RESUMABLE_MEMBERS(prefix, delegate)                      \
+    KILN_METHOD("send", generator_send, KILN_ANY("value")),      \
         KILN_METHOD("throw", generator_throw, THROW_PARAMETERS), \
-        KILN_METHOD("close", generator_close), \
-        KILN_PROPERTY(prefix "_running", get_running, NULL), \
+        KILN_METHOD("close", generator_close),                   \
+        KILN_PROPERTY(prefix "_running", get_running, NULL),     \
         KILN_PROPERTY(prefix "_suspended", get_suspended, NULL), \
         GENERATOR_PROPERTIES(prefix, delegate)
 

@@ -299,9 +299,9 @@ void kn_import_star(KilnVm *vm, KilnValue module, KilnValue namespace) {
     for (size_t i = 0; i < names->count; i++, kn_arena_reset(vm, mark)) {
         const Str *name = kn_attribute_name(vm, names->items[i]);
         // A C module may list a name that it lacks in this product.
-        KilnValue value = all                     ? kn_get_attr(vm, module, name)
+        KilnValue value = all                    ? kn_get_attr(vm, module, name)
                           : name->text[0] != '_' ? kn_find_attr(vm, module, name)
-                                                  : NULL;
+                                                 : NULL;
         if (value)
             kn_set_name(vm, namespace, name, value);
     }

@@ -50,8 +50,9 @@ void kn_warn_at(KilnVm *vm, const KilnType *category, const Str *message, const 
             file_name = running->code->unit->file_name;
             line = kn_frame_line(vm->frame);
         }
-        const Str *text = kn_str_printf(vm, "%s:%u: %s: %S\n", file_name ? kn_str_string(vm, file_name) : "sys",
-                                        (unsigned)line, kn_type_name(category), message);
+        const Str *text =
+            kn_str_printf(vm, "%s:%u: %s: %S\n", file_name ? kn_str_string(vm, file_name) : "sys",
+                          (unsigned)line, kn_type_name(category), message);
         kn_write_stream(vm, KILN_STDERR, text->text, text->size);
     }
 }

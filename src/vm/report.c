@@ -76,9 +76,8 @@ static void write_traceback(KilnWriter *out, const Traceback *entry, const char 
         for (; entry && entry->function->code == code && entry->line == first->line;
              entry = entry->next)
             if (count++ < MOST_REPEATS)
-                kiln_write_format(out, "  File \"%S\", line %zu, in %S\n",
-                                  code->unit->file_name, (size_t)entry->line,
-                                  code->name);
+                kiln_write_format(out, "  File \"%S\", line %zu, in %S\n", code->unit->file_name,
+                                  (size_t)entry->line, code->name);
         if (count > MOST_REPEATS)
             kiln_write_format(out, "  [Previous line repeated %zu more time%s]\n",
                               count - MOST_REPEATS, count == MOST_REPEATS + 1 ? "" : "s");

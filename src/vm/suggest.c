@@ -20,7 +20,9 @@ static unsigned edit_distance(const Str *from, const Str *to) {
         row[0] += EDIT_COST;
         for (size_t j = 0; j < to->size; j++) {
             int difference = from->text[i] ^ to->text[j];
-            unsigned replaced = diagonal + (!difference ? 0 : difference == 0x20 ? CASE_COST : EDIT_COST);
+            unsigned replaced = diagonal + (!difference          ? 0
+                                            : difference == 0x20 ? CASE_COST
+                                                                 : EDIT_COST);
             diagonal = row[j + 1];
             row[j + 1] = (uint8_t)least(replaced, least(row[j], diagonal) + EDIT_COST);
         }

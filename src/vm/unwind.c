@@ -54,8 +54,8 @@ static void leave_generator(KilnVm *vm, Generator *generator) {
     KilnValue error = vm->roots.error;
     if (kiln_is_instance(error, &kiln_stop_iteration) ||
         (kn_is_async_generator(generator) && kiln_is_instance(error, &kn_stop_async_iteration))) {
-        KilnValue message = kiln_value(kn_str_printf(vm, "%s raised %s", kn_generator_noun(generator),
-                                                     kn_native_of(error)->name));
+        KilnValue message = kiln_value(kn_str_printf(
+            vm, "%s raised %s", kn_generator_noun(generator), kn_native_of(error)->name));
         vm->roots.error = kn_exception_new(vm, &kiln_runtime_error, 1, &message);
         kn_set_cause(vm->roots.error, error);
         ((Exception *)vm->roots.error)->context = error;

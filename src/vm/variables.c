@@ -108,8 +108,8 @@ KilnValue kn_locals_of(KilnVm *vm, const Function *function, const KilnValue *re
     Dict *locals = kn_dict_new(vm);
     size_t in_registers = code->names->count - code->upvalue_count;
     for (size_t i = 0; i < code->names->count; i++) {
-        KilnValue value = i < in_registers
-? registers[i] : kiln_value(kn_upvalues(function)[i - in_registers]);
+        KilnValue value =
+            i < in_registers ? registers[i] : kiln_value(kn_upvalues(function)[i - in_registers]);
         if (value && kn_is(value, &kn_cell_type))
             value = ((const Cell *)value)->value;
         if (value)

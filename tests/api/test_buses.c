@@ -102,7 +102,8 @@ static void watch_clock(MachinePinHandler *handler, unsigned edge) {
         if (eeprom.clocks == 9 && (eeprom.bits & 1))
             eeprom.phase = IDLE;
         eeprom.clocks %= 9;
-        pull_data(eeprom.phase == READING && !(eeprom.memory[eeprom.pointer] << eeprom.clocks & 0x80));
+        pull_data(eeprom.phase == READING &&
+                  !(eeprom.memory[eeprom.pointer] << eeprom.clocks & 0x80));
     }
 }
 
@@ -116,7 +117,8 @@ static void i2c_talks_to_an_eeprom(void **state) {
     RUN(vm, "bus.writeto_mem(0x50, 16, b'\\x00\\xffkiln')");
     assert_memory_equal(eeprom.memory + 16, "\x00\xFFkiln", 6);
     EXPECT(vm, "bus.readfrom_mem(0x50, 17, 3), bus.readfrom(0x50, 2)", "(b'\\xffki', b'ln')");
-    EXPECT(vm, "bus.writeto(0x50, b'\\xeeabcd'), bus.writevto(0x50, [b'\\0', b'', b'xy'])", "(3, 3)");
+    EXPECT(vm, "bus.writeto(0x50, b'\\xeeabcd'), bus.writevto(0x50, [b'\\0', b'', b'xy'])",
+           "(3, 3)");
     RUN(vm, "two = bytearray(2); bus.writeto(0x50, b'\\xee', False); bus.readfrom_into(0x50, two)");
     EXPECT(vm, "two", "bytearray(b'ab')");
     RUN(vm, "bus.start(); bus.write(b'\\xa0\\0'); bus.start(); bus.write(b'\\xa1')\n"
@@ -156,7 +158,8 @@ static void spi_talks_to_a_shift_register_in_every_mode(void **state) {
         shifter.sampling_edge = mode == 0 || mode == 3 ? MACHINE_RISING : MACHINE_FALLING;
         assert_int_equal(machine_pin_attach(&clock), 0);
         RUN(vm, "data = bytearray(b'\\x81bc'); bus.write(b'a'); bus.write_readinto(data, data)");
-        EXPECT(vm, "data, bus.read(2, 0x21), Pin(0)() == polarity", "(bytearray(b'a\\x81b'), b'c!', True)");
+        EXPECT(vm, "data, bus.read(2, 0x21), Pin(0)() == polarity",
+               "(bytearray(b'a\\x81b'), b'c!', True)");
         RUN(vm, "bus.init(firstbit=SoftSPI.LSB); bus.write(b'\\x03')");
         assert_int_equal(shifter.bits, 0xC0);
         machine_pin_detach(&clock);

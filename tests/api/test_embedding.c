@@ -172,7 +172,8 @@ static void the_arena_and_keep_hold_values(void **state) {
 }
 
 static void say_goodbye(KilnVm *vm, void *word) {
-    kiln_call_method(vm, kiln_import(vm, "builtins"), "print", 1, &(KilnValue){kiln_string(vm, word)});
+    kiln_call_method(vm, kiln_import(vm, "builtins"), "print", 1,
+                     &(KilnValue){kiln_string(vm, word)});
 }
 
 static void callbacks_run_at_exit_latest_first(void **state) {
@@ -198,8 +199,9 @@ static void an_interrupt_stops_a_loop(void **state) {
 
 static void what_is_not_linked_says_so(void **state) {
     KilnVm *vm = *state;
-    EXPECT(vm, "'\\u0561'.upper()",
-           "NotImplementedError: the properties of U+0561 need require(\"unicode\") in the manifest");
+    EXPECT(
+        vm, "'\\u0561'.upper()",
+        "NotImplementedError: the properties of U+0561 need require(\"unicode\") in the manifest");
     assert_non_null(strstr(shown(vm, "(-8) ** 0.5"), "require(\"cmath\")"));
 }
 

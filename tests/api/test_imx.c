@@ -24,7 +24,7 @@ void machine_restore_interrupts(unsigned state) {
 }
 
 void cpu_attach(int number, void (*handler)(int number)) {
-    assert_int_equal(number, 98);
+    assert_in_range(number, 98, 99);
     interrupt = handler;
 }
 
@@ -49,7 +49,8 @@ static void each_pull_has_its_bits(void **state) {
 
 static void each_drive_has_its_bits(void **state) {
     for (int drive = 0; drive < MACHINE_DRIVE_COUNT; drive++) {
-        machine_pin_configure(&pin, (MachinePinConfig){.mode = MACHINE_OUT, .drive = (uint8_t)drive});
+        machine_pin_configure(&pin,
+                              (MachinePinConfig){.mode = MACHINE_OUT, .drive = (uint8_t)drive});
         assert_int_equal(iomux[PAD] >> 3 & 7, drive == MACHINE_DRIVE_OFF ? 0 : drive + 1);
         assert_int_equal(gpio.gdir, 1 << 3);
     }

@@ -17,13 +17,14 @@ static void step(KilnVm *vm, char module, char phase) {
         kiln_raise(vm, &kiln_value_error, "as planned");
 }
 
-#define HOOK(name, phase, letter)                            \
+#define HOOK(name, phase, letter)                         \
     static void name##_##phase(KilnVm *vm, void *state) { \
-        step(vm, #name[0], letter);                          \
+        step(vm, #name[0], letter);                       \
     }
 #define HOOKS(name) \
     HOOK(name, init, 'i') HOOK(name, start, 's') HOOK(name, stop, 'x') HOOK(name, final, 'f')
-#define HOOKED(name) .init = name##_init, .start = name##_start, .stop = name##_stop, .final = name##_final
+#define HOOKED(name) \
+    .init = name##_init, .start = name##_start, .stop = name##_stop, .final = name##_final
 
 HOOKS(apex)
 HOOKS(middle)

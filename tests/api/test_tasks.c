@@ -131,7 +131,8 @@ static void a_periodic_task_does_not_drift(void **state) {
     static uint64_t runs;
     static atomic_int real_time_runs;
     assert_int_equal(kiln_protect(vm, go_virtual, NULL), KILN_OK);
-    start(vm, (KilnTask){.name = "work", .period_ns = 10 * KILN_MS, .run = work_for_4_ms, .data = &runs});
+    start(vm, (KilnTask){
+                  .name = "work", .period_ns = 10 * KILN_MS, .run = work_for_4_ms, .data = &runs});
     start(vm, (KilnTask){.name = "tick",
                          .period_ns = KILN_MS,
                          .real_time = count_in_real_time,
@@ -144,7 +145,9 @@ static void a_periodic_task_does_not_drift(void **state) {
 
 static void a_real_time_task_runs_while_the_vm_does_not(void **state) {
     static atomic_int runs;
-    start(*state, (KilnTask){.name = "tick", .period_ns = KILN_MS, .real_time = count_in_real_time,
+    start(*state, (KilnTask){.name = "tick",
+                             .period_ns = KILN_MS,
+                             .real_time = count_in_real_time,
                              .data = &runs});
     while (runs < 5)
         poll(NULL, 0, 1);
@@ -169,7 +172,8 @@ static void a_host_polls_from_its_own_loop(void **state) {
     assert_int_equal(heard, 1);
     assert_int_equal(poll(&wakeup, 1, 0), 0);
 
-    start(vm, (KilnTask){.name = "tick", .period_ns = 2 * KILN_MS, .run = count_run, .data = &ticks});
+    start(vm,
+          (KilnTask){.name = "tick", .period_ns = 2 * KILN_MS, .run = count_run, .data = &ticks});
     assert_true(kiln_next_deadline(vm) <= kiln_now(vm) + 2 * KILN_MS);
     while (ticks < 3) {
         assert_int_equal(poll(&wakeup, 1, -1), 1);
@@ -213,12 +217,16 @@ static void release(void *bytes, void *block, size_t size) {
 static void closing_with_live_tasks_leaks_nothing(void **state) {
     static KilnEvent event;
     static atomic_int real_time_runs;
-    int runs = 0, threads = count_entries("/proc/self/task"), files = count_entries("/proc/self/fd");
+    int runs = 0, threads = count_entries("/proc/self/task"),
+        files = count_entries("/proc/self/fd");
     size_t bytes = 0;
     const KilnTask tasks[] = {
         {.name = "event", .event = &event, .run = count_run, .data = &runs},
         {.name = "periodic", .period_ns = 100 * KILN_US, .run = count_run, .data = &runs},
-        {.name = "real", .period_ns = 100 * KILN_US, .real_time = count_in_real_time, .data = &real_time_runs},
+        {.name = "real",
+         .period_ns = 100 * KILN_US,
+         .real_time = count_in_real_time,
+         .data = &real_time_runs},
         {.name = "sleeper", .thread = sleep_until_asked, .data = &event},
         {.name = "poller", .thread = poll_until_asked},
     };

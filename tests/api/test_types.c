@@ -149,8 +149,9 @@ static KILN_TYPE(countdown_type, "Countdown", Countdown, .sealed = true, .next =
 static KilnValue describe(KilnVm *vm, void *state, const KilnArg *args) {
     KilnWriter out;
     kiln_writer_open(vm, &out);
-    kiln_write_format(&out, "%s %s %zu %d %S", args[0].as_string, args[1].value ? "given" : "absent",
-                      args[2].as_rest.count, args[3].as_bool, args[4].value ? args[4].value : KILN_NONE);
+    kiln_write_format(&out, "%s %s %zu %d %S", args[0].as_string,
+                      args[1].value ? "given" : "absent", args[2].as_rest.count, args[3].as_bool,
+                      args[4].value ? args[4].value : KILN_NONE);
     return kiln_writer_str(&out);
 }
 
@@ -204,7 +205,8 @@ static KilnVm *with_shapes(void **state) {
 static void a_type_has_members_of_every_kind(void **state) {
     KilnVm *vm = with_shapes(state);
     EXPECT(vm, "v, str(v), v(), v.sum(), v.x, v.z", "(Vector(1, 2, 3), '1 2 3', 3.0, 3.0, 1, 3)");
-    EXPECT(vm, "Vector.zero(), v.axes(), Vector.HUGE == -2 ** 63", "(Vector(0, 0, 0), 'xyz', True)");
+    EXPECT(vm, "Vector.zero(), v.axes(), Vector.HUGE == -2 ** 63",
+           "(Vector(0, 0, 0), 'xyz', True)");
     EXPECT(vm, "Vector.units.INCH, v.units.NAME, Vector", "(25.4, 'mm', <class 'shapes.Vector'>)");
     RUN(vm, "v.x = 7; v.scale = 2; v.level = 255");
     EXPECT(vm, "v(), v.level, v.on_change", "(24.0, 255, None)");
@@ -240,7 +242,8 @@ static void arguments_are_bound_as_declared(void **state) {
     EXPECT(vm, "Vector(1, 'a')", "TypeError: Vector() argument 'y' must be int, not str");
     EXPECT(vm, "Vector(1, x=1)", "TypeError: Vector() got multiple values for argument 'x'");
     EXPECT(vm, "Vector(1, w=1)", "TypeError: Vector() got an unexpected keyword argument 'w'");
-    EXPECT(vm, "Vector(1, 2, 3, 4)", "TypeError: Vector() takes at most 3 positional arguments (4 given)");
+    EXPECT(vm, "Vector(1, 2, 3, 4)",
+           "TypeError: Vector() takes at most 3 positional arguments (4 given)");
     EXPECT(vm, "v.sum(1)", "TypeError: Vector.sum() takes no positional arguments (1 given)");
     EXPECT(vm, "fill(b'', print)",
            "TypeError: fill() argument 'target' must be a read-write bytes-like object, not bytes");
@@ -295,14 +298,10 @@ static void errors_run_clean_ups(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_A_VM(a_type_has_members_of_every_kind),
-        IN_A_VM(a_type_has_operators_and_protocols),
-        IN_A_VM(a_static_instance_cannot_be_written),
-        IN_A_VM(arguments_are_bound_as_declared),
-        IN_A_VM(python_subclasses_a_c_type),
-        IN_A_VM(a_field_keeps_its_value_alive),
-        cmocka_unit_test(finalizers_run_once),
-        IN_A_VM(errors_run_clean_ups),
+        IN_A_VM(a_type_has_members_of_every_kind),    IN_A_VM(a_type_has_operators_and_protocols),
+        IN_A_VM(a_static_instance_cannot_be_written), IN_A_VM(arguments_are_bound_as_declared),
+        IN_A_VM(python_subclasses_a_c_type),          IN_A_VM(a_field_keeps_its_value_alive),
+        cmocka_unit_test(finalizers_run_once),        IN_A_VM(errors_run_clean_ups),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

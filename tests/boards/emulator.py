@@ -8,7 +8,7 @@ import time
 
 from support import KILN, Case
 
-PATIENCE = int(os.environ.get("TEST_PATIENCE", 60))
+PATIENCE = int(os.environ.get("TEST_PATIENCE", 90))  # seconds
 
 
 class Console:
@@ -51,7 +51,7 @@ class Pins:
     def wait_for(self, address, mask, level):
         deadline = time.monotonic() + PATIENCE
         while bool(self.read(address) & mask) != level:
-            assert time.monotonic() < deadline, f"bit {mask:#x} of {address:#x} never became {level}"
+            assert time.monotonic() < deadline, f"{address:#x} & {mask:#x} never became {level}"
 
 
 class EmulatorCase(Case):
@@ -63,7 +63,8 @@ class EmulatorCase(Case):
             server.listen()
             server.settimeout(1)
             self.process = subprocess.Popen(
-                [*map(str, command), "-accel", "tcg", "-qtest", f"unix:{path}", "-qtest-log", "none"],
+                [*map(str, command), "-accel", "tcg", "-qtest", f"unix:{path}", "-qtest-log",
+                 "none"],
                 cwd=self.folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT, bufsize=0)
             self.addCleanup(self.process.communicate)

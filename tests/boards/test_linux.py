@@ -9,8 +9,8 @@ MACHINE = "qemu-system-arm -m 256 -nic none -display none -monitor none -no-rebo
 CHIP = "/pl061@9030000"
 DATA = 0x090303FC
 
-# The product is the first process, so it mounts the devices. It also gets a serial port, whose other
-# end is a descriptor.
+# The product is the first process, so it mounts the devices. It also gets a serial port, whose
+# other end is a descriptor.
 BOOT = """
     #define _GNU_SOURCE
     #include <fcntl.h>
@@ -71,7 +71,8 @@ class LinuxTest(EmulatorCase):
         self.call(*MACHINE, "-M", "virt,dumpdtb=board.dtb")
         self.call("fdtput", "-ts", "board.dtb", CHIP, "gpio-line-names", "GPIO17", "GPIO27", "PUMP")
         device = self.device_path()
-        self.start(*MACHINE, "-M", "virt", "-serial", "stdio", "-dtb", "board.dtb", "-initrd", "initrd",
+        self.start(*MACHINE, "-M", "virt", "-serial", "stdio", "-dtb", "board.dtb", "-initrd",
+                   "initrd",
                    "-kernel", ROOT / "build/linux-armhf/vmlinuz", "-append", "quiet panic=-1")
 
         shown = self.console.expect("ready True")

@@ -79,7 +79,8 @@ class PortTest(EmulatorCase):
     def test_registers_a_second_uart_and_input(self):
         self.product({"main.py": """
             import machine
-            print(hex(machine.mem32[0xE000ED00] >> 4 & 0xFFF), machine.mem32[0] >> 24, machine.mem8[3])
+            from machine import mem8, mem32
+            print(hex(mem32[0xE000ED00] >> 4 & 0xFFF), mem32[0] >> 24, mem8[3])
             uart = machine.UART(1, 115200, timeout=60000, timeout_char=60000)
             name = input("name? ")
             uart.write(name + "\\n")
@@ -104,8 +105,10 @@ class BuildTest(EmulatorCase):
         self.kiln("build", "app", "--board", "lm3s6965evb", "-o", "out.elf")
         self.assertNotIn("semihost", self.call("arm-none-eabi-nm", "out.elf").stdout)
         self.call("arm-none-eabi-objcopy", "-Iihex", "-Obinary", "out.hex", "again.bin")
-        self.assertEqual((self.folder / "out.bin").read_bytes(), (self.folder / "again.bin").read_bytes())
-        self.start(*"qemu-system-arm -M lm3s6965evb -display none -serial stdio -kernel out.bin".split())
+        self.assertEqual((self.folder / "out.bin").read_bytes(),
+                         (self.folder / "again.bin").read_bytes())
+        self.start(
+            *"qemu-system-arm -M lm3s6965evb -display none -serial stdio -kernel out.bin".split())
         self.console.expect("1\r\n")
 
     def test_what_needs_an_operating_system_is_refused(self):
@@ -122,12 +125,14 @@ class BuildTest(EmulatorCase):
     def test_an_image_that_is_too_large_says_what_is(self):
         self.write({"out.elf": "earlier", "app/table.py": f"DATA = {bytes(range(1, 251)) * 600}"})
         error = self.refusal({"main.py": "import table"})
-        self.assertRegex(error, r"needs 3\d\d,\d+ bytes of flash, and the board 'microbit' has 262,144")
+        self.assertRegex(error,
+                         r"needs 3\d\d,\d+ bytes of flash, and the board 'microbit' has 262,144")
         self.assertRegex(error, r"150,\d+  table")
         self.assertEqual((self.folder / "out.elf").read_text(), "earlier")
         source = c_module("probe", ".start = start", "volatile char pool[9000];\n"
                           "static void start(KilnVm *vm, void *state) { pool[0] = 1; }")
-        self.assertRegex(self.refusal(with_c(source, "")), r"(?s)bytes of RAM.*has 16,384.*9,000  app")
+        self.assertRegex(self.refusal(with_c(source, "")),
+                         r"(?s)bytes of RAM.*has 16,384.*9,000  app")
 
     def test_a_board_lives_in_the_product(self):
         board = {"boards/mine/manifest.py": """
@@ -138,7 +143,8 @@ class BuildTest(EmulatorCase):
             """, "boards/mine/pins.csv": "PUMP,PB3\n",
                  "main.py": "from machine import Pin; print(Pin.board.PUMP)"}
         self.assertEqual(self.run_on("mine", board), "Pin(PB3)\n")
-        self.assertRegex(self.kiln("boards", "app").stdout, r"(?s)microbit +256K +16K.*mine .*My own")
+        self.assertRegex(self.kiln("boards", "app").stdout,
+                         r"(?s)microbit +256K +16K.*mine .*My own")
         self.assertRegex(self.refusal({**board, "boards/mine/pins.csv": "A,PB3\nB,PZ9\n"}, "mine"),
                          "pins.csv:2: error: .*PZ9")
         self.assertIn("did you mean 'microbit'?", self.refusal({}, "microbi"))

@@ -20,7 +20,8 @@ class PromptTest(EmulatorCase):
         work = ROOT / "build/test/firmware/prompt"
         self.kiln("build", ROOT / "tests/boards/products/prompt", "--board", "lm3s6965evb",
                   "--build-dir", work, "-o", "prompt.elf")
-        self.start(*"qemu-system-arm -M lm3s6965evb -display none -serial pty -kernel prompt.elf".split())
+        self.start(
+            *"qemu-system-arm -M lm3s6965evb -display none -serial pty -kernel prompt.elf".split())
         path = re.search(r"/dev/pts/\d+", self.console.expect("(label"))[0]
         self.port = serial.Serial(path, 115200, timeout=0.2)
         self.addCleanup(self.port.close)

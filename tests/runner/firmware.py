@@ -69,7 +69,7 @@ def check_script(script: Path) -> None:
     if isinstance(image, Failure):
         raise image
     outcome = run(
-        *"qemu-system-arm -M mps2-an385 -nic none -display none -monitor none -serial stdio".split(),
+        *"qemu-system-arm -M mps2-an385 -nic none -display none -serial stdio".split(),
         *("-semihosting-config", "enable=on,target=native", "-kernel", image),
         typed=f"scripts.{script.parent.name}.{script.stem}\n".encode())
     output = outcome.output.replace("\r\n", "\n")

@@ -11,7 +11,8 @@ from . import builds, firmware, linking, lint, programs, scripts, structure
 from .builds import CONFIGURATIONS, NORMAL, Configuration
 from .cases import Case, Report
 
-SUITES = "scripts frozen api examples tools heap structure linking size boards on-board lint".split()
+SUITES = """scripts frozen api examples tools heap structure linking size boards on-board
+    lint""".split()
 SUITES_OF_FILES = {"scripts", "frozen", "api", "examples", "tools", "boards"}
 
 

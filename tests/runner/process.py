@@ -77,9 +77,10 @@ def run_in_scratch(*command: str | Path) -> Outcome:
         return run(*command, folder=Path(folder))
 
 
-def output_of(*command: str | Path, seconds: int = TEST_SECONDS) -> str:
+def output_of(*command: str | Path, seconds: int = TEST_SECONDS,
+              variables: dict[str, str] | None = None) -> str:
     """Runs a command that must succeed."""
-    outcome = run(*command, seconds=seconds)
+    outcome = run(*command, seconds=seconds, variables=variables)
     if outcome.status != 0:
         raise Failure(f"{outcome.output}{outcome.errors}{command[0]} ended with {outcome.status}")
     return outcome.output

@@ -1,6 +1,5 @@
 """Running Python from the command line, as CPython does."""
 
-import os
 import signal
 import subprocess
 import unittest

@@ -81,7 +81,8 @@ class Catalog:
         return self._standard[name]
 
     def extenders(self) -> list[Manifest]:
-        return [each for each in self._own_manifests + list(self._standard.values()) if each.extended]
+        return [each
+                for each in self._own_manifests + list(self._standard.values()) if each.extended]
 
     def built_in_providers(self) -> list[Manifest]:
         return [manifest for manifest in self._standard.values() if manifest.builtins]

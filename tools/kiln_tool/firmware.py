@@ -46,7 +46,8 @@ def check_fit(product: Product, sizes: Sizes) -> None:
     stack = settings.stack or DEFAULT_STACK
     for kind, needed, present, note in (
             ("flash", sizes.symbols["port_image_end"] - settings.flash[0], settings.flash[1], ""),
-            ("RAM", sizes.symbols["port_heap_start"] - settings.ram[0] + LEAST_HEAP, settings.ram[1],
+            ("RAM", sizes.symbols["port_heap_start"] - settings.ram[0] + LEAST_HEAP,
+             settings.ram[1],
              f", counting a stack of {stack:,} and a heap of {LEAST_HEAP:,}")):
         if needed > present:
             parts = sizes.flash if kind == "flash" else sizes.ram

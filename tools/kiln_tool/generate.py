@@ -129,7 +129,7 @@ class Plan:
         if manifest.pins:
             board_csv, cpu_csv, place = manifest.pins
             tables = [os.path.join(each.folder, "cpu_pins.csv") for each in visible]
-            cpu_csv = cpu_csv or next(filter(os.path.isfile, tables), None)
+            cpu_csv = cpu_csv or next((path for path in tables if os.path.isfile(path)), None)
             if cpu_csv is None:
                 raise place.error("nothing that this board requires has a cpu_pins.csv")
             manifest.inputs.append(cpu_csv)

@@ -70,7 +70,8 @@ class Firmware:
     def merge(self, later: Firmware) -> None:
         for name, value in vars(later).items():
             if value is not None:
-                setattr(self, name, getattr(self, name) + value if isinstance(value, list) else value)
+                setattr(self, name,
+                        getattr(self, name) + value if isinstance(value, list) else value)
 
 
 class Manifest:

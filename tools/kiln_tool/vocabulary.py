@@ -116,14 +116,16 @@ class Vocabulary:
     def needs(self, *features: str) -> None:
         for feature in features:
             if feature not in OS_NEEDS:
-                raise self._error(f"needs() takes {', '.join(map(repr, OS_NEEDS))}, not {feature!r}")
+                raise self._error(
+                    f"needs() takes {', '.join(map(repr, OS_NEEDS))}, not {feature!r}")
             self._manifest.os_needs.append((feature, self._place()))
 
     def require_board(self) -> None:
         self._manifest.board_place = self._place()
 
     def pins(self, board_csv: str, cpu_csv: str | None = None) -> None:
-        self._manifest.pins = (self._file(board_csv), cpu_csv and self._file(cpu_csv), self._place())
+        self._manifest.pins = (self._file(board_csv), cpu_csv and self._file(cpu_csv),
+                               self._place())
         self._manifest.inputs.append(self._file(board_csv))
 
     def firmware(self, **settings: object) -> None:
@@ -263,7 +265,8 @@ class Reader:
         self.platform = platform
         self.libraries: list[tuple[str, str]] = []  # name and folder, in the order of searching
         self.manifests: dict[str, Manifest] = {}  # by real path
-        self._standard = [os.path.join(home, name) for name in ("modules", "boards", "chips", "ports")]
+        self._standard = [os.path.join(home, name)
+                          for name in ("modules", "boards", "chips", "ports")]
         self._start = os.getcwd()
 
     def shown(self, path: str) -> str:

@@ -152,7 +152,7 @@ typedef struct KnRecord {
     const KilnModule *native; // pulls the C half out of its library
     const Code *code;         // the Python half
     const char *const *depends;
-    const char *const *builtins; // the names that the Python half adds to `builtins`
+    const char *const *builtins;             // the names that the Python half adds to `builtins`
     const char *init, *start, *stop, *final; // functions of the Python half
     bool is_package;
 } KnRecord;

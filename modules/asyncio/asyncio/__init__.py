@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from .events import (AbstractEventLoop, Handle, TimerHandle, get_event_loop, get_running_loop,
-                     new_event_loop, run, set_event_loop)
+from .events import AbstractEventLoop, Handle, TimerHandle, new_event_loop, run, set_event_loop
 from .futures import CancelledError, Future, InvalidStateError, isfuture
+from .state import get_event_loop, get_running_loop
 from .tasks import (Task, all_tasks, create_task, current_task, ensure_future, iscoroutine, sleep,
                     sleep_ms)
 
@@ -38,6 +38,7 @@ def iscoroutinefunction(func: Any) -> bool:
 def __getattr__(name: str) -> Any:
     for part, names in _PARTS.items():
         if name in names.split():
-            value = globals()[name] = getattr(__import__("asyncio." + part, None, None, [name]), name)
+            module = __import__("asyncio." + part, None, None, [name])
+            value = globals()[name] = getattr(module, name)
             return value
     raise AttributeError(f"module 'asyncio' has no attribute {name!r}")

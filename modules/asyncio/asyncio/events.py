@@ -14,8 +14,6 @@ import kiln
 
 from . import state
 from .futures import Future
-from .state import get_event_loop as get_event_loop
-from .state import get_running_loop as get_running_loop
 from .tasks import Task, ensure_future, iscoroutine
 
 TYPE_CHECKING = False
@@ -151,7 +149,7 @@ class EventLoop:
             self._listeners[event] = listener
             listener.futures.append(future)
             future.add_done_callback(listener.withdraw)
-        return future  # type: ignore[no-any-return]
+        return future
 
     # ---- Running ----
 
@@ -185,7 +183,8 @@ class EventLoop:
             except (SystemExit, KeyboardInterrupt):
                 raise
             except BaseException as error:
-                self.call_exception_handler({"message": "Exception in callback", "exception": error})
+                self.call_exception_handler({"message": "Exception in callback",
+                                             "exception": error})
                 continue
             finally:
                 del ready[:done]
@@ -266,7 +265,7 @@ class EventLoop:
 
     async def shutdown_asyncgens(self) -> None:
         generators, self._generators = [weak() for weak in self._generators], []
-        for generator in filter(None, generators):
+        for generator in filter(None, generators):  # type: ignore[var-annotated]
             try:
                 await generator.aclose()
             except Exception as error:

@@ -45,7 +45,7 @@ class Counter(dict):  # type: ignore[type-arg]
         if key in self:
             super().__delitem__(key)
 
-    def update(self, iterable: Any = None, /, **counts: Any) -> None:  # type: ignore[override]
+    def update(self, iterable: Any = None, /, **counts: Any) -> None:
         for source in iterable, counts:
             if source is None:
                 pass
@@ -66,7 +66,7 @@ class Counter(dict):  # type: ignore[type-arg]
         return sum(self.values())
 
     def most_common(self, n: int | None = None) -> list[tuple[Any, Any]]:
-        ranked = sorted(self.items(), key=lambda item: item[1], reverse=True)  # type: ignore
+        ranked = sorted(self.items(), key=lambda item: item[1], reverse=True)
         return ranked if n is None else ranked[:max(n, 0)]
 
     def elements(self) -> Any:

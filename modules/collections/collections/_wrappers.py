@@ -48,7 +48,7 @@ class ChainMap(MutableMapping):  # type: ignore[type-arg]
     def __delitem__(self, key: Any) -> None:
         ChainMap.pop(self, key)
 
-    def pop(self, key: Any, *default: Any) -> Any:  # type: ignore[override]
+    def pop(self, key: Any, *default: Any) -> Any:
         if not default and key not in self.maps[0]:
             raise KeyError(f"Key not found in the first mapping: {key!r}")
         return self.maps[0].pop(key, *default)
@@ -119,7 +119,7 @@ def _delegate(cls: type, names: str, *, wrap: bool = False, unwrap: bool = False
 
 
 def _copy(self: Any) -> Any:
-    twin = type(self).__new__(type(self))
+    twin = type(self).__new__(type(self))  # type: ignore[call-overload]
     twin.__dict__.update(self.__dict__, data=self.__dict__["data"].copy())
     return twin
 

@@ -8,8 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = """update_wrapper wraps WRAPPER_ASSIGNMENTS WRAPPER_UPDATES total_ordering cache cmp_to_key
-    lru_cache reduce partial partialmethod singledispatch singledispatchmethod
+__all__ = """update_wrapper wraps WRAPPER_ASSIGNMENTS WRAPPER_UPDATES total_ordering cache
+    cmp_to_key lru_cache reduce partial partialmethod singledispatch singledispatchmethod
     cached_property""".split()
 
 WRAPPER_ASSIGNMENTS = ("__module__", "__name__", "__qualname__", "__doc__", "__annotations__")
@@ -69,10 +69,12 @@ class partial:
         return self
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
-        return self.func(*self.args + args, **self.keywords | keywords if keywords else self.keywords)
+        return self.func(*self.args + args,
+                         **self.keywords | keywords if keywords else self.keywords)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.func,), (self.func, self.args, self.keywords, self.__dict__ or None)
+        return type(self), (self.func,), (self.func, self.args, self.keywords,
+                                          self.__dict__ or None)
 
     def __setstate__(self, state: Any) -> None:
         kinds = object, tuple, dict | None, dict | None
@@ -203,10 +205,12 @@ class cached_property:
         if instance is None:
             return self
         if name is None:
-            raise TypeError("Cannot use cached_property instance without calling __set_name__ on it.")
+            raise TypeError(
+                "Cannot use cached_property instance without calling __set_name__ on it.")
         store = getattr(instance, "__dict__", None)
         if store is None:
-            raise TypeError(f"No '__dict__' attribute on {kind!r} instance to cache {name!r} property.")
+            raise TypeError(
+                f"No '__dict__' attribute on {kind!r} instance to cache {name!r} property.")
         if not hasattr(store, "__setitem__"):
             raise TypeError(f"The '__dict__' attribute on {kind!r} instance does not support item "
                             f"assignment for caching {name!r} property.")

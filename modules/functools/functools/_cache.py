@@ -20,7 +20,7 @@ class CacheInfo(tuple):  # type: ignore[type-arg]
                                        for i in range(4)]
 
     def __new__(cls, hits: int, misses: int, maxsize: int | None, currsize: int) -> Any:
-        return super().__new__(cls, (hits, misses, maxsize, currsize))
+        return super().__new__(cls, (hits, misses, maxsize, currsize))  # type: ignore[arg-type]
 
     def _asdict(self) -> dict[str, Any]:
         return dict(zip(self._fields, self))

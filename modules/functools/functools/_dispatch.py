@@ -32,7 +32,7 @@ def _closest(cls: type, registered: Any) -> Any:
 
 def _classes_in(hint: Any) -> tuple[type, ...]:
     """A class, or the classes of a union. Anything else gives none."""
-    is_union = type(hint) is type(int | str) or type(hint).__name__ == "_UnionGenericAlias"
+    is_union = isinstance(hint, type(int | str)) or type(hint).__name__ == "_UnionGenericAlias"
     members = hint.__args__ if is_union else (hint,)
     return members if all(isinstance(member, type) for member in members) else ()
 
@@ -47,7 +47,8 @@ def _annotated_classes(function: Any) -> tuple[type, ...]:
         hint = __import__("typing").get_type_hints(function)[name]
     classes = _classes_in(type(None) if hint is None else hint)
     if not classes:
-        fault = "not all arguments are classes" if "Union" in type(hint).__name__ else "is not a class"
+        fault = "not all arguments are classes" if "Union" in type(
+            hint).__name__ else "is not a class"
         raise TypeError(f"Invalid annotation for {name!r}. {hint!r} {fault}.")
     return classes
 
@@ -88,7 +89,7 @@ def singledispatch(func: Any) -> Any:
 
     update_wrapper(wrapper, func).__dict__.update(
         register=register, dispatch=dispatch, _clear_cache=chosen.clear,
-        registry=type(type.__dict__)(registry))  # type: ignore[call-arg]
+        registry=type(type.__dict__)(registry))  # type: ignore[misc]
     return wrapper
 
 

@@ -28,7 +28,8 @@ def _first_difference(first: Any, second: Any) -> str:
                 if key not in first or key not in second or first[key] != second[key]]
         return f"Keys that differ: {_shown(keys)}"
     if isinstance(first, (set, frozenset)):
-        return f"Only in the first: {_shown(first - second)}\nOnly in the second: {_shown(second - first)}"
+        return (f"Only in the first: {_shown(first - second)}\n"
+                f"Only in the second: {_shown(second - first)}")
     for index, (one, other) in enumerate(zip(first, second)):
         if one is not other and one != other:
             return f"First differing element {index}:\n{_shown(one)}\n{_shown(other)}"
@@ -67,7 +68,8 @@ class _Expectation:
         return self.regex is None or self.regex.search(str(found)) is not None
 
     def _fail_mismatch(self: Any, found: object) -> None:
-        self.test._check(False, self.msg, '"{}" does not match "{}"', self.regex.pattern, found, show=str)
+        self.test._check(False, self.msg, '"{}" does not match "{}"', self.regex.pattern, found,
+                         show=str)
 
 
 class _Raises(_Expectation):
@@ -244,7 +246,8 @@ class Assertions:
         self.assertIsInstance(second, kind, msg)
         self.assertEqual(first, second, msg)
 
-    def assertSequenceEqual(self, seq1: Any, seq2: Any, msg: Any = None, seq_type: Any = None) -> None:
+    def assertSequenceEqual(self, seq1: Any, seq2: Any, msg: Any = None,
+                            seq_type: Any = None) -> None:
         if seq_type is None:
             self.assertEqual(list(seq1), list(seq2), msg)
         else:
@@ -277,7 +280,8 @@ class Assertions:
 
     def assertRegex(self, text: Any, expected_regex: Any, msg: Any = None) -> None:
         regex = _pattern(expected_regex)
-        self._check(regex.search(text), msg, "Regex didn't match: {} not found in {}", regex.pattern, text)
+        self._check(regex.search(text), msg, "Regex didn't match: {} not found in {}",
+                    regex.pattern, text)
 
     def assertNotRegex(self, text: Any, unexpected_regex: Any, msg: Any = None) -> None:
         regex = _pattern(unexpected_regex)

@@ -155,7 +155,8 @@ class TextTestRunner:
                  "expected failures": result.expectedFailures,
                  "unexpected successes": result.unexpectedSuccesses}
         counts = ", ".join(f"{name}={len(found)}" for name, found in kinds.items() if found)
-        print(f"{TextTestResult.separator2}\nRan {result.testsRun} test{'s' * (result.testsRun != 1)}"
+        print(f"{TextTestResult.separator2}\n"
+              f"Ran {result.testsRun} test{'s' * (result.testsRun != 1)}"
               f" in {seconds:.3f}s\n\n{'OK' if result.wasSuccessful() else 'FAILED'}"
               + (f" ({counts})" if counts else ""), file=self.stream, flush=True)
         return result

@@ -127,10 +127,12 @@ class TestLoader:
 
     def getTestCaseNames(self, testCaseClass: type) -> list[str]:
         return [name for name in dir(testCaseClass)
-                if name.startswith(self.testMethodPrefix) and callable(getattr(testCaseClass, name))]
+                if name.startswith(self.testMethodPrefix)
+                and callable(getattr(testCaseClass, name))]
 
     def loadTestsFromTestCase(self, testCaseClass: type) -> TestSuite:
-        names = self.getTestCaseNames(testCaseClass) or ["runTest"] * hasattr(testCaseClass, "runTest")
+        names = self.getTestCaseNames(testCaseClass) or ["runTest"] * hasattr(testCaseClass,
+                                                                              "runTest")
         return self.suiteClass(map(testCaseClass, names))
 
     def loadTestsFromModule(self, module: Any, *, pattern: str | None = None) -> Any:
@@ -157,7 +159,8 @@ class TestLoader:
     def loadTestsFromNames(self, names: Any, module: Any = None) -> TestSuite:
         return self.suiteClass(self.loadTestsFromName(name, module) for name in names)
 
-    def discover(self, start_dir: str = ".", pattern: str = "test*.py", package: str = "") -> TestSuite:
+    def discover(self, start_dir: str = ".", pattern: str = "test*.py",
+                 package: str = "") -> TestSuite:
         """Loads the files, of a folder and its packages, that fit a pattern with one `*`."""
         os = __import__("os")
         if not package and start_dir not in sys.path:
@@ -168,7 +171,8 @@ class TestLoader:
             if os.path.isfile(f"{start_dir}/{name}/__init__.py"):
                 suite.addTest(self.discover(f"{start_dir}/{name}", pattern, f"{package}{name}."))
             elif name.startswith(head) and name.endswith(tail) and name.endswith(".py"):
-                suite.addTest(self.loadTestsFromModule(_import(package + name[:-3]), pattern=pattern))
+                suite.addTest(self.loadTestsFromModule(_import(package + name[:-3]),
+                                                       pattern=pattern))
         return suite
 
 

@@ -33,7 +33,8 @@ def describe(subject):
 
 
 for subject in (None, 1, 0.0, 2 + 3j, "text", "tt", (), [1, 2, 3, 1], deque([7, 7]), UserList([]),
-                [Point(4, 0)], OrderedDict(kind="a", size=2), {"kind": 1}, Point(1, (2,)), b"", {1}):
+                [Point(4, 0)], OrderedDict(kind="a", size=2), {"kind": 1}, Point(1, (2,)), b"",
+                {1}):
     print(describe(subject))
 try:
     match Point(1, 2):

@@ -1,3 +1,4 @@
+# Not on a board: it imports the packages beside it.
 import sys
 import shop.stock.shelf
 import shop.prices as prices

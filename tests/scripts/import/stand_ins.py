@@ -1,3 +1,4 @@
+# Not on a board: it imports the packages beside it.
 import sys
 from faulty import lazy, replaces
 from faulty.lazy import made_up

@@ -1,3 +1,4 @@
+# Not on a board: it imports the packages beside it.
 # flake8: noqa: F403, F405
 from shop import *
 from shop.prices import *

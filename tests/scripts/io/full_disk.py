@@ -1,3 +1,4 @@
+# Not on a board: it needs files.
 def outcome(action, *args):
     try:
         action(*args)

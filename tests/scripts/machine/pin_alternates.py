@@ -1,3 +1,4 @@
+# Not on a board: it needs the simulated one.
 # A pin lists its alternate functions, and alt= selects one by its number or by itself.
 from machine import Pin
 

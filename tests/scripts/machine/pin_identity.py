@@ -1,3 +1,4 @@
+# Not on a board: it needs the simulated one.
 # Every way to name a pin leads to one object, and naming it changes nothing.
 from machine import Pin
 

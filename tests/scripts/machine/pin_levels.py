@@ -1,3 +1,4 @@
+# Not on a board: it needs the simulated one.
 # What a pin reads, and what its line shows, in each mode.
 import simulated
 from machine import Pin

@@ -1,3 +1,4 @@
+# Not on a board: it needs the simulated one.
 # Settings that are left out keep their state, and a call that fails changes nothing.
 from machine import Pin
 

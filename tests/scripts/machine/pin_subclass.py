@@ -1,3 +1,4 @@
+# Not on a board: it needs the simulated one.
 # An instance of a subclass is an object of its own that works the same hardware.
 import gc
 import simulated

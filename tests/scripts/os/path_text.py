@@ -1,3 +1,4 @@
+# Not on a board: it needs files.
 import os.path
 from os.path import basename, dirname, isabs, join, normpath, relpath, split, splitext
 

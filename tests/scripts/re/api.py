@@ -49,7 +49,8 @@ show(re.compile, date, re.I)
 show(re.compile, "a", re.L)
 show(re.compile, b"a", re.U)
 
-for pattern in r"""( ) a** *a ^* [a [z-a] [\d-a] \ \q \8 \x1 \400 (a\1) (?P<1>a) (?P<a>)(?P<a>) (?P=b)
+for pattern in r"""( ) a** *a ^* [a [z-a] [\d-a] \ \q \8 \x1 \400 (a\1) (?P<1>a) (?P<a>)(?P<a>)
+        (?P=b)
         (?P<a (?Px (?< (?z) (?i (?iz) (?-:a) (?i-i:a) (?au) a(?i) (?#a (?<=a*) (?<=(a)\1) (?(2)a)
         (a)(?(1)a|b|c) (?(0)a) a{2,1} a{4294967295} \N{nothing} \U00110000 é\é(""".split():
     show(re.compile, pattern)

@@ -33,8 +33,10 @@ static void start(KilnVm *vm, void *state) {
     Primes *primes = state;
     kiln_queue_init(&primes->found, sizeof(int), primes->storage, sizeof primes->storage);
     kiln_start_task(vm, &(KilnTask){.name = "search", .thread = search, .data = primes});
-    kiln_start_task(
-        vm, &(KilnTask){.name = "announce", .event = &primes->found.event, .run = announce, .data = primes});
+    kiln_start_task(vm, &(KilnTask){.name = "announce",
+                                    .event = &primes->found.event,
+                                    .run = announce,
+                                    .data = primes});
 }
 
 KILN_MODULE(primes, .state_size = sizeof(Primes), .start = start);
