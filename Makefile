@@ -33,6 +33,7 @@ size:
 bench: all
 	@$(INSTALL) bench
 	@PATH="$$PATH:$(CURDIR)/build/micropython/bin" $(PYTHON) bench/compare.py build/kiln
+	@echo; build/kiln run bench/latency --build-dir build/latency
 
 clean:
 	rm -rf build

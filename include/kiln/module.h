@@ -369,6 +369,9 @@ void kiln_check_stack(KilnVm *vm);
 #define KILN_SYMBOLS(...) KN_SYMBOLS(__LINE__, __VA_ARGS__)
 #define KILN_SYM(name) ((KilnValue)&kn_symbol_##name)
 
+// kiln_import(), or NULL if no such module is linked: for the optional parts that extends() names.
+KilnValue kiln_import_if_linked(KilnVm *vm, const char *name);
+
 // The one str that stands for all that are equal to this one.
 KilnValue kiln_intern(KilnVm *vm, KilnValue str);
 

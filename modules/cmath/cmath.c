@@ -30,13 +30,13 @@ static Parts apply(KilnVm *vm, double complex (*function)(double complex), KilnV
                    bool has_poles) {
     Parts z = kiln_to_complex(vm, value);
     Parts result = (Number){function((Number){.parts = z}.whole)}.parts;
-    if (has_nan(result) && !has_nan(z))
-        raise_domain_error(vm);
     if (has_infinity(result) && is_finite(z)) {
         if (has_poles)
             raise_domain_error(vm);
         kiln_raise(vm, &kiln_overflow_error, "math range error");
     }
+    if (has_nan(result) && !has_nan(z))
+        raise_domain_error(vm);
     return result;
 }
 

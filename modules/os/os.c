@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/random.h>
 #include <unistd.h>
 
 static char *path_of(KilnVm *vm, const KilnArg *arg) {
@@ -170,6 +171,17 @@ static KilnValue os_strerror(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_os_value(vm, text, strlen(text), false);
 }
 
+static KilnValue os_urandom(KilnVm *vm, void *state, const KilnArg *args) {
+    enum { MOST_AT_ONCE = 256 };
+    if (args[0].as_int < 0 || args[0].as_int > INT32_MAX)
+        kiln_raise(vm, &kiln_value_error, "the size must be from 0 to 2**31 - 1");
+    size_t size = (size_t)args[0].as_int;
+    char *bytes = kiln_memory(vm, size);
+    for (size_t at = 0; at < size; at += MOST_AT_ONCE)
+        kiln_os_check(vm, getentropy(bytes + at, size - at < MOST_AT_ONCE ? size - at : MOST_AT_ONCE), NULL);
+    return kiln_bytes(vm, bytes, size);
+}
+
 // clang-format off
 KILN_MODULE(os, .members = KILN_MEMBERS(
     KILN_FUNCTION("getcwd", os_getcwd),
@@ -194,6 +206,7 @@ KILN_MODULE(os, .members = KILN_MEMBERS(
     KILN_FUNCTION("fspath", os_fspath, KILN_ANY("path")),
     KILN_FUNCTION("fsencode", os_fsencode, KILN_ANY("filename")),
     KILN_FUNCTION("fsdecode", os_fsdecode, KILN_ANY("filename")),
+    KILN_FUNCTION("urandom", os_urandom, KILN_INT("size")),
     KILN_FUNCTION("getpid", os_getpid),
     KILN_FUNCTION("strerror", os_strerror, KILN_INT("code")),
     KILN_FUNCTION("getenv", kiln_os_getenv, KILN_ANY("key"), KILN_OPTIONAL("default")),

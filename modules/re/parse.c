@@ -26,7 +26,7 @@ typedef struct Parser {
 
 static Width parse_alternatives(Parser *parser);
 
-static KN_NORETURN void reject(const Parser *parser, const char *where, const char *message) {
+static _Noreturn void reject(const Parser *parser, const char *where, const char *message) {
     re_reject(&parser->reader, where, message, NULL);
 }
 

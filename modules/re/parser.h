@@ -38,10 +38,10 @@ uint32_t re_take(Reader *reader);
 KilnValue re_text_since(const Reader *reader, const char *from);
 
 // Raises re.error, with `detail` for the %S or %R of `format`. `where` may be NULL.
-KN_NORETURN void re_reject(const Reader *reader, const char *where, const char *format,
+_Noreturn void re_reject(const Reader *reader, const char *where, const char *format,
                            KilnValue detail);
 // Likewise, with what has been read since `where` as the detail.
-KN_NORETURN void re_reject_since(const Reader *reader, const char *where, const char *format);
+_Noreturn void re_reject_since(const Reader *reader, const char *where, const char *format);
 
 // Reads a name, and the `closer` after it. `noun` is for errors.
 KilnValue re_read_name(Reader *reader, char closer, const char *noun);

@@ -94,6 +94,16 @@ static KilnValue time_ticks_diff(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_int(vm, ahead < TICKS_PERIOD / 2 ? ahead : ahead - TICKS_PERIOD);
 }
 
+// ---- The calendar, which is a module of its own -------------------------------------------------
+
+static KilnValue time_getattr(KilnVm *vm, void *state, const KilnArg *args) {
+    KilnValue calendar = kiln_import_if_linked(vm, "_calendar");
+    if (!calendar)
+        kiln_raise(vm, &kiln_attribute_error,
+                   "module 'time' has no attribute %R; the calendar needs require(\"time_calendar\")", args[0].value);
+    return kiln_call_method(vm, calendar, "for_time", 1, &args[0].value);
+}
+
 // clang-format off
 KILN_MODULE(time, .members = KILN_MEMBERS(
     KILN_FUNCTION("time", time_time),
@@ -102,6 +112,7 @@ KILN_MODULE(time, .members = KILN_MEMBERS(
     KILN_FUNCTION("monotonic_ns", time_monotonic_ns),
     KILN_FUNCTION("perf_counter", time_monotonic),
     KILN_FUNCTION("perf_counter_ns", time_monotonic_ns),
+    KILN_FUNCTION("__getattr__", time_getattr, KILN_TEXT("name")),
     KILN_FUNCTION("sleep", time_sleep, KILN_FLOAT("seconds")),
     KILN_FUNCTION("sleep_ms", time_sleep_ms, KILN_INT("ms")),
     KILN_FUNCTION("sleep_us", time_sleep_us, KILN_INT("us")),

@@ -1,7 +1,10 @@
-// Encoding and decoding: UTF-8, ASCII and Latin-1, and what each error handler does.
+// Encoding and decoding: UTF-8, ASCII and Latin-1, and the usual error handlers.
+// Any other encoding or handler is left to the module `codecs`, if that is linked.
 #include "object/text_methods.h"
 
-typedef enum Codec { CODEC_UTF8, CODEC_ASCII, CODEC_LATIN1 } Codec;
+KILN_SYMBOLS(codecs, _encode, _decode);
+
+typedef enum Codec { CODEC_UTF8, CODEC_ASCII, CODEC_LATIN1, CODEC_OTHER } Codec;
 
 static const struct {
     const char *name;
@@ -22,6 +25,7 @@ typedef enum Handler {
     HANDLER_SURROGATE_ESCAPE,
     HANDLER_SURROGATE_PASS,
     HANDLER_XML,
+    HANDLER_OTHER,
 } Handler;
 
 static const char *const handler_names[] = {"strict",           "ignore",          "replace",
@@ -40,23 +44,52 @@ static bool spells(const char *name, const char *alias) {
     return *alias == ' ';
 }
 
-static Codec codec_named(KilnVm *vm, const char *name) {
+static Codec codec_named(const char *name) {
     for (size_t i = 0; i < KN_COUNT(codecs); i++) {
         for (const char *alias = codecs[i].aliases; *alias; alias = strchr(alias, ' ') + 1) {
             if (spells(name, alias))
                 return (Codec)i;
         }
     }
-    kiln_raise(vm, &kn_lookup_error, "unknown encoding: %s", name);
+    return CODEC_OTHER;
 }
 
-// As in CPython, the name is not looked at until there is an error to handle.
+static Handler find_handler(const char *name) {
+    size_t i = 0;
+    while (i < KN_COUNT(handler_names) && strcmp(name, handler_names[i]) != 0)
+        i++;
+    return (Handler)i;
+}
+
+// As in CPython, an unknown name does not matter until there is an error to handle.
 static Handler handler_named(KilnVm *vm, const char *name) {
-    for (size_t i = 0; i < KN_COUNT(handler_names); i++) {
-        if (strcmp(name, handler_names[i]) == 0)
-            return (Handler)i;
-    }
-    kiln_raise(vm, &kn_lookup_error, "unknown error handler name '%s'", name);
+    if (find_handler(name) == HANDLER_OTHER)
+        kiln_raise(vm, &kn_lookup_error, "unknown error handler name '%s'", name);
+    return find_handler(name);
+}
+
+// The result of the module `codecs`, or NULL if it is for this file to do.
+static KilnValue delegate(KilnVm *vm, const Str *function, KilnValue (*subject)(KilnVm *vm, const void *data),
+                          const void *data, const char *encoding, const char *errors) {
+    bool is_known = codec_named(encoding) != CODEC_OTHER;
+    if (is_known && find_handler(errors) != HANDLER_OTHER)
+        return NULL;
+    KilnValue args[] = {subject(vm, data), kiln_value(kn_str_from(vm, encoding)), kiln_value(kn_str_from(vm, errors))};
+    KilnValue module = kn_import_linked(vm, SYM(codecs));
+    if (!module && !is_known)
+        kiln_raise(vm, &kn_lookup_error, "unknown encoding: %s; others need require(\"codecs\")", encoding);
+    KilnValue result = module ? kn_call_method(vm, module, function, KN_COUNT(args), args) : NULL;
+    if (result && !kn_is_a(result, function == SYM(_encode) ? &kiln_bytes_type : &kiln_str_type))
+        kiln_raise(vm, &kiln_type_error, "the codec '%s' returned a '%T'", encoding, result);
+    return result;
+}
+
+static KilnValue as_str(KilnVm *vm, const void *str) {
+    return str;
+}
+
+static KilnValue as_bytes(KilnVm *vm, const void *text) {
+    return kiln_value(kn_bytes_new(vm, ((const Text *)text)->start, kn_text_size(text)));
 }
 
 KN_NORETURN static void raise_error(KilnVm *vm, const KilnType *type, Codec codec, KilnValue object,
@@ -76,6 +109,7 @@ static bool can_encode(Codec codec, uint32_t code_point) {
 // Returns false if the handler leaves the error to be raised.
 static bool write_substitute(KilnWriter *out, Codec codec, Handler handler, uint32_t code_point) {
     switch (handler) {
+    case HANDLER_OTHER:
     case HANDLER_STRICT: return false;
     case HANDLER_IGNORE: break;
     case HANDLER_REPLACE: kn_write_byte(out, '?'); break;
@@ -91,7 +125,10 @@ static bool write_substitute(KilnWriter *out, Codec codec, Handler handler, uint
 
 KilnValue kn_encode(KilnVm *vm, TextKind kind, const Str *str, const char *encoding,
                     const char *errors) {
-    Codec codec = codec_named(vm, encoding);
+    const Str *other = (const Str *)delegate(vm, SYM(_encode), as_str, str, encoding, errors);
+    if (other)
+        return kn_text_new(vm, kind, other->text, other->size);
+    Codec codec = codec_named(encoding);
     Text rest = kn_text_of_str(str);
     // Every surrogate starts with this byte.
     if (!rest.wide || (codec == CODEC_UTF8 && !memchr(str->text, 0xED, str->size)))
@@ -191,7 +228,8 @@ static const Str *decode(KilnVm *vm, const Text *bytes, Codec codec, const char 
 }
 
 const Str *kn_decode(KilnVm *vm, const Text *bytes, const char *encoding, const char *errors) {
-    return decode(vm, bytes, codec_named(vm, encoding), errors);
+    KilnValue other = delegate(vm, SYM(_decode), as_bytes, bytes, encoding, errors);
+    return other ? (const Str *)other : decode(vm, bytes, codec_named(encoding), errors);
 }
 
 const Str *kn_str_decode(KilnVm *vm, const char *text, size_t size) {

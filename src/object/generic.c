@@ -6,7 +6,7 @@
 #include "object/set.h"
 #include "object/str.h"
 
-KILN_SYMBOLS(builtins, __bases__, __copy__, __deepcopy__, __orig_class__);
+KILN_SYMBOLS(builtins, __bases__, __copy__, __deepcopy__, __orig_class__, typing, _parameters_of, _substitute);
 
 typedef struct Alias {
     KilnObject base;
@@ -39,6 +39,19 @@ static void print_part(KilnVm *vm, KilnWriter *out, KilnValue part) {
 
 static KilnValue either_binary(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right) {
     return op == KILN_OR ? kn_union(vm, left, right) : KILN_NOT_IMPLEMENTED;
+}
+
+// Only `typing` makes type variables, so until it is imported there are none.
+static KilnValue get_parameters(KilnVm *vm, void *object) {
+    KilnValue find = kn_find_hook(vm, SYM(typing), SYM(_parameters_of));
+    return find ? kn_call(vm, find, 1, &(KilnValue){object}) : kiln_value(&kn_empty_tuple);
+}
+
+static KilnValue substitute(KilnVm *vm, void *object, KilnValue key) {
+    KilnValue hook = kn_find_hook(vm, SYM(typing), SYM(_substitute));
+    if (!hook)
+        kiln_raise(vm, &kiln_type_error, "%R is not a generic class", object);
+    return kn_call(vm, hook, 2, (KilnValue[]){object, key});
 }
 
 // ---- Aliases ------------------------------------------------------------------------------------
@@ -141,10 +154,12 @@ static KN_TYPE(alias_type, "types.GenericAlias", Alias, TYPE_ALLOCATES,
     .compare = alias_compare,
     .hash = alias_hash,
     .iterate = alias_iterate,
+    .get_item = substitute,
     .members = KILN_MEMBERS(
         KILN_READONLY_FIELD("__origin__", Alias, origin),
         KILN_READONLY_FIELD("__args__", Alias, args),
         KILN_READONLY_FIELD("__unpacked__", Alias, unpacked),
+        KILN_PROPERTY("__parameters__", get_parameters, NULL),
         KILN_METHOD("__getattr__", alias_getattr, KILN_ANY("name")),
         KILN_METHOD("__mro_entries__", alias_mro_entries, KILN_ANY("bases")),
         KILN_METHOD("__instancecheck__", alias_instancecheck, KILN_ANY("instance")),
@@ -216,5 +231,8 @@ static KN_TYPE(union_type, "types.UnionType", Union, 0,
     .binary = either_binary,
     .compare = union_compare,
     .hash = union_hash,
-    .members = KILN_MEMBERS(KILN_READONLY_FIELD("__args__", Union, members)));
+    .get_item = substitute,
+    .members = KILN_MEMBERS(
+        KILN_READONLY_FIELD("__args__", Union, members),
+        KILN_PROPERTY("__parameters__", get_parameters, NULL)));
 // clang-format on

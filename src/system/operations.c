@@ -17,6 +17,10 @@ KilnValue kiln_hold(KilnVm *vm, KilnValue value) {
 
 // ---- Any value ----------------------------------------------------------------------------------
 
+KilnValue kiln_import_if_linked(KilnVm *vm, const char *name) {
+    return kn_import_linked(vm, kn_intern_string(vm, name));
+}
+
 KilnValue kiln_load_attr(KilnVm *vm, KilnValue object, KilnValue name) {
     return kn_get_attr(vm, kn_given(vm, object), kn_attribute_name(vm, name));
 }

@@ -14,10 +14,6 @@ KilnValue kn_import_statement(KilnVm *vm, const Str *name, const Dict *globals, 
 KilnValue kn_import_from(KilnVm *vm, KilnValue module, const Str *name);
 void kn_import_star(KilnVm *vm, KilnValue module, KilnValue namespace);
 
-// What Python has bound in `sys` or `warnings` for the runtime to call, or NULL. It imports
-// nothing.
-KilnValue kn_find_hook(KilnVm *vm, const Str *module, const Str *name);
-
 Dict *kn_modules(KilnVm *vm);
 // sys.path.
 KilnValue kn_search_path(KilnVm *vm);

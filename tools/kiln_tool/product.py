@@ -83,8 +83,9 @@ class Product:
         for manifest in self.catalog.built_in_providers() if compiles else []:
             if not any(self.catalog.own(name) for name in manifest.modules):
                 self._link(manifest, place)
-        if not self.catalog.own("unicode"):
-            self._link(self.catalog.standard("unicode"), place)
+        for name in "unicode", "codecs":
+            if not self.catalog.own(name):
+                self._link(self.catalog.standard(name), place)
         self._scan()
 
     def _extend(self, place: Place, everything: bool) -> None:

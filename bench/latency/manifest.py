@@ -1,0 +1,2 @@
+metadata(description="How promptly tasks run.")
+native("probe.c")

@@ -1,0 +1,2 @@
+metadata(version="0.1.0", description="Encodings and error handlers by name.", license="MIT")
+package("codecs")

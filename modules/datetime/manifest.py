@@ -1,0 +1,3 @@
+metadata(version="0.1.0", description="Dates, times and spans of time.", license="MIT")
+require("time_calendar")
+package("datetime")

@@ -1,0 +1,2 @@
+metadata(version="0.1.0", description="Signatures, and what kind of thing a value is.", license="MIT")
+package("inspect")

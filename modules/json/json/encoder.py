@@ -1,0 +1,5 @@
+"""Where CPython keeps this."""
+
+from . import JSONEncoder
+
+__all__ = ["JSONEncoder"]

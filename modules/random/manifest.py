@@ -1,0 +1,3 @@
+metadata(version="0.1.0", description="Pseudo-random numbers, in the sequence of CPython.", license="MIT")
+native("random.c")
+module("random.py")

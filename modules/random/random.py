@@ -1,0 +1,284 @@
+"""Random choices and distributions. A seed gives the sequence that it gives in CPython."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from hashlib import sha512
+from itertools import accumulate
+from math import acos, ceil, cos, e, exp, floor, log, sin, sqrt, tau
+from time import monotonic_ns
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+    _Twister: Any = object
+
+
+def _entropy(size: int) -> bytes:
+    try:
+        from os import urandom
+    except ImportError:
+        raise NotImplementedError("this board has no source of randomness") from None
+    return urandom(size)
+
+
+def _integer(value: Any) -> int:
+    if isinstance(value, float) and value != int(value):
+        raise ValueError("non-integer argument for randrange()")
+    return int(value) if isinstance(value, float) else range(value, value).start
+
+
+class Random(_Twister):  # type: ignore[misc]
+    VERSION = 3
+
+    def __init__(self, x: Any = None) -> None:
+        self.seed(x)
+        self.gauss_next: float | None = None
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if "_randbelow" not in vars(cls) and ("getrandbits" in vars(cls) or "random" in vars(cls)):
+            cls._randbelow = cls._below_by_bits if "getrandbits" in vars(cls) else cls._below_by_floats
+
+    # ---- The state ----
+
+    def seed(self, a: Any = None, version: int = 2) -> None:
+        if a is None:
+            try:
+                a = int.from_bytes(_entropy(32))
+            except NotImplementedError:
+                a = monotonic_ns()
+        elif isinstance(a, (str, bytes, bytearray)):
+            if version != 2:
+                raise NotImplementedError("only version 2 of seeding from text is supported")
+            data = a.encode() if isinstance(a, str) else a
+            a = int.from_bytes(data + sha512(data).digest())
+        elif isinstance(a, float):
+            a = hash(a) % 2 ** 64
+        elif not isinstance(a, int):
+            raise TypeError("The only supported seed types are: None, int, float, str, bytes, and bytearray.")
+        data = int.__abs__(a).to_bytes((a.bit_length() + 31) // 32 * 4 or 4, "little")
+        self._seed_with([int.from_bytes(data[i:i + 4], "little") for i in range(0, len(data), 4)])
+        self.gauss_next = None
+
+    def getstate(self) -> Any:
+        return self.VERSION, tuple(self._state), self.gauss_next
+
+    def setstate(self, state: Any) -> None:
+        if state[0] != self.VERSION:
+            raise ValueError(f"state with version {state[0]} passed to Random.setstate() of version 3")
+        _, self._state, self.gauss_next = state
+
+    def __reduce__(self) -> Any:
+        return type(self), (), self.getstate()
+
+    def __setstate__(self, state: Any) -> None:
+        self.setstate(state)
+
+    # ---- Integers ----
+
+    def _below_by_bits(self, limit: int) -> int:
+        width = limit.bit_length()
+        while (drawn := self.getrandbits(width)) >= limit:
+            pass
+        return drawn
+
+    def _below_by_floats(self, limit: int) -> int:
+        span = 2 ** 53
+        if limit >= span:
+            return floor(self.random() * limit)
+        while (drawn := self.random()) >= (span - span % limit) / span:
+            pass
+        return floor(drawn * span) % limit
+
+    _randbelow: Any = _below_by_bits
+
+    def randbytes(self, n: int) -> bytes:
+        return self.getrandbits(n * 8).to_bytes(n, "little")
+
+    def randrange(self, start: Any, stop: Any = None, step: Any = 1) -> int:
+        if stop is None:
+            if step != 1:
+                raise TypeError("Missing a non-None stop argument")
+            start, stop = 0, start
+        if not type(start) is type(stop) is type(step) is int:
+            start, stop, step = _integer(start), _integer(stop), _integer(step)
+        if not step:
+            raise ValueError("zero step for randrange()")
+        count = -((start - stop) // step)
+        if count <= 0:
+            raise ValueError(f"empty range for randrange() ({start}, {stop}, {step})")
+        return start + step * self._randbelow(count)
+
+    def randint(self, a: int, b: int) -> int:
+        return self.randrange(a, b + 1)
+
+    # ---- Sequences ----
+
+    def choice(self, seq: Any) -> Any:
+        if not len(seq):
+            raise IndexError("Cannot choose from an empty sequence")
+        return seq[self._randbelow(len(seq))]
+
+    def shuffle(self, x: Any) -> None:
+        for last in range(len(x) - 1, 0, -1):
+            other = self._randbelow(last + 1)
+            x[last], x[other] = x[other], x[last]
+
+    def _positions(self, size: int, count: int) -> list[int]:
+        """Which way is taken decides the sequence, so the bound is CPython's."""
+        if not 0 <= count <= size:
+            raise ValueError("Sample larger than population or is negative")
+        taken: dict[int, None] = {}
+        if size > 21 + (4 ** ceil(log(count * 3, 4)) if count > 5 else 0):
+            while len(taken) < count:
+                taken[self._randbelow(size)] = None
+            return list(taken)
+        left = list(range(size))
+        for _ in range(count):
+            at = self._randbelow(len(left))
+            taken[left[at]] = None
+            left[at] = left[-1]
+            left.pop()
+        return list(taken)
+
+    def sample(self, population: Any, k: int, *, counts: Any = None) -> list[Any]:
+        if hasattr(population, "keys") or not hasattr(population, "__getitem__"):
+            raise TypeError("Population must be a sequence.  For dicts or sets, use sorted(d).")
+        if counts is None:
+            return [population[at] for at in self._positions(len(population), k)]
+        ends = list(accumulate(counts))
+        if len(ends) != len(population):
+            raise ValueError("The number of counts does not match the population")
+        if not isinstance(ends[-1], int):
+            raise TypeError("Counts must be integers")
+        if ends[-1] <= 0:
+            raise ValueError("Total of counts must be greater than zero")
+        return [population[bisect(ends, at)] for at in self._positions(ends[-1], k)]
+
+    def choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> list[Any]:
+        size = len(population)
+        if weights is None and cum_weights is None:
+            return [population[floor(self.random() * size)] for _ in range(k)]
+        if weights is not None and cum_weights is not None:
+            raise TypeError("Cannot specify both weights and cumulative weights")
+        ends = cum_weights if weights is None else list(accumulate(weights))
+        if len(ends) != size:
+            raise ValueError("The number of weights does not match the population")
+        total = ends[-1] + 0.0
+        if not 0 < total < float("inf"):
+            raise ValueError("Total of weights must be finite, and greater than zero")
+        return [population[bisect(ends, self.random() * total, 0, size - 1)] for _ in range(k)]
+
+    # ---- Real numbers ----
+
+    def uniform(self, a: float, b: float) -> float:
+        return a + (b - a) * self.random()
+
+    def triangular(self, low: float = 0.0, high: float = 1.0, mode: float | None = None) -> float:
+        drawn = self.random()
+        if mode is not None and low == high:
+            return low
+        peak = 0.5 if mode is None else (mode - low) / (high - low)
+        if drawn > peak:
+            return high + (low - high) * sqrt((1.0 - drawn) * (1.0 - peak))
+        return low + (high - low) * sqrt(drawn * peak)
+
+    def normalvariate(self, mu: float = 0.0, sigma: float = 1.0) -> float:
+        """Kinderman and Monahan's ratio of uniforms."""
+        while True:
+            top, bottom = self.random() - 0.5, 1.0 - self.random()
+            ratio = 4 * exp(-0.5) / sqrt(2.0) * top / bottom
+            if ratio * ratio / 4.0 <= -log(bottom):
+                return mu + ratio * sigma
+
+    def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:
+        """Box and Muller's transform, which gives two at a time."""
+        deviate, self.gauss_next = self.gauss_next, None
+        if deviate is None:
+            angle, radius = self.random() * tau, sqrt(-2.0 * log(1.0 - self.random()))
+            deviate, self.gauss_next = cos(angle) * radius, sin(angle) * radius
+        return mu + deviate * sigma
+
+    def lognormvariate(self, mu: float, sigma: float) -> float:
+        return exp(self.normalvariate(mu, sigma))
+
+    def expovariate(self, lambd: float) -> float:
+        return -log(1.0 - self.random()) / lambd
+
+    def paretovariate(self, alpha: float) -> float:
+        return (1.0 - self.random()) ** (-1.0 / alpha)
+
+    def weibullvariate(self, alpha: float, beta: float) -> float:
+        return alpha * (-log(1.0 - self.random())) ** (1.0 / beta)
+
+    def vonmisesvariate(self, mu: float, kappa: float) -> float:
+        """Best and Fisher's method."""
+        if kappa <= 1e-6:
+            return tau * self.random()
+        half = 0.5 / kappa
+        bound = half + sqrt(1.0 + half * half)
+        while True:
+            cosine = cos(tau / 2 * self.random())
+            share, drawn = cosine / (bound + cosine), self.random()
+            if drawn < 1.0 - share * share or drawn <= (1.0 - share) * exp(share):
+                angle = acos((1.0 / bound + cosine) / (1.0 + 1.0 / bound * cosine))
+                return (mu + angle if self.random() > 0.5 else mu - angle) % tau
+
+    def _cheng_gamma(self, alpha: float) -> float:
+        spread = sqrt(2.0 * alpha - 1.0)
+        while True:
+            first = self.random()
+            if 1e-7 < first < 0.9999999:
+                test = first * first * (1.0 - self.random())
+                power = log(first / (1.0 - first)) / spread
+                result = alpha * exp(power)
+                margin = alpha - log(4.0) + (alpha + spread) * power - result
+                if margin + (1.0 + log(4.5)) - 4.5 * test >= 0.0 or margin >= log(test):
+                    return result
+
+    def _ahrens_gamma(self, alpha: float) -> float:
+        bound = (e + alpha) / e
+        while True:
+            drawn = bound * self.random()
+            result = drawn ** (1.0 / alpha) if drawn <= 1.0 else -log((bound - drawn) / alpha)
+            if self.random() <= (exp(-result) if drawn <= 1.0 else result ** (alpha - 1.0)):
+                return result
+
+    def gammavariate(self, alpha: float, beta: float) -> float:
+        if alpha <= 0.0 or beta <= 0.0:
+            raise ValueError("gammavariate: alpha and beta must be > 0.0")
+        if alpha == 1.0:
+            return -log(1.0 - self.random()) * beta
+        return (self._cheng_gamma if alpha > 1.0 else self._ahrens_gamma)(alpha) * beta
+
+    def betavariate(self, alpha: float, beta: float) -> float:
+        first = self.gammavariate(alpha, 1.0)
+        return first / (first + self.gammavariate(beta, 1.0)) if first else 0.0
+
+
+class SystemRandom(Random):
+    def random(self) -> float:
+        return self.getrandbits(53) * 2.0 ** -53
+
+    def getrandbits(self, k: int) -> int:
+        if k < 0:
+            raise ValueError("number of bits must be non-negative")
+        return int.from_bytes(_entropy((k + 7) // 8)) >> -k % 8
+
+    def seed(self, *args: Any, **keywords: Any) -> None:
+        """There is no state to set."""
+
+    def getstate(self, *state: Any) -> Any:
+        raise NotImplementedError("System entropy source does not have state.")
+
+    setstate = getstate
+
+
+_FUNCTIONS = """betavariate choice choices expovariate gammavariate gauss getrandbits getstate
+    lognormvariate normalvariate paretovariate randbytes randint random randrange sample seed
+    setstate shuffle triangular uniform vonmisesvariate weibullvariate""".split()
+__all__ = ["Random", "SystemRandom", *_FUNCTIONS]
+
+_inst = Random()
+globals().update({name: getattr(_inst, name) for name in _FUNCTIONS})

@@ -1,0 +1,24 @@
+// The local time zone, from the C library.
+#define _DEFAULT_SOURCE
+
+#include <kiln/module.h>
+
+#include <time.h>
+
+// (seconds east of UTC, the zone's name, whether it is summer time) at a moment.
+static KilnValue zone_at(KilnVm *vm, void *state, const KilnArg *args) {
+    time_t moment = (time_t)args[0].as_int;
+    struct tm local;
+    if (moment != args[0].as_int || !localtime_r(&moment, &local))
+        kiln_raise(vm, &kiln_overflow_error, "timestamp out of range for platform time_t");
+    KilnValue items[] = {kiln_int(vm, local.tm_gmtoff), kiln_string(vm, local.tm_zone), kiln_int(vm, local.tm_isdst > 0)};
+    return kiln_tuple(vm, 3, items);
+}
+
+static KilnValue reread_zone(KilnVm *vm, void *state, const KilnArg *args) {
+    tzset();
+    return KILN_NONE;
+}
+
+KILN_MODULE(_calendar, .members = KILN_MEMBERS(KILN_FUNCTION("zone_at", zone_at, KILN_INT("seconds")),
+                                               KILN_FUNCTION("tzset", reread_zone)));

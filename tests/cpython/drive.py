@@ -1,0 +1,86 @@
+"""Runs one of CPython's test files on Kiln, and prints a line for each method.
+
+Usage: kiln drive.py MODULE [-v] [-from ID] [PART_OF_AN_ID...]
+"""
+
+import sys
+import traceback
+import unittest
+
+import placeholders
+
+placeholders.install()
+name, *words = sys.argv[1:]
+verbose = "-v" in words
+resume = words.pop(words.index("-from") + 1) if "-from" in words else None
+wanted = [word for word in words if not word.startswith("-")]
+left_out = [line.split(None, 1) for line in open(placeholders.HERE + "/left_out.txt")
+            if line.strip() and not line.startswith("#")]
+
+
+def say(*parts):
+    print("\n@", *parts, file=sys.__stdout__, flush=True)
+
+
+def matches(pattern, text):
+    first, *others = pattern.split("*")
+    if not text.startswith(first):
+        return False
+    for piece in others:
+        _, found, text = text.partition(piece or "\0") if piece else ("", True, "")
+        if not found:
+            return False
+    return not text if others else text == first
+
+
+class Result(unittest.TestResult):
+    verdict = "pass"
+
+    def addError(self, test, details):
+        self.verdict = "fail"
+        if verbose:
+            frame = [entry for entry in traceback.extract_tb(details[2])
+                     if "/test" in entry.filename and "unittest" not in entry.filename][-1:]
+            place = [f"{entry.lineno}: {entry.line}" for entry in frame]
+            self.note = getattr(self, "note", None) or f"{place} {details[1]!r:.200}"
+            if wanted:
+                traceback.print_exception(details[1], file=sys.__stdout__)
+
+    addFailure = addError
+
+    def addSubTest(self, test, subtest, details):
+        if details:
+            self.addError(test, details)
+
+    def addSkip(self, test, reason):
+        if self.verdict == "pass" and (isinstance(test, unittest.TestCase) or "needs" in reason
+                                       or test.id().startswith("setUp")):
+            self.verdict, self.note = "out", reason
+
+
+def methods():
+    __import__(name)
+    homes = [name] + [name + "." + part for part in placeholders.parts_of(name)]
+    for home in homes:
+        __import__(home)
+        for title, cls in sorted(vars(sys.modules[home]).items()):
+            if isinstance(cls, type) and issubclass(cls, unittest.TestCase):
+                for method in unittest.defaultTestLoader.getTestCaseNames(cls):
+                    yield f"{home[5:]}.{title}.{method}", cls, method
+
+
+found = list(methods())
+placeholders.refuse_from_now()
+for identity, cls, method in found:
+    if resume or (wanted and not any(word in identity for word in wanted)):
+        resume = None if resume == identity else resume
+        continue
+    reasons = [reason.strip() for pattern, reason in left_out if matches(pattern, identity)]
+    if reasons:
+        say("out", identity, reasons[0])
+        continue
+    say("start", identity)
+    result = Result()
+    unittest.TestSuite([cls(method)]).run(result)
+    say(result.verdict, identity, getattr(result, "note", "").replace("\n", " "))
+say("end", name)
