@@ -1,4 +1,5 @@
-// Timestamps for main.py: a thread that signals an event, and a real-time task that notes when it runs.
+// Timestamps for main.py: a thread that signals an event, and a real-time task that notes when it
+// runs.
 #include <kiln/task.h>
 
 #include <stdatomic.h>
@@ -26,7 +27,8 @@ static void signal_now_and_then(KilnThread *self, void *data) {
 static KilnValue start_signals(KilnVm *vm, void *state, const KilnArg *args) {
     Probe *probe = state;
     probe->vm = vm;
-    kiln_start_task(vm, &(KilnTask){.name = "signals", .thread = signal_now_and_then, .data = probe});
+    kiln_start_task(vm,
+                    &(KilnTask){.name = "signals", .thread = signal_now_and_then, .data = probe});
     return kiln_event_value(vm, &probe->event, NULL);
 }
 

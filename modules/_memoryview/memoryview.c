@@ -39,12 +39,14 @@ static View *view_of(KilnVm *vm, KilnValue value) {
     View *self = kiln_new(vm, &view_type);
     if (kiln_is_instance(value, &view_type)) {
         const View *other = live(vm, value);
-        *self = (View){self->base, {0}, other->start, other->count, other->stride, other->scalar, other->is_readonly};
+        *self = (View){self->base,    {0},           other->start,      other->count,
+                       other->stride, other->scalar, other->is_readonly};
         kiln_start_loan(vm, &self->loan, other->loan.lender);
         return self;
     }
     if (!kiln_has_buffer(value))
-        kiln_raise(vm, &kiln_type_error, "memoryview: a bytes-like object is required, not '%T'", value);
+        kiln_raise(vm, &kiln_type_error, "memoryview: a bytes-like object is required, not '%T'",
+                   value);
     KilnValue code = kiln_find_attr(vm, value, KILN_SYM(typecode));
     self->scalar = kiln_native_scalar(code ? *kiln_to_string(vm, code) : 'B');
     if (!self->scalar.code)
@@ -122,7 +124,8 @@ static void gather(KilnWriter *out, KilnVm *vm, const View *self) {
 static void assign_slice(KilnVm *vm, View *target, KilnValue value) {
     View *source = view_of(vm, value);
     if (source->scalar.code != target->scalar.code || source->count != target->count)
-        kiln_raise(vm, &kiln_value_error, "memoryview assignment: lvalue and rvalue have different structures");
+        kiln_raise(vm, &kiln_value_error,
+                   "memoryview assignment: lvalue and rvalue have different structures");
     if (is_contiguous(source) && is_contiguous(target)) {
         memmove(target->start, source->start, size_of(target));
     } else {
@@ -147,8 +150,8 @@ static void view_set(KilnVm *vm, void *object, KilnValue key, KilnValue value) {
     ScalarFit fit = kiln_scalar_store(vm, self->scalar, value, item);
     if (fit != SCALAR_FITS)
         kiln_raise(vm, fit == SCALAR_WRONG_TYPE ? &kiln_type_error : &kiln_value_error,
-                   "memoryview: invalid %s for format '%c'", fit == SCALAR_WRONG_TYPE ? "type" : "value",
-                   self->scalar.code);
+                   "memoryview: invalid %s for format '%c'",
+                   fit == SCALAR_WRONG_TYPE ? "type" : "value", self->scalar.code);
     memcpy(find_item(vm, self, key), item, self->scalar.size);
 }
 
@@ -181,9 +184,12 @@ static KilnValue view_cast(KilnVm *vm, void *object, const KilnArg *args) {
     const char *code = args[0].as_string + (*args[0].as_string == '@');
     Scalar scalar = kiln_native_scalar(*code && !code[1] ? *code : 0);
     if (!scalar.code)
-        kiln_raise(vm, &kiln_value_error, "memoryview: the format must be one native letter, not %R", args[0].value);
-    if (!is_contiguous(self) || (self->scalar.size > 1 && scalar.size > 1) || size_of(self) % scalar.size)
-        kiln_raise(vm, &kiln_type_error, "memoryview: a cast needs contiguous whole items, and bytes on one side");
+        kiln_raise(vm, &kiln_value_error,
+                   "memoryview: the format must be one native letter, not %R", args[0].value);
+    if (!is_contiguous(self) || (self->scalar.size > 1 && scalar.size > 1) ||
+        size_of(self) % scalar.size)
+        kiln_raise(vm, &kiln_type_error,
+                   "memoryview: a cast needs contiguous whole items, and bytes on one side");
     View *view = view_of(vm, object);
     view->count = size_of(self) / scalar.size;
     view->scalar = scalar;

@@ -5,16 +5,17 @@
 
 KILN_SYMBOLS(__float__, __index__);
 
-#define KIND(code, type, standard) {code, sizeof(type), _Alignof(type), standard}
+#define KIND(code, type, standard) \
+    { code, sizeof(type), _Alignof(type), standard }
 
 static const struct Kind {
     char code;
     uint8_t size, alignment, standard_size;
 } kinds[] = {
-    KIND('B', char, 1),      KIND('b', char, 1),      KIND('H', short, 2),  KIND('h', short, 2),
-    KIND('I', int, 4),       KIND('i', int, 4),       KIND('L', long, 4),   KIND('l', long, 4),
-    KIND('Q', long long, 8), KIND('q', long long, 8), KIND('f', float, 4),  KIND('d', double, 8),
-    KIND('e', short, 2),     KIND('c', char, 1),      KIND('?', bool, 1),   KIND('N', size_t, 0),
+    KIND('B', char, 1),      KIND('b', char, 1),      KIND('H', short, 2), KIND('h', short, 2),
+    KIND('I', int, 4),       KIND('i', int, 4),       KIND('L', long, 4),  KIND('l', long, 4),
+    KIND('Q', long long, 8), KIND('q', long long, 8), KIND('f', float, 4), KIND('d', double, 8),
+    KIND('e', short, 2),     KIND('c', char, 1),      KIND('?', bool, 1),  KIND('N', size_t, 0),
     KIND('n', size_t, 0),    KIND('P', void *, 0),    {0, 0, 0, 0},
 };
 
@@ -63,7 +64,8 @@ static uint64_t to_half(double number) {
     frexp(number, &exponent);
     exponent = exponent < -13 || number == 0 ? -13 : exponent;
     // The leading 1, and a carry out of the fraction, add to the exponent.
-    unsigned bits = ((unsigned)(exponent + 13) << 10) + (unsigned)rint(ldexp(fabs(number), 11 - exponent));
+    unsigned bits =
+        ((unsigned)(exponent + 13) << 10) + (unsigned)rint(ldexp(fabs(number), 11 - exponent));
     return bits < 0x7C00 ? sign | bits : UINT64_MAX;
 }
 
@@ -123,7 +125,9 @@ ScalarFit kiln_scalar_store(KilnVm *vm, Scalar scalar, KilnValue value, void *da
     KilnValue number = kiln_try_index(vm, value);
     if (!number)
         return SCALAR_WRONG_TYPE;
-    bool fits = kiln_int_to_bytes(vm, number, data, scalar.size, scalar.little_endian, is_signed(scalar)) ||
-                (scalar.code == 'P' && kiln_int_to_bytes(vm, number, data, scalar.size, scalar.little_endian, true));
+    bool fits =
+        kiln_int_to_bytes(vm, number, data, scalar.size, scalar.little_endian, is_signed(scalar)) ||
+        (scalar.code == 'P' &&
+         kiln_int_to_bytes(vm, number, data, scalar.size, scalar.little_endian, true));
     return fits ? SCALAR_FITS : SCALAR_TOO_LARGE;
 }

@@ -25,7 +25,8 @@ static KilnValue storage_new(KilnVm *vm, void *type, const KilnArg *args) {
     if (kiln_length(vm, args[0].value) != 1)
         kiln_raise(vm, &kiln_type_error, "array() argument 1 must be a unicode character, not str");
     if (!*code.data || !strchr("bBuhHiIlLqQfd", *code.data))
-        kiln_raise(vm, &kiln_value_error, "bad typecode (must be b, B, u, h, H, i, I, l, L, q, Q, f or d)");
+        kiln_raise(vm, &kiln_value_error,
+                   "bad typecode (must be b, B, u, h, H, i, I, l, L, q, Q, f or d)");
     Storage *self = kiln_new(vm, type);
     self->code = *code.data;
     self->scalar = kiln_native_scalar(self->code == 'u' ? 'I' : self->code);
@@ -44,11 +45,14 @@ static char *splice(KilnVm *vm, Storage *self, size_t start, size_t removed, siz
         size_t capacity = self->count ? count + count / 4 + 4 : count;
         if (self->memory)
             kiln_hold(vm, self->memory);
-        self->data = memcpy(kiln_memory(vm, capacity < SIZE_MAX / size ? capacity * size : SIZE_MAX), old, start * size);
+        self->data =
+            memcpy(kiln_memory(vm, capacity < SIZE_MAX / size ? capacity * size : SIZE_MAX), old,
+                   start * size);
         self->memory = kiln_memory_value(self->data);
         self->capacity = capacity;
     }
-    memmove(item_at(self, start + added), old + (start + removed) * size, (self->count - start - removed) * size);
+    memmove(item_at(self, start + added), old + (start + removed) * size,
+            (self->count - start - removed) * size);
     self->count = count;
     return item_at(self, start);
 }
@@ -98,7 +102,8 @@ static KilnValue storage_get(KilnVm *vm, void *object, KilnValue key) {
     const Storage *self = object;
     if (!kiln_is_instance(key, &kiln_slice_type))
         return load(vm, self, index_of(vm, self, key));
-    KilnValue empty = kiln_call_method(vm, kiln_import(vm, "array"), "array", 1, &(KilnValue){kiln_text(vm, &self->code, 1)});
+    KilnValue empty = kiln_call_method(vm, kiln_import(vm, "array"), "array", 1,
+                                       &(KilnValue){kiln_text(vm, &self->code, 1)});
     Storage *part = kiln_to_object(vm, empty, &storage_type);
     KilnSpan span = kiln_to_span(vm, key, &self->count);
     if (part->code != self->code || part == self)
@@ -124,15 +129,20 @@ static void delete_span(KilnVm *vm, Storage *self, KilnSpan span) {
 static void assign_span(KilnVm *vm, Storage *self, KilnSpan span, KilnValue value) {
     const Storage *other = (const Storage *)value;
     if (!kiln_is_instance(value, &storage_type) || other->code != self->code)
-        kiln_raise(vm, &kiln_type_error, "can only assign an array of the same kind to an array slice");
+        kiln_raise(vm, &kiln_type_error,
+                   "can only assign an array of the same kind to an array slice");
     size_t count = other->count, size = self->scalar.size;
-    const char *source = other == self ? memcpy(kiln_memory(vm, count * size), other->data, count * size) : other->data;
+    const char *source = other == self
+                             ? memcpy(kiln_memory(vm, count * size), other->data, count * size)
+                             : other->data;
     if (span.step == 1) {
         memcpy(splice(vm, self, (size_t)span.start, span.count, count), source, count * size);
         return;
     }
     if (count != span.count)
-        kiln_raise(vm, &kiln_value_error, "attempt to assign array of size %zu to extended slice of size %zu", count, span.count);
+        kiln_raise(vm, &kiln_value_error,
+                   "attempt to assign array of size %zu to extended slice of size %zu", count,
+                   span.count);
     for (size_t i = 0; i < count; i++)
         memcpy(item_at(self, position_in(span, i)), source + i * size, size);
 }
@@ -171,7 +181,8 @@ static KilnValue storage_frombytes(KilnVm *vm, void *object, const KilnArg *args
     if (bytes.size % self->scalar.size)
         kiln_raise(vm, &kiln_value_error, "bytes length not a multiple of item size");
     if (bytes.size)
-        memcpy(splice(vm, self, self->count, 0, bytes.size / self->scalar.size), bytes.data, bytes.size);
+        memcpy(splice(vm, self, self->count, 0, bytes.size / self->scalar.size), bytes.data,
+               bytes.size);
     return KILN_NONE;
 }
 

@@ -53,7 +53,8 @@ static KilnValue b2a_base64(KilnVm *vm, void *state, const KilnArg *args) {
     char *to = kiln_write_reserve(&out, (size + 2) / 3 * 4 + 1);
     for (size_t i = 0; i < size; i += 3) {
         size_t left = size - i;
-        uint32_t bits = (uint32_t)from[i] << 16 | (left > 1 ? from[i + 1] << 8 : 0) | (left > 2 ? from[i + 2] : 0);
+        uint32_t bits = (uint32_t)from[i] << 16 | (left > 1 ? from[i + 1] << 8 : 0) |
+                        (left > 2 ? from[i + 2] : 0);
         for (size_t k = 0; k < 4; k++)
             to[out.size++] = k <= left ? digits[bits >> (18 - 6 * k) & 63] : '=';
     }
@@ -94,7 +95,9 @@ static KilnValue a2b_base64(KilnVm *vm, void *state, const KilnArg *args) {
     }
     if (count % 4 == 1)
         kiln_raise(vm, &binascii_error,
-                   "Invalid base64-encoded string: number of data characters (%zu) cannot be 1 more than a multiple of 4", count);
+                   "Invalid base64-encoded string: number of data characters (%zu) cannot be 1 "
+                   "more than a multiple of 4",
+                   count);
     refuse_if(vm, count % 4, "Incorrect padding");
     return kiln_writer_bytes(&out);
 }

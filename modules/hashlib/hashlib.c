@@ -71,7 +71,8 @@ static KilnValue hash_digest(KilnVm *vm, void *object, const KilnArg *args) {
         bytes[2 * word_size - 8 + i] = byte_of(bits, 8, i, algorithm->little_endian);
     absorb(&end, bytes, 2 * word_size);
     for (unsigned i = 0; i < algorithm->digest_size; i++)
-        bytes[i] = byte_of(end.words[i / word_size], word_size, i % word_size, algorithm->little_endian);
+        bytes[i] =
+            byte_of(end.words[i / word_size], word_size, i % word_size, algorithm->little_endian);
     return kiln_bytes(vm, bytes, algorithm->digest_size);
 }
 

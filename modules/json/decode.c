@@ -17,7 +17,8 @@ static size_t index_of(const Reader *reader, const char *place) {
 
 static _Noreturn void fail(const Reader *reader, const char *place, const char *message) {
     KilnVm *vm = reader->vm;
-    KilnValue args[] = {kiln_string(vm, message), reader->document, kiln_unsigned(vm, index_of(reader, place))};
+    KilnValue args[] = {kiln_string(vm, message), reader->document,
+                        kiln_unsigned(vm, index_of(reader, place))};
     kiln_raise_value(vm, kiln_call_method(vm, kiln_import(vm, "json"), "JSONDecodeError", 3, args));
 }
 
@@ -39,7 +40,8 @@ static bool accept(Reader *reader, const char *word) {
 }
 
 static KilnValue text_since(const Reader *reader, const char *first) {
-    return kiln_substring(reader->vm, reader->document, (size_t)(first - reader->start), (size_t)(reader->at - reader->start));
+    return kiln_substring(reader->vm, reader->document, (size_t)(first - reader->start),
+                          (size_t)(reader->at - reader->start));
 }
 
 // ---- Strings and numbers ------------------------------------------------------------------------
@@ -48,7 +50,8 @@ static uint32_t read_hex(Reader *reader) {
     const char *escape = reader->at - 1;
     uint32_t unit = 0;
     for (int i = 0; i < 4; i++, reader->at++) {
-        unsigned digit = (unsigned)(peek(reader) - '0'), letter = (unsigned)((peek(reader) | 0x20) - 'a');
+        unsigned digit = (unsigned)(peek(reader) - '0'),
+                 letter = (unsigned)((peek(reader) | 0x20) - 'a');
         if (digit >= 10 && letter >= 6)
             fail(reader, escape, "Invalid \\uXXXX escape");
         unit = unit << 4 | (digit < 10 ? digit : letter + 10);
@@ -101,8 +104,10 @@ static bool skip_digits(Reader *reader) {
     return reader->at > first;
 }
 
-static KilnValue convert(const Reader *reader, const char *first, KilnValue hook, const KilnType *type) {
-    return kiln_call(reader->vm, hook ? hook : kiln_value(type), 1, &(KilnValue){text_since(reader, first)});
+static KilnValue convert(const Reader *reader, const char *first, KilnValue hook,
+                         const KilnType *type) {
+    return kiln_call(reader->vm, hook ? hook : kiln_value(type), 1,
+                     &(KilnValue){text_since(reader, first)});
 }
 
 static KilnValue read_number(Reader *reader) {
@@ -112,7 +117,8 @@ static KilnValue read_number(Reader *reader) {
         return convert(reader, first, reader->parse_constant, &kiln_float_type);
     if (!accept(reader, "0") && !skip_digits(reader))
         fail(reader, first, "Expecting value");
-    const char *whole = reader->at, *valid = accept(reader, ".") && skip_digits(reader) ? reader->at : whole;
+    const char *whole = reader->at,
+               *valid = accept(reader, ".") && skip_digits(reader) ? reader->at : whole;
     reader->at = valid;
     if (accept(reader, "e") || accept(reader, "E")) {
         reader->at += peek(reader) == '+' || peek(reader) == '-';
@@ -192,7 +198,10 @@ static KilnValue read_value(Reader *reader) {
     case 'n':
     case 't':
     case 'f':
-        return accept(reader, "null") ? KILN_NONE : accept(reader, "true") ? KILN_TRUE : accept(reader, "false") ? KILN_FALSE : read_number(reader);
+        return accept(reader, "null")    ? KILN_NONE
+               : accept(reader, "true")  ? KILN_TRUE
+               : accept(reader, "false") ? KILN_FALSE
+                                         : read_number(reader);
     default: return read_number(reader);
     }
 }
@@ -207,9 +216,15 @@ KilnValue kiln_json_scan(KilnVm *vm, void *state, const KilnArg *args) {
     KilnText text = args[1].as_text;
     if ((uint64_t)args[2].as_int > kiln_length(vm, document))
         kiln_raise(vm, &kiln_value_error, "idx is outside the text");
-    Reader reader = {vm, document, text.data, text.data + kiln_str_offset(vm, document, (size_t)args[2].as_int), text.data + text.size,
-                     option(vm, decoder, "object_hook", NULL), option(vm, decoder, "object_pairs_hook", NULL),
-                     option(vm, decoder, "parse_float", &kiln_float_type), option(vm, decoder, "parse_int", &kiln_int_type),
+    Reader reader = {vm,
+                     document,
+                     text.data,
+                     text.data + kiln_str_offset(vm, document, (size_t)args[2].as_int),
+                     text.data + text.size,
+                     option(vm, decoder, "object_hook", NULL),
+                     option(vm, decoder, "object_pairs_hook", NULL),
+                     option(vm, decoder, "parse_float", &kiln_float_type),
+                     option(vm, decoder, "parse_int", &kiln_int_type),
                      option(vm, decoder, "parse_constant", &kiln_float_type),
                      kiln_to_bool(vm, kiln_get_attr(vm, decoder, "strict"))};
     KilnValue value = read_value(&reader);

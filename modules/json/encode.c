@@ -32,13 +32,15 @@ static void write_text(Encoder *self, KilnText text) {
 
 static void write_escape(KilnWriter *out, uint32_t code_point) {
     static const char meanings[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
-    const char *found = code_point < 0x80 ? memchr(meanings, (int)code_point, sizeof meanings - 1) : NULL;
+    const char *found =
+        code_point < 0x80 ? memchr(meanings, (int)code_point, sizeof meanings - 1) : NULL;
     if (found)
         kiln_write_format(out, "\\%c", letters[found - meanings]);
     else if (code_point < 0x10000)
         kiln_write_format(out, "\\u%04x", (unsigned)code_point);
     else
-        kiln_write_format(out, "\\u%04x\\u%04x", (unsigned)(0xD7C0 + (code_point >> 10)), (unsigned)(0xDC00 + (code_point & 0x3FF)));
+        kiln_write_format(out, "\\u%04x\\u%04x", (unsigned)(0xD7C0 + (code_point >> 10)),
+                          (unsigned)(0xDC00 + (code_point & 0x3FF)));
 }
 
 static void write_string(Encoder *self, KilnValue str) {
@@ -47,7 +49,8 @@ static void write_string(Encoder *self, KilnValue str) {
     kiln_write(&self->out, "\"", 1);
     for (const char *at = text.data, *end = at + text.size; at < end;) {
         const char *run = at;
-        while (at < end && (uint8_t)*at >= ' ' && (uint8_t)*at <= last_plain && *at != '"' && *at != '\\')
+        while (at < end && (uint8_t)*at >= ' ' && (uint8_t)*at <= last_plain && *at != '"' &&
+               *at != '\\')
             at++;
         kiln_write(&self->out, run, (size_t)(at - run));
         if (at < end)
@@ -68,7 +71,9 @@ static void write_number(Encoder *self, KilnValue value, const KilnType *type) {
 static bool write_atom(Encoder *self, KilnValue value) {
     KilnVm *vm = self->out.vm;
     if (value == KILN_NONE || value == KILN_TRUE || value == KILN_FALSE) {
-        kiln_write_format(&self->out, value == KILN_NONE ? "null" : value == KILN_TRUE ? "true" : "false");
+        kiln_write_format(&self->out, value == KILN_NONE   ? "null"
+                                      : value == KILN_TRUE ? "true"
+                                                           : "false");
     } else if (kiln_is_instance(value, &kiln_int_type)) {
         write_number(self, value, &kiln_int_type);
     } else if (!kiln_is_instance(value, &kiln_float_type)) {
@@ -77,7 +82,9 @@ static bool write_atom(Encoder *self, KilnValue value) {
         write_number(self, value, &kiln_float_type);
     } else if (self->allows_nan) {
         double number = kiln_to_float(vm, value);
-        kiln_write_format(&self->out, isnan(number) ? "NaN" : number < 0 ? "-Infinity" : "Infinity");
+        kiln_write_format(&self->out, isnan(number) ? "NaN"
+                                      : number < 0  ? "-Infinity"
+                                                    : "Infinity");
     } else {
         kiln_raise(vm, &kiln_value_error, "Out of range float values are not JSON compliant");
     }
@@ -91,13 +98,14 @@ static void start_line(Encoder *self) {
 }
 
 static bool is_key(KilnValue key) {
-    return key == KILN_NONE || kiln_is_instance(key, &kiln_str_type) || kiln_is_instance(key, &kiln_int_type) ||
-           kiln_is_instance(key, &kiln_float_type);
+    return key == KILN_NONE || kiln_is_instance(key, &kiln_str_type) ||
+           kiln_is_instance(key, &kiln_int_type) || kiln_is_instance(key, &kiln_float_type);
 }
 
 static void write_key(Encoder *self, KilnValue key) {
     if (!is_key(key))
-        kiln_raise(self->out.vm, &kiln_type_error, "keys must be str, int, float, bool or None, not %T", key);
+        kiln_raise(self->out.vm, &kiln_type_error,
+                   "keys must be str, int, float, bool or None, not %T", key);
     if (kiln_is_instance(key, &kiln_str_type)) {
         write_string(self, key);
     } else {
@@ -159,7 +167,8 @@ static void write_value(Encoder *self, KilnValue value, const Nest *outer) {
             kiln_raise(vm, &kiln_value_error, "Circular reference detected");
     Nest nest = {outer, value};
     bool is_dict = kiln_is_instance(value, &kiln_dict_type);
-    if (is_dict || kiln_is_instance(value, &kiln_list_type) || kiln_is_instance(value, &kiln_tuple_type))
+    if (is_dict || kiln_is_instance(value, &kiln_list_type) ||
+        kiln_is_instance(value, &kiln_tuple_type))
         write_container(self, &nest, is_dict);
     else
         write_value(self, kiln_call_method(vm, self->options, "default", 1, &value), &nest);

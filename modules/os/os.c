@@ -3,7 +3,9 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
@@ -171,6 +173,35 @@ static KilnValue os_strerror(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_os_value(vm, text, strlen(text), false);
 }
 
+static const char *system_name(KilnVm *vm, const KilnArg *arg) {
+    return kiln_os_system_name(vm, arg->value).data;
+}
+
+static KilnValue os_link(KilnVm *vm, void *state, const KilnArg *args) {
+    const char *from = system_name(vm, &args[0]), *to = system_name(vm, &args[1]);
+    return kiln_os_check(vm, link(from, to), args[0].value);
+}
+
+static KilnValue os_utime(KilnVm *vm, void *state, const KilnArg *args) {
+    struct timespec times[2] = {{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_NOW}};
+    for (int i = 0; i < 2 && args[1].value && args[1].value != KILN_NONE; i++) {
+        double seconds = kiln_to_float(vm, kiln_get_item(vm, args[1].value, kiln_int(vm, i)));
+        if (!(fabs(seconds) < 0x1p31 * (sizeof(time_t) > 4 ? 0x1p31 : 1)))
+            kiln_raise(vm, &kiln_overflow_error, "timestamp out of range for platform time_t");
+        times[i] =
+            (struct timespec){(time_t)floor(seconds), (long)((seconds - floor(seconds)) * 1e9)};
+    }
+    return kiln_os_check(vm, utimensat(AT_FDCWD, system_name(vm, args), times, 0), args[0].value);
+}
+
+static KilnValue os_access(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_bool(access(system_name(vm, args), (int)args[1].as_int) == 0);
+}
+
+static KilnValue os_umask(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_int(vm, umask((mode_t)args[0].as_int));
+}
+
 static KilnValue os_urandom(KilnVm *vm, void *state, const KilnArg *args) {
     enum { MOST_AT_ONCE = 256 };
     if (args[0].as_int < 0 || args[0].as_int > INT32_MAX)
@@ -178,7 +209,8 @@ static KilnValue os_urandom(KilnVm *vm, void *state, const KilnArg *args) {
     size_t size = (size_t)args[0].as_int;
     char *bytes = kiln_memory(vm, size);
     for (size_t at = 0; at < size; at += MOST_AT_ONCE)
-        kiln_os_check(vm, getentropy(bytes + at, size - at < MOST_AT_ONCE ? size - at : MOST_AT_ONCE), NULL);
+        kiln_os_check(
+            vm, getentropy(bytes + at, size - at < MOST_AT_ONCE ? size - at : MOST_AT_ONCE), NULL);
     return kiln_bytes(vm, bytes, size);
 }
 
@@ -199,6 +231,12 @@ KILN_MODULE(os, .members = KILN_MEMBERS(
     KILN_FUNCTION("symlink", os_symlink, KILN_ANY("src"), KILN_ANY("dst")),
     KILN_FUNCTION("readlink", os_readlink, KILN_ANY("path")),
     KILN_FUNCTION("chmod", os_chmod, KILN_ANY("path"), KILN_INT("mode")),
+    KILN_FUNCTION("link", os_link, KILN_ANY("src"), KILN_ANY("dst")),
+    KILN_FUNCTION("utime", os_utime, KILN_ANY("path"), KILN_OPTIONAL("times")),
+    KILN_FUNCTION("access", os_access, KILN_ANY("path"), KILN_INT("mode")),
+    KILN_FUNCTION("umask", os_umask, KILN_INT("mask")),
+    KILN_CONSTANT("F_OK", F_OK), KILN_CONSTANT("R_OK", R_OK),
+    KILN_CONSTANT("W_OK", W_OK), KILN_CONSTANT("X_OK", X_OK),
     KILN_FUNCTION("stat", os_stat, KILN_ANY("path")),
     KILN_FUNCTION("lstat", os_lstat, KILN_ANY("path")),
     KILN_CLASS(kiln_os_stat_type),

@@ -39,7 +39,8 @@ static KilnValue twister_seed(KilnVm *vm, void *object, const KilnArg *args) {
     size_t mixing = key.count > SIZE ? key.count : SIZE;
     for (size_t turn = 0, i = 1; turn < mixing + SIZE - 1; turn++) {
         size_t at = turn % key.count;
-        words[i] = turn < mixing ? (words[i] ^ spread(words[i - 1]) * 1664525) + (uint32_t)kiln_to_int(vm, key.items[at]) + (uint32_t)at
+        words[i] = turn < mixing ? (words[i] ^ spread(words[i - 1]) * 1664525) +
+                                       (uint32_t)kiln_to_int(vm, key.items[at]) + (uint32_t)at
                                  : (words[i] ^ spread(words[i - 1]) * 1566083941) - (uint32_t)i;
         if (++i == SIZE) {
             words[0] = words[SIZE - 1];

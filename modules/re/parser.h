@@ -39,7 +39,7 @@ KilnValue re_text_since(const Reader *reader, const char *from);
 
 // Raises re.error, with `detail` for the %S or %R of `format`. `where` may be NULL.
 _Noreturn void re_reject(const Reader *reader, const char *where, const char *format,
-                           KilnValue detail);
+                         KilnValue detail);
 // Likewise, with what has been read since `where` as the detail.
 _Noreturn void re_reject_since(const Reader *reader, const char *where, const char *format);
 

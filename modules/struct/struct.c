@@ -25,7 +25,8 @@ static Format open_format(KilnVm *vm, KilnValue value) {
     } else if (kiln_is_instance(value, &kiln_str_type)) {
         text.data = kiln_to_text(vm, value, &text.size);
     } else {
-        kiln_raise(vm, &kiln_type_error, "Struct() argument 1 must be a str or bytes object, not %T", value);
+        kiln_raise(vm, &kiln_type_error,
+                   "Struct() argument 1 must be a str or bytes object, not %T", value);
     }
     Format format = {vm, text.data, text.data + text.size, .order = '@'};
     if (text.size && *text.data && strchr("@=<>!", *text.data))
@@ -65,11 +66,14 @@ static bool next_field(Format *format) {
     format->code = *format->next++;
     char code = is_text(format) || format->code == 'x' ? 'c' : format->code;
     bool little_endian = format->order == '<' || (format->order == '=' && HOST_IS_LITTLE_ENDIAN);
-    format->scalar = format->order == '@' ? kiln_native_scalar(code) : kiln_standard_scalar(code, little_endian);
+    format->scalar =
+        format->order == '@' ? kiln_native_scalar(code) : kiln_standard_scalar(code, little_endian);
     if (!format->scalar.code)
-        kiln_raise(format->vm, &struct_error, code ? "bad char in struct format" : "embedded null character");
+        kiln_raise(format->vm, &struct_error,
+                   code ? "bad char in struct format" : "embedded null character");
     format->offset += -format->offset & (format->scalar.alignment - 1U);
-    if (format->offset > PTRDIFF_MAX || format->count > (PTRDIFF_MAX - format->offset) / format->scalar.size)
+    if (format->offset > PTRDIFF_MAX ||
+        format->count > (PTRDIFF_MAX - format->offset) / format->scalar.size)
         raise_too_long(format->vm);
     format->size = format->count * format->scalar.size;
     return true;
@@ -96,8 +100,10 @@ static Layout layout_of(KilnVm *vm, KilnValue value) {
 // ---- Packing and unpacking ----------------------------------------------------------------------
 
 static void pack_text(const Format *format, KilnValue value, char *data) {
-    if (!kiln_is_instance(value, &kiln_bytes_type) && !kiln_is_instance(value, &kiln_bytearray_type))
-        kiln_raise(format->vm, &struct_error, "argument for '%c' must be a bytes object", format->code);
+    if (!kiln_is_instance(value, &kiln_bytes_type) &&
+        !kiln_is_instance(value, &kiln_bytearray_type))
+        kiln_raise(format->vm, &struct_error, "argument for '%c' must be a bytes object",
+                   format->code);
     KilnBuffer bytes = kiln_to_buffer(format->vm, value, false);
     size_t skip = format->code == 'p' && format->count, room = format->count - skip;
     size_t size = bytes.size < room ? bytes.size : room;
@@ -110,15 +116,19 @@ static void pack_text(const Format *format, KilnValue value, char *data) {
 static void pack_scalar(const Format *format, KilnValue value, char *data) {
     ScalarFit fit = kiln_scalar_store(format->vm, format->scalar, value, data);
     bool is_real = format->code >= 'd' && format->code <= 'f';
-    if (fit == SCALAR_FITS || (fit == SCALAR_TOO_LARGE && format->code == 'f' && format->order == '@'))
+    if (fit == SCALAR_FITS ||
+        (fit == SCALAR_TOO_LARGE && format->code == 'f' && format->order == '@'))
         return;
     if (format->code == 'c')
         kiln_raise(format->vm, &struct_error, "char format requires a bytes object of length 1");
     if (fit == SCALAR_WRONG_TYPE)
-        kiln_raise(format->vm, &struct_error, "required argument is not %s", is_real ? "a float" : "an integer");
+        kiln_raise(format->vm, &struct_error, "required argument is not %s",
+                   is_real ? "a float" : "an integer");
     if (is_real)
-        kiln_raise(format->vm, &kiln_overflow_error, "float too large to pack with %c format", format->code);
-    kiln_raise(format->vm, &struct_error, "%R is out of range for the format '%c'", value, format->code);
+        kiln_raise(format->vm, &kiln_overflow_error, "float too large to pack with %c format",
+                   format->code);
+    kiln_raise(format->vm, &struct_error, "%R is out of range for the format '%c'", value,
+               format->code);
 }
 
 static void pack(Layout layout, KilnValues values, char *data) {
@@ -131,7 +141,8 @@ static void pack(Layout layout, KilnValues values, char *data) {
     size_t mark = kiln_arena_save(format->vm);
     for (const KilnValue *value = values.items; next_field(format);)
         for (size_t i = 0; i < values_in_field(format); i++, kiln_arena_restore(format->vm, mark))
-            (is_text(format) ? pack_text : pack_scalar)(format, *value++, data + format->offset + i * format->scalar.size);
+            (is_text(format) ? pack_text : pack_scalar)(
+                format, *value++, data + format->offset + i * format->scalar.size);
 }
 
 static KilnValue unpack_one(const Format *format, const char *data) {
@@ -207,7 +218,8 @@ static KilnValue unpacker_next(KilnVm *vm, void *object) {
     Unpacker *self = object;
     if (self->offset == self->end)
         return NULL;
-    KilnArg args[] = {{.as_buffer = kiln_to_buffer(vm, self->source, false)}, {.as_int = (int64_t)self->offset}};
+    KilnArg args[] = {{.as_buffer = kiln_to_buffer(vm, self->source, false)},
+                      {.as_int = (int64_t)self->offset}};
     self->offset += self->step;
     return do_unpack_from(vm, self->format, args);
 }
@@ -225,7 +237,8 @@ static KILN_TYPE(unpacker_type, "unpack_iterator", Unpacker, .sealed = true, .ne
 static KilnValue do_iter_unpack(KilnVm *vm, KilnValue format, const KilnArg *args) {
     size_t step = layout_of(vm, format).size;
     if (!step || args[0].as_buffer.size % step)
-        kiln_raise(vm, &struct_error, "iterative unpacking requires a buffer of a multiple of %zu bytes", step);
+        kiln_raise(vm, &struct_error,
+                   "iterative unpacking requires a buffer of a multiple of %zu bytes", step);
     Unpacker *self = kiln_new(vm, &unpacker_type);
     *self = (Unpacker){self->base, format, args[0].value, 0, step, args[0].as_buffer.size};
     return kiln_value(self);
@@ -250,12 +263,12 @@ static KilnValue format_of(KilnVm *vm, const Struct *self) {
     return self->format ? kiln_hold(vm, self->format) : KILN_NONE;
 }
 
-#define DEFINE(name, ...)                                                           \
+#define DEFINE(name, ...)                                                            \
     static KilnValue function_##name(KilnVm *vm, void *state, const KilnArg *args) { \
-        return do_##name(vm, args[0].value, args + 1);                              \
-    }                                                                               \
+        return do_##name(vm, args[0].value, args + 1);                               \
+    }                                                                                \
     static KilnValue method_##name(KilnVm *vm, void *object, const KilnArg *args) {  \
-        return do_##name(vm, format_of(vm, object), args);                          \
+        return do_##name(vm, format_of(vm, object), args);                           \
     }
 OPERATIONS(DEFINE)
 

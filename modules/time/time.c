@@ -99,8 +99,10 @@ static KilnValue time_ticks_diff(KilnVm *vm, void *state, const KilnArg *args) {
 static KilnValue time_getattr(KilnVm *vm, void *state, const KilnArg *args) {
     KilnValue calendar = kiln_import_if_linked(vm, "_calendar");
     if (!calendar)
-        kiln_raise(vm, &kiln_attribute_error,
-                   "module 'time' has no attribute %R; the calendar needs require(\"time_calendar\")", args[0].value);
+        kiln_raise(
+            vm, &kiln_attribute_error,
+            "module 'time' has no attribute %R; the calendar needs require(\"time_calendar\")",
+            args[0].value);
     return kiln_call_method(vm, calendar, "for_time", 1, &args[0].value);
 }
 

@@ -2,7 +2,9 @@
 #include <kiln/module.h>
 
 static KilnValue zone_at(KilnVm *vm, void *state, const KilnArg *args) {
-    return kiln_tuple(vm, 3, (KilnValue[]){kiln_int(vm, 0), kiln_string(vm, "UTC"), kiln_int(vm, 0)});
+    return kiln_tuple(vm, 3,
+                      (KilnValue[]){kiln_int(vm, 0), kiln_string(vm, "UTC"), kiln_int(vm, 0)});
 }
 
-KILN_MODULE(_calendar, .members = KILN_MEMBERS(KILN_FUNCTION("zone_at", zone_at, KILN_INT("seconds"))));
+KILN_MODULE(_calendar,
+            .members = KILN_MEMBERS(KILN_FUNCTION("zone_at", zone_at, KILN_INT("seconds"))));

@@ -11,7 +11,8 @@ static KilnValue zone_at(KilnVm *vm, void *state, const KilnArg *args) {
     struct tm local;
     if (moment != args[0].as_int || !localtime_r(&moment, &local))
         kiln_raise(vm, &kiln_overflow_error, "timestamp out of range for platform time_t");
-    KilnValue items[] = {kiln_int(vm, local.tm_gmtoff), kiln_string(vm, local.tm_zone), kiln_int(vm, local.tm_isdst > 0)};
+    KilnValue items[] = {kiln_int(vm, local.tm_gmtoff), kiln_string(vm, local.tm_zone),
+                         kiln_int(vm, local.tm_isdst > 0)};
     return kiln_tuple(vm, 3, items);
 }
 
@@ -20,5 +21,6 @@ static KilnValue reread_zone(KilnVm *vm, void *state, const KilnArg *args) {
     return KILN_NONE;
 }
 
-KILN_MODULE(_calendar, .members = KILN_MEMBERS(KILN_FUNCTION("zone_at", zone_at, KILN_INT("seconds")),
-                                               KILN_FUNCTION("tzset", reread_zone)));
+KILN_MODULE(_calendar,
+            .members = KILN_MEMBERS(KILN_FUNCTION("zone_at", zone_at, KILN_INT("seconds")),
+                                    KILN_FUNCTION("tzset", reread_zone)));

@@ -69,15 +69,18 @@ static Handler handler_named(KilnVm *vm, const char *name) {
 }
 
 // The result of the module `codecs`, or NULL if it is for this file to do.
-static KilnValue delegate(KilnVm *vm, const Str *function, KilnValue (*subject)(KilnVm *vm, const void *data),
-                          const void *data, const char *encoding, const char *errors) {
+static KilnValue delegate(KilnVm *vm, const Str *function,
+                          KilnValue (*subject)(KilnVm *vm, const void *data), const void *data,
+                          const char *encoding, const char *errors) {
     bool is_known = codec_named(encoding) != CODEC_OTHER;
     if (is_known && find_handler(errors) != HANDLER_OTHER)
         return NULL;
-    KilnValue args[] = {subject(vm, data), kiln_value(kn_str_from(vm, encoding)), kiln_value(kn_str_from(vm, errors))};
+    KilnValue args[] = {subject(vm, data), kiln_value(kn_str_from(vm, encoding)),
+                        kiln_value(kn_str_from(vm, errors))};
     KilnValue module = kn_import_linked(vm, SYM(codecs));
     if (!module && !is_known)
-        kiln_raise(vm, &kn_lookup_error, "unknown encoding: %s; others need require(\"codecs\")", encoding);
+        kiln_raise(vm, &kn_lookup_error, "unknown encoding: %s; others need require(\"codecs\")",
+                   encoding);
     KilnValue result = module ? kn_call_method(vm, module, function, KN_COUNT(args), args) : NULL;
     if (result && !kn_is_a(result, function == SYM(_encode) ? &kiln_bytes_type : &kiln_str_type))
         kiln_raise(vm, &kiln_type_error, "the codec '%s' returned a '%T'", encoding, result);

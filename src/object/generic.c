@@ -6,7 +6,8 @@
 #include "object/set.h"
 #include "object/str.h"
 
-KILN_SYMBOLS(builtins, __bases__, __copy__, __deepcopy__, __orig_class__, typing, _parameters_of, _substitute);
+KILN_SYMBOLS(builtins, __bases__, __copy__, __deepcopy__, __orig_class__, typing, _parameters_of,
+             _substitute);
 
 typedef struct Alias {
     KilnObject base;

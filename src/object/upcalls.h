@@ -42,7 +42,8 @@ void kn_list_builtins(KilnVm *vm, List *names);
 void kn_warn_at(KilnVm *vm, const KilnType *category, const Str *message, const Str *file_name,
                 uint32_t line);
 
-// What Python has bound in a module such as `sys` for the runtime to call, or NULL. It imports nothing.
+// What Python has bound in a module such as `sys` for the runtime to call, or NULL. It imports
+// nothing.
 KilnValue kn_find_hook(KilnVm *vm, const Str *module, const Str *name);
 // Imports a module that the core can do without, or returns NULL if it is not linked.
 KilnValue kn_import_linked(KilnVm *vm, const Str *name);

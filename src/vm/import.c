@@ -170,6 +170,9 @@ static KilnValue find_and_load(KilnVm *vm, const Str *name, KilnValue parent) {
     }
     if (find_source(vm, name, parent, &origin))
         return load(vm, name, &origin);
+    // MicroPython's older name for a module, such as `ujson`.
+    if (name->text[0] == 'u' && kn_find_linked(name->text + 1, &record))
+        return kn_import(vm, kn_str_from(vm, name->text + 1));
     KilnValue member =
         parent && kn_is(parent, &kn_module_type)
             ? kn_module_get(vm, (Module *)parent, kn_intern_string(vm, last_part(name)))

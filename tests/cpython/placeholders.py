@@ -10,7 +10,7 @@ LIBRARY = "/usr/lib/python3.11"
 
 LACKING = """_io _py_abc _pyio _string _strptime _testcapi _thread ast configparser contextvars ctypes
     decimal dis doctest encodings http http.client http.server importlib importlib.util locale
-    logging.config marshal multiprocessing pickle pickletools platform pydoc pyexpat queue shutil
+    logging.config logging.handlers marshal multiprocessing pickle pickletools platform pydoc pyexpat queue shutil
     signal socketserver subprocess symtable sysconfig threading tokenize unittest.mock urllib
     urllib.parse xml test.pickletester test.support.script_helper test.support.threading_helper
     test.support.socket_helper test.support.logging_helper""".split()
@@ -68,6 +68,7 @@ def install():
     for name in BORROWED:
         if not os.path.lexists(f"borrowed/{name}.py"):
             os.symlink(f"{LIBRARY}/{name}.py", f"borrowed/{name}.py")
+    sys.modules["posixpath"] = os.path
     for name in LACKING:
         sys.modules[name] = Placeholder(name.replace("test.support.script_helper", "subprocess")
                                         .replace("test.support.threading_helper", "threading"))

@@ -165,6 +165,10 @@ class Catalog:
             module = module or loose
         return module
 
+    def is_older_name(self, name: str) -> bool:
+        """MicroPython's `ujson` is `json`, unless something else has that name."""
+        return name[0] == "u" and name[1:] in self._standard and not (self.own(name) or self.foreign(name))
+
     def foreign(self, name: str) -> Module | None:
         """A module of a library, or else a standard one."""
         path = self._in_libraries(name.partition(".")[0])

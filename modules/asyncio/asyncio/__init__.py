@@ -21,6 +21,8 @@ _PARTS = {
     "locks": "Event Lock Condition Semaphore BoundedSemaphore ThreadSafeFlag",
     "queues": "Queue LifoQueue PriorityQueue QueueEmpty QueueFull",
 }
+_STREAMS = ("open_connection", "start_server", "StreamReader", "StreamWriter", "Server",
+            "IncompleteReadError", "LimitOverrunError")
 
 __all__ = ["AbstractEventLoop", "Handle", "TimerHandle", "get_event_loop", "get_running_loop",
            "new_event_loop", "run", "set_event_loop", "CancelledError", "Future",
@@ -41,4 +43,6 @@ def __getattr__(name: str) -> Any:
             module = __import__("asyncio." + part, None, None, [name])
             value = globals()[name] = getattr(module, name)
             return value
+    if name in _STREAMS:  # a module of its own, which needs sockets
+        return getattr(__import__("_streams"), name)
     raise AttributeError(f"module 'asyncio' has no attribute {name!r}")

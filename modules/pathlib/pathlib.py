@@ -1,0 +1,291 @@
+"""POSIX paths as objects."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+__all__ = ["PurePath", "PurePosixPath", "Path", "PosixPath"]
+
+
+def _matcher(pattern: str) -> Any:
+    def translate(match: Any) -> str:
+        if match[2]:
+            return f"[{'^' * bool(match[1])}{re.escape(match[2]).replace(chr(92) + '-', '-')}]"
+        return {"*": ".*", "?": "."}.get(match[0], re.escape(match[0]))
+    return re.compile(re.sub(r"(?s)\[(!?)(\]?[^]]*)\]|.", translate, pattern), re.DOTALL).fullmatch
+
+
+def _ordering(name: str) -> Any:
+    return lambda self, other: getattr(self.parts, name)(other.parts) if isinstance(other, PurePath) else NotImplemented
+
+
+class PurePath:
+    __slots__ = ("_root", "_names")
+    _root: str
+    _names: tuple[str, ...]
+    drive = ""
+
+    def __new__(cls, *pieces: Any, **ignored: Any) -> Any:
+        self = object.__new__({PurePath: PurePosixPath, Path: PosixPath}.get(cls, cls))
+        texts = [os.fspath(each) for each in pieces]
+        if not all(isinstance(each, str) for each in texts):
+            raise TypeError("argument should be a str object or an os.PathLike object returning str")
+        text = str.__str__(os.path.join("", *texts))
+        slashes = len(text) - len(text.lstrip("/"))
+        self._root = "//" if slashes == 2 else "/" * bool(slashes)
+        self._names = tuple([name for name in text.split("/") if name not in ("", ".")])
+        return self
+
+    def _with(self, names: Any) -> Any:
+        return type(self)(self._root, *names)
+
+    def __str__(self) -> str:
+        return self._root + "/".join(self._names) or "."
+
+    as_posix = __fspath__ = __str__
+
+    def __bytes__(self) -> bytes:
+        return os.fsencode(self)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self)!r})"
+
+    def __reduce__(self) -> Any:
+        return type(self), self.parts
+
+    __eq__, __lt__, __le__, __gt__, __ge__ = map(_ordering, "__eq__ __lt__ __le__ __gt__ __ge__".split())
+
+    def __hash__(self) -> int:
+        return hash(self.parts)
+
+    root = anchor = property(lambda self: self._root)
+    parts: Any = property(lambda self: (self._root,) * bool(self._root) + self._names)
+    name: Any = property(lambda self: "".join(self._names[-1:]))
+    stem: Any = property(lambda self: self.name.removesuffix(self.suffix))
+    parent: Any = property(lambda self: self._with(self._names[:-1]))
+    parents = property(lambda self: tuple([self._with(self._names[:count]) for count in reversed(range(len(self._names)))]))
+
+    @property
+    def suffix(self) -> str:
+        dot = self.name.rfind(".")
+        return self.name[dot:] if 0 < dot < len(self.name) - 1 else ""
+
+    @property
+    def suffixes(self) -> list[str]:
+        return [] if self.name.endswith(".") else ["." + each for each in self.name.lstrip(".").split(".")[1:]]
+
+    def with_name(self, name: str) -> Any:
+        if not self.name or name in ("", ".") or "/" in name:
+            raise ValueError(f"Invalid name {name!r}" if self.name else f"{self!r} has an empty name")
+        return self.parent / name
+
+    def with_stem(self, stem: str) -> Any:
+        return self.with_name(stem + self.suffix)
+
+    def with_suffix(self, suffix: str) -> Any:
+        if "/" in suffix or suffix == "." or suffix[:1] not in ".":
+            raise ValueError(f"Invalid suffix {suffix!r}")
+        return self.with_name(self.stem + suffix)
+
+    def joinpath(self, *pieces: Any) -> Any:
+        return type(self)(self, *pieces)
+
+    def __truediv__(self, other: Any) -> Any:
+        return self.joinpath(other) if isinstance(other, (str, os.PathLike)) else NotImplemented
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return type(self)(other, self) if isinstance(other, (str, os.PathLike)) else NotImplemented
+
+    def is_absolute(self) -> bool:
+        return bool(self._root)
+
+    def is_reserved(self) -> bool:
+        return False
+
+    def is_relative_to(self, first: Any, *more: Any) -> bool:
+        other = PurePath(first, *more)
+        return other._root == self._root and self._names[:len(other._names)] == other._names
+
+    def relative_to(self, first: Any, *more: Any) -> Any:
+        other = PurePath(first, *more)
+        if not self.is_relative_to(other):
+            raise ValueError(f"{str(self)!r} is not in the subpath of {str(other)!r} OR one path is relative and the other is absolute.")
+        return type(self)(*self._names[len(other._names):])
+
+    def match(self, path_pattern: str) -> bool:
+        pattern = PurePath(path_pattern)
+        if not pattern.parts:
+            raise ValueError("empty pattern")
+        own = self.parts if pattern._root else self.parts[-len(pattern.parts):]
+        return len(own) == len(pattern.parts) and all(_matcher(each)(name) for each, name in zip(pattern.parts, own))
+
+    def as_uri(self) -> str:
+        if not self._root:
+            raise ValueError("relative path can't be expressed as a file URI")
+        return "file://" + re.sub(rb"[^-\w.~/]", lambda match: b"%%%02X" % match[0][0], bytes(self)).decode()
+
+
+class PurePosixPath(PurePath):
+    __slots__ = ()
+
+
+def _is_kind(kind: int | None, follows: bool = True) -> Any:
+    def test(self: Path) -> bool:
+        try:
+            return kind in (None, self.stat(follow_symlinks=follows).st_mode >> 12)
+        except (OSError, ValueError) as error:
+            if getattr(error, "errno", errno.ENOENT) not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP):
+                raise
+            return False
+    return test
+
+
+class Path(PurePath):
+    __slots__ = ()
+
+    exists, is_fifo, is_char_device, is_dir, is_block_device, is_file, is_socket = map(_is_kind, (None, 1, 2, 4, 6, 8, 12))
+    is_symlink = _is_kind(10, False)
+
+    @classmethod
+    def cwd(cls) -> Any:
+        return cls(os.getcwd())
+
+    @classmethod
+    def home(cls) -> Any:
+        return cls("~").expanduser()
+
+    def expanduser(self) -> Any:
+        if os.path.expanduser(self).startswith("~"):
+            raise RuntimeError("Could not determine home directory.")
+        return type(self)(os.path.expanduser(self))
+
+    def absolute(self) -> Any:
+        return self if self._root else self.cwd() / self
+
+    def resolve(self, strict: bool = False) -> Any:
+        try:
+            self.stat()
+        except OSError as error:
+            if error.errno == errno.ELOOP:
+                raise RuntimeError(f"Symlink loop from {str(self)!r}") from None
+            if strict:
+                raise
+        return type(self)(os.path.realpath(self))
+
+    def stat(self, *, follow_symlinks: bool = True) -> Any:
+        return (os.stat if follow_symlinks else os.lstat)(str(self))
+
+    def lstat(self) -> Any:
+        return os.lstat(str(self))
+
+    def is_mount(self) -> bool:
+        return os.path.ismount(self)
+
+    def samefile(self, other_path: Any) -> bool:
+        return os.path.samefile(self, other_path)
+
+    def readlink(self) -> Any:
+        return type(self)(os.readlink(self))
+
+    # ---- Folders ----
+
+    def iterdir(self) -> Any:
+        yield from map(self.joinpath, os.listdir(str(self)))
+
+    def _children(self) -> list[Any]:
+        return list(self.iterdir()) if self.is_dir() and os.access(self, os.R_OK) else []
+
+    def _select(self, patterns: tuple[str, ...]) -> Any:
+        if not patterns:
+            yield self
+        elif patterns[0] == "**":
+            yield from self._select(patterns[1:]) if self.is_dir() else ()
+            for child in self._children():
+                yield from () if child.is_symlink() else child._select(patterns)
+        elif "**" in patterns[0]:
+            raise ValueError("Invalid pattern: '**' can only be an entire path component")
+        elif re.search(r"[*?[]", patterns[0]):
+            matches = _matcher(patterns[0])
+            for child in self._children():
+                yield from child._select(patterns[1:]) if matches(child.name) else ()
+        elif (self / patterns[0]).exists():
+            yield from (self / patterns[0])._select(patterns[1:])
+
+    def glob(self, pattern: str) -> Any:
+        if not pattern or pattern[0] == "/":
+            raise NotImplementedError("Non-relative patterns are unsupported") if pattern else ValueError("Unacceptable pattern: ''")
+        for found in dict.fromkeys(self._select(PurePath(pattern).parts)):
+            if pattern[-1] != "/" or found.is_dir():
+                yield found
+
+    def rglob(self, pattern: str) -> Any:
+        return self.glob(os.path.join("**", pattern))
+
+    def mkdir(self, mode: int = 0o777, parents: bool = False, exist_ok: bool = False) -> None:
+        if parents and not self.parent.exists():
+            self.parent.mkdir(parents=True, exist_ok=True)
+        if not (exist_ok and self.is_dir()):
+            os.mkdir(str(self), mode)
+
+    def rmdir(self) -> None:
+        os.rmdir(str(self))
+
+    # ---- Files ----
+
+    def open(self, mode: str = "r", buffering: int = -1, encoding: Any = None, errors: Any = None, newline: Any = None) -> Any:
+        return open(str(self), mode, buffering, encoding, errors, newline)
+
+    def read_bytes(self) -> bytes:
+        with self.open("rb") as file:
+            return file.read()
+
+    def read_text(self, encoding: Any = None, errors: Any = None) -> str:
+        with self.open("r", -1, encoding, errors) as file:
+            return file.read()
+
+    def write_bytes(self, data: Any) -> int:
+        data = b"".join([data])
+        with self.open("wb") as file:
+            return file.write(data)
+
+    def write_text(self, data: str, encoding: Any = None, errors: Any = None, newline: Any = None) -> int:
+        if not isinstance(data, str):
+            raise TypeError(f"data must be str, not {type(data).__name__}")
+        with self.open("w", -1, encoding, errors, newline) as file:
+            return file.write(data)
+
+    def touch(self, mode: int = 0o666, exist_ok: bool = True) -> None:
+        if exist_ok and self.exists():
+            os.utime(self)
+        else:
+            self.open("x").close()
+            self.chmod(mode & self.stat().st_mode)
+
+    def chmod(self, mode: int) -> None:
+        os.chmod(str(self), mode)
+
+    def unlink(self, missing_ok: bool = False) -> None:
+        if not missing_ok or os.path.lexists(self):
+            os.unlink(str(self))
+
+    def rename(self, target: Any) -> Any:
+        os.rename(str(self), target)
+        return type(self)(target)
+
+    replace = rename
+
+    def symlink_to(self, target: Any, target_is_directory: bool = False) -> None:
+        os.symlink(target, str(self))
+
+    def hardlink_to(self, target: Any) -> None:
+        os.link(target, str(self))
+
+
+class PosixPath(Path, PurePosixPath):
+    __slots__ = ()

@@ -1,0 +1,106 @@
+#include "addresses.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <netdb.h>
+#include <string.h>
+#include <sys/un.h>
+
+KILN_EXCEPTION(kiln_socket_lookup_error, "socket.gaierror", kiln_os_error);
+
+static struct addrinfo *look_up(KilnVm *vm, const char *host, const char *port,
+                                struct addrinfo hints) {
+    struct addrinfo *found;
+    int error = getaddrinfo(host, port, &hints, &found);
+    if (error) {
+        KilnValue args[] = {kiln_int(vm, error), kiln_string(vm, gai_strerror(error))};
+        kiln_raise_value(vm, kiln_call(vm, kiln_value(&kiln_socket_lookup_error), 2, args));
+    }
+    return found;
+}
+
+static Address address_of(const struct addrinfo *entry) {
+    Address address = {.size = entry->ai_addrlen};
+    memcpy(&address.storage, entry->ai_addr, entry->ai_addrlen);
+    return address;
+}
+
+Address kiln_socket_to_address(KilnVm *vm, int family, KilnValue value) {
+    if (family == AF_UNIX) {
+        Address address = {.any.sa_family = AF_UNIX, .size = sizeof(struct sockaddr_un)};
+        const char *path = kiln_to_string(vm, value);
+        struct sockaddr_un *local = (struct sockaddr_un *)&address.storage;
+        if (strlen(path) >= sizeof local->sun_path)
+            kiln_raise(vm, &kiln_os_error, "AF_UNIX path too long");
+        memcpy(local->sun_path, path, strlen(path));
+        return address;
+    }
+    if (!kiln_is_instance(value, &kiln_tuple_type) || kiln_items(vm, value).count < 2)
+        kiln_raise(vm, &kiln_type_error, "the address must be a tuple (host, port), not %R", value);
+    const char *host = kiln_to_string(vm, kiln_items(vm, value).items[0]);
+    int64_t port = kiln_to_int(vm, kiln_items(vm, value).items[1]);
+    if (port < 0 || port > UINT16_MAX)
+        kiln_raise(vm, &kiln_overflow_error, "port must be 0-65535.");
+    struct addrinfo *found =
+        look_up(vm, *host ? host : NULL, kiln_to_string(vm, kiln_str(vm, kiln_int(vm, port))),
+                (struct addrinfo){.ai_family = family, .ai_flags = AI_PASSIVE});
+    Address address = address_of(found);
+    freeaddrinfo(found);
+    return address;
+}
+
+KilnValue kiln_socket_address(KilnVm *vm, const Address *address) {
+    if (address->any.sa_family == AF_UNIX)
+        return kiln_string(vm, ((const struct sockaddr_un *)&address->storage)->sun_path);
+    char host[NI_MAXHOST];
+    if (getnameinfo(&address->any, address->size, host, sizeof host, NULL, 0, NI_NUMERICHOST) != 0)
+        return KILN_NONE;
+    // The port is in the same place in both families.
+    const struct sockaddr_in6 *six = (const struct sockaddr_in6 *)&address->storage;
+    KilnValue items[] = {kiln_string(vm, host), kiln_int(vm, ntohs(six->sin6_port)),
+                         kiln_int(vm, ntohl(six->sin6_flowinfo)), kiln_int(vm, six->sin6_scope_id)};
+    return kiln_tuple(vm, address->any.sa_family == AF_INET6 ? 4 : 2, items);
+}
+
+static void free_entries(void *entries) {
+    freeaddrinfo(entries);
+}
+
+KilnValue kiln_socket_getaddrinfo(KilnVm *vm, void *state, const KilnArg *args) {
+    const char *port =
+        args[1].value == KILN_NONE ? NULL : kiln_to_string(vm, kiln_str(vm, args[1].value));
+    struct addrinfo *found = look_up(vm, args[0].as_string, port,
+                                     (struct addrinfo){.ai_family = (int)args[2].as_int,
+                                                       .ai_socktype = (int)args[3].as_int,
+                                                       .ai_protocol = (int)args[4].as_int,
+                                                       .ai_flags = (int)args[5].as_int});
+    KilnCleanup cleanup;
+    kiln_defer(vm, &cleanup, free_entries, found);
+    KilnValue list = kiln_list(vm, 0, NULL);
+    for (const struct addrinfo *entry = found; entry; entry = entry->ai_next) {
+        Address address = address_of(entry);
+        KilnValue items[] = {kiln_int(vm, entry->ai_family), kiln_int(vm, entry->ai_socktype),
+                             kiln_int(vm, entry->ai_protocol),
+                             kiln_string(vm, entry->ai_canonname ? entry->ai_canonname : ""),
+                             kiln_socket_address(vm, &address)};
+        kiln_append(vm, list, kiln_tuple(vm, 5, items));
+    }
+    kiln_finish(vm, &cleanup);
+    return list;
+}
+
+KilnValue kiln_socket_inet_pton(KilnVm *vm, void *state, const KilnArg *args) {
+    char packed[16];
+    if (inet_pton((int)args[0].as_int, args[1].as_string, packed) != 1)
+        kiln_raise(vm, &kiln_os_error, "illegal IP address string passed to inet_pton");
+    return kiln_bytes(vm, packed, args[0].as_int == AF_INET ? 4 : 16);
+}
+
+KilnValue kiln_socket_inet_ntop(KilnVm *vm, void *state, const KilnArg *args) {
+    char text[INET6_ADDRSTRLEN];
+    if (args[1].as_buffer.size != (args[0].as_int == AF_INET ? 4U : 16U))
+        kiln_raise(vm, &kiln_value_error, "invalid length of packed IP address string");
+    if (!inet_ntop((int)args[0].as_int, args[1].as_buffer.data, text, sizeof text))
+        kiln_raise_errno(vm, errno, NULL);
+    return kiln_string(vm, text);
+}
