@@ -1,8 +1,8 @@
 class Report:
     """What a file needs from outside itself."""
 
-    # (module, the names of a `from` import, level, line, whether it is conditional)
-    imports: list[tuple[str, tuple[str, ...] | None, int, int, bool]]
+    # (module, the names of a `from` import, level, line, is conditional, is in a function)
+    imports: list[tuple[str, tuple[str, ...] | None, int, int, bool, bool]]
     reads: list[str]  # global and built-in names
     binds: list[str]  # global names
     strings: list[str]  # every constant str, which includes the names of attributes

@@ -24,6 +24,7 @@ firmware  gcc-arm-none-eabi       arm-none-eabi-gcc
 firmware  picolibc-arm-none-eabi  /usr/lib/picolibc/arm-none-eabi
 firmware  qemu-system-arm         qemu-system-arm
 test      libcmocka-dev           /usr/include/cmocka.h
+test      libpython3.11-testsuite /usr/lib/python3.11/test/test_grammar.py
 test      clang                   clang
 test      lld                     ld.lld
 test      binutils                ld.gold

@@ -514,6 +514,7 @@ typedef enum KilnSetting {
     KILN_SETTING_RECURSION_LIMIT, // an int
     KILN_SETTING_COLLECTING,      // False leaves garbage until the heap is full
     KILN_SETTING_HANDLED,         // the exception being handled, or None; read-only
+    KILN_SETTING_INT_DIGITS,      // the most decimal digits in an int's text, or 0 for any
 } KilnSetting;
 
 KilnValue kiln_get_setting(KilnVm *vm, KilnSetting setting);

@@ -13,7 +13,8 @@ __all__ = ["array", "ArrayType", "typecodes"]
 
 def _comparison(name: str) -> Any:
     def compare(self: Any, other: Any) -> Any:
-        return getattr(list(self), name)(list(other)) if isinstance(other, array) else NotImplemented
+        return getattr(list(self), name)(list(other)) if isinstance(other,
+                                                                    array) else NotImplemented
     return compare
 
 

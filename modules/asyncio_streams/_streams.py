@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 class IncompleteReadError(EOFError):
     def __init__(self, partial: bytes, expected: int | None) -> None:
-        super().__init__(f"{len(partial)} bytes read on a total of {'undefined' if expected is None else expected} expected bytes")
+        super().__init__(
+            f"{len(partial)} bytes read on a total of"
+            f" {'undefined' if expected is None else expected} expected bytes"
+        )
         self.partial, self.expected = partial, expected
 
 
@@ -37,7 +40,9 @@ class _Poller:
         for source, event in self.waiting.values():
             watched[source.fileno()] = watched.get(source.fileno(), 0) | event
         has_closed = watched.pop(-1, None)
-        ready = dict(select._wait(watched, 0 if has_closed else -1 if timeout is None else timeout, True))  # type: ignore
+        ready = dict(select._wait(watched, 0 if has_closed else -1 if timeout is None
+                                  else timeout,  # type: ignore
+                                  True))
         for future, (source, event) in list(self.waiting.items()):
             events = ready.get(source.fileno(), 0) & (event | select.POLLERR | select.POLLHUP)
             if (events or source.fileno() < 0) and not future.done():
@@ -111,7 +116,8 @@ class StreamReader:
             if not await self._more():
                 raise IncompleteReadError(self._take(self._limit), None)
         if not 0 <= at <= self._limit:
-            raise LimitOverrunError("Separator is not found within the limit", len(self._unread) if at < 0 else at)
+            raise LimitOverrunError("Separator is not found within the limit",
+                                    len(self._unread) if at < 0 else at)
         return self._take(at + len(separator))
 
     async def readline(self) -> bytes:
@@ -133,11 +139,12 @@ class StreamReader:
 
 
 class StreamWriter:
-    """What cannot be sent at once is sent by a task, which also does what was asked for after it."""
+    """What cannot be sent at once is sent by a task, which then does what was asked next."""
 
     def __init__(self, connection: Any) -> None:
         self._socket, self._unsent = connection, bytearray()
-        self._info = {"socket": connection, "sockname": connection.getsockname(), "peername": connection.getpeername()}
+        self._info = {"socket": connection, "sockname": connection.getsockname(),
+                      "peername": connection.getpeername()}
         self._sender: Any = None
         self._error: OSError | None = None
         self._is_closing = self._is_ending = False
@@ -219,7 +226,8 @@ async def _connect(entry: Any) -> Any:
     return made
 
 
-async def open_connection(host: Any = None, port: Any = None, *, limit: int = 2 ** 16, sock: Any = None) -> Any:
+async def open_connection(host: Any = None, port: Any = None, *, limit: int = 2 ** 16,
+                          sock: Any = None) -> Any:
     entries = [] if sock else socket.getaddrinfo(host, port, 0, socket.SOCK_STREAM)
     while not sock:
         try:
@@ -270,10 +278,12 @@ class Server:
         await self.wait_closed()
 
 
-async def start_server(client_connected_cb: Any, host: Any = None, port: Any = None, *, limit: int = 2 ** 16,
+async def start_server(client_connected_cb: Any, host: Any = None, port: Any = None, *,
+                       limit: int = 2 ** 16,
                        backlog: int = 100, sock: Any = None) -> Server:
     """It listens on one address, and prefers IPv4."""
     if sock is None:
-        entry = min(socket.getaddrinfo(host or None, port, 0, socket.SOCK_STREAM, 0, socket.AI_PASSIVE))
+        entry = min(socket.getaddrinfo(host or None, port, 0, socket.SOCK_STREAM, 0,
+                                       socket.AI_PASSIVE))
         sock = socket.create_server(entry[4], family=entry[0], backlog=backlog)
     return Server(sock, client_connected_cb, limit)

@@ -30,7 +30,8 @@ def b64encode(s: Any, altchars: Any = None) -> bytes:
 
 
 def b64decode(s: Any, altchars: Any = None, validate: bool = False) -> bytes:
-    text = _ascii(s) if altchars is None else _ascii(s).translate(bytes.maketrans(_ascii(altchars), b"+/"))
+    text = _ascii(s) if altchars is None else _ascii(s).translate(bytes.maketrans(_ascii(altchars),
+                                                                                  b"+/"))
     return binascii.a2b_base64(text, strict_mode=validate)
 
 
@@ -47,7 +48,8 @@ def urlsafe_b64decode(s: Any) -> bytes:
 
 def encodebytes(s: Any) -> bytes:
     data = _bytes(s)
-    return b"".join([binascii.b2a_base64(data[at:at + MAXBINSIZE]) for at in range(0, len(data), MAXBINSIZE)])
+    return b"".join([binascii.b2a_base64(data[at:at + MAXBINSIZE])
+                     for at in range(0, len(data), MAXBINSIZE)])
 
 
 def decodebytes(s: Any) -> bytes:
@@ -77,11 +79,13 @@ def _groups(data: bytes, size: int, alphabet: bytes, width: int) -> list[bytes]:
     """Each `size` bytes, padded with zeros, as a number of `width` digits."""
     base = len(alphabet)
     weights = [base ** place for place in reversed(range(width))]
-    numbers = [int.from_bytes(data[at:at + size].ljust(size, b"\0")) for at in range(0, len(data), size)]
+    numbers = [int.from_bytes(data[at:at + size].ljust(size, b"\0"))
+               for at in range(0, len(data), size)]
     return [bytes([alphabet[number // weight % base] for weight in weights]) for number in numbers]
 
 
-def _ungroup(text: bytes, width: int, alphabet: bytes, size: int, filler: bytes, error: Any) -> bytes:
+def _ungroup(text: bytes, width: int, alphabet: bytes, size: int, filler: bytes,
+             error: Any) -> bytes:
     data = bytearray()
     for at in range(0, len(text), width):
         number = 0
@@ -147,7 +151,8 @@ def _short_forms(foldspaces: bool) -> dict[bytes, bytes]:
     return {b"!!!!!": b"z", b"+<VdL": b"y"} if foldspaces else {b"!!!!!": b"z"}
 
 
-def a85encode(b: Any, *, foldspaces: bool = False, wrapcol: int = 0, pad: bool = False, adobe: bool = False) -> bytes:
+def a85encode(b: Any, *, foldspaces: bool = False, wrapcol: int = 0, pad: bool = False,
+              adobe: bool = False) -> bytes:
     text = b"<~" * adobe + _encode85(_bytes(b), _A85, pad, _short_forms(foldspaces))
     if wrapcol:
         width = max(wrapcol, 1 + adobe)
@@ -156,7 +161,8 @@ def a85encode(b: Any, *, foldspaces: bool = False, wrapcol: int = 0, pad: bool =
     return text + b"~>" * adobe
 
 
-def a85decode(b: Any, *, foldspaces: bool = False, adobe: bool = False, ignorechars: bytes = b" \t\n\r\v") -> bytes:
+def a85decode(b: Any, *, foldspaces: bool = False, adobe: bool = False,
+              ignorechars: bytes = b" \t\n\r\v") -> bytes:
     text = _ascii(b)
     if adobe and not text.endswith(b"~>"):
         raise ValueError("Ascii85 encoded byte sequences must end with b'~>'")

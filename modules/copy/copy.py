@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from copyreg import _default_recipe, dispatch_table  # type: ignore[attr-defined]
+from copyreg import dispatch_table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,9 +37,11 @@ def _reduce(original: Any) -> Any:
     reducer = dispatch_table.get(type(original))
     if reducer is not None:
         return reducer(original)
-    if hasattr(original, "__reduce_ex__"):
+    if getattr(original, "__reduce_ex__", None):
         return original.__reduce_ex__(4)
-    return original.__reduce__() if hasattr(original, "__reduce__") else _default_recipe(original)
+    if getattr(original, "__reduce__", None):
+        return original.__reduce__()
+    raise Error(f"un(shallow)copyable object of type {type(original)}")
 
 
 def _restore(target: Any, state: Any) -> None:

@@ -33,25 +33,27 @@ def _slot_values(original: Any) -> dict[str, Any]:
 
 
 def _state(original: Any) -> Any:
-    if hasattr(type(original), "__getstate__"):
-        return original.__getstate__()
+    """object.__getstate__()"""
     attributes, slots = getattr(original, "__dict__", None) or None, _slot_values(original)
     return (attributes, slots) if slots else attributes
 
 
-def _default_recipe(original: Any) -> tuple[Any, ...]:
-    """For an object whose class gives none."""
-    cls = type(original)
+def _recipe(original: Any) -> tuple[Any, ...]:
+    """object.__reduce__()"""
+    cls: Any = type(original)
+    if isinstance(original, bytearray):
+        return cls, (bytes(original),), getattr(original, "__getstate__")()
     args, keywords = (), {}
     if hasattr(cls, "__getnewargs_ex__"):
         args, keywords = original.__getnewargs_ex__()
     elif hasattr(cls, "__getnewargs__"):
         args = original.__getnewargs__()
-    elif not hasattr(cls, "__getstate__"):
+    elif cls.__getstate__ is getattr(object, "__getstate__"):
         # Only a class that is written in Python has `__module__` in its own dict.
         native = next(base for base in cls.__mro__ if "__module__" not in base.__dict__)
         if native not in (object, list, dict):
             raise TypeError(f"cannot pickle {cls.__name__!r} object")
-    return (__newobj_ex__, (cls, args, keywords), _state(original),
+    start = (__newobj_ex__, (cls, args, keywords)) if keywords else (__newobj__, (cls, *args))
+    return (*start, original.__getstate__(),
             iter(original) if isinstance(original, list) else None,
             iter(original.items()) if isinstance(original, dict) else None)

@@ -11,7 +11,8 @@ __all__ = """QUOTE_MINIMAL QUOTE_ALL QUOTE_NONNUMERIC QUOTE_NONE Error Dialect e
     unregister_dialect DictReader DictWriter""".split()
 
 QUOTE_MINIMAL, QUOTE_ALL, QUOTE_NONNUMERIC, QUOTE_NONE = range(4)
-_DEFAULTS: Any = dict(delimiter=",", quotechar='"', escapechar=None, doublequote=True, skipinitialspace=False,
+_DEFAULTS: Any = dict(delimiter=",", quotechar='"', escapechar=None, doublequote=True,
+                      skipinitialspace=False,
                       lineterminator="\r\n", quoting=QUOTE_MINIMAL, strict=False)
 _dialects: dict[str, Any] = {}
 _field_limit = 128 * 1024
@@ -38,11 +39,13 @@ class _Settings:
         dialect = get_dialect(dialect) if isinstance(dialect, str) else dialect
         for name in given.keys() - _DEFAULTS:
             raise TypeError(f"{name!r} is an invalid keyword argument for a dialect")
-        values = {name: given.get(name, getattr(dialect, name, usual)) for name, usual in _DEFAULTS.items()}
+        values = {name: given.get(name, getattr(dialect, name, usual))
+                  for name, usual in _DEFAULTS.items()}
         for name in "delimiter", "quotechar", "escapechar":
             value, may_lack = values[name], name != "delimiter"
             if not isinstance(value, str) and not (may_lack and value is None):
-                raise TypeError(f'"{name}" must be string{" or None" * may_lack}, not {type(value).__name__}')
+                raise TypeError(
+                    f'"{name}" must be string{" or None" * may_lack}, not {type(value).__name__}')
             if value is not None and len(value) != 1:
                 raise TypeError(f'"{name}" must be a 1-character string')
         if not isinstance(values["lineterminator"], str):
@@ -131,7 +134,10 @@ class reader:
     def _next_line(self) -> str:
         line = next(self._lines)
         if not isinstance(line, str):
-            raise Error(f"iterator should return strings, not {type(line).__name__} (the file should be opened in text mode)")
+            raise Error(
+                f"iterator should return strings, not {type(line).__name__} (the file should be"
+                " opened in text mode)"
+            )
         self.line_num += 1
         return line
 
@@ -140,8 +146,10 @@ class reader:
         bare = line.rstrip("\r\n")
         if not bare:
             return []
-        is_special = (dialect.skipinitialspace or dialect.quoting == QUOTE_NONNUMERIC or len(bare) > _field_limit
-                      or any([sign and sign in bare for sign in (dialect.quotechar, dialect.escapechar, "\r", "\n")]))
+        is_special = (dialect.skipinitialspace or dialect.quoting == QUOTE_NONNUMERIC
+                      or len(bare) > _field_limit
+                      or any([sign and sign in bare
+                              for sign in (dialect.quotechar, dialect.escapechar, "\r", "\n")]))
         return self._parse(line) if is_special else bare.split(dialect.delimiter)
 
     def _parse(self, line: str) -> list[Any]:
@@ -161,7 +169,10 @@ class reader:
                         field += character
                 elif character in "\r\n":
                     if line[at:].strip("\r\n"):
-                        raise Error("new-line character seen in unquoted field - do you need to open the file with newline=''?")
+                        raise Error(
+                            "new-line character seen in unquoted field - do you need to open the"
+                            " file with newline=''?"
+                        )
                     goes_on = False
                     break
                 elif character == quote and state != _PLAIN:
@@ -175,7 +186,9 @@ class reader:
                     raise Error(f"'{dialect.delimiter}' expected after '{quote}'")
                 else:
                     is_escaped = character == dialect.escapechar and state != _AFTER_QUOTE
-                    is_number |= state == _START and not is_escaped and dialect.quoting == QUOTE_NONNUMERIC
+                    is_number |= (
+                        state == _START and not is_escaped and dialect.quoting == QUOTE_NONNUMERIC
+                    )
                     field, state, goes_on = field + character * (not is_escaped), _PLAIN, False
                 if len(field) > _field_limit:
                     raise Error(f"field larger than field limit ({_field_limit})")
@@ -236,7 +249,8 @@ class writer:
         text = "" if value is None else value if isinstance(value, str) else str(value)
         is_quoted = dialect.quoting == QUOTE_ALL or (
             dialect.quoting == QUOTE_NONNUMERIC and not hasattr(value, "__float__"))
-        for sign in dict.fromkeys([dialect.escapechar, dialect.quotechar, dialect.delimiter, *dialect.lineterminator]):
+        for sign in dict.fromkeys([dialect.escapechar, dialect.quotechar, dialect.delimiter,
+                                   *dialect.lineterminator]):
             if not sign or sign not in text:
                 continue
             if dialect.quoting == QUOTE_NONE or sign == dialect.escapechar or (

@@ -30,7 +30,8 @@ class _Marker:
 
 
 MISSING, KW_ONLY, _FROM_FACTORY = map(_Marker, ("MISSING", "KW_ONLY", "<factory>"))
-_FIELD, _FIELD_CLASSVAR, _FIELD_INITVAR = map(_Marker, ("_FIELD", "_FIELD_CLASSVAR", "_FIELD_INITVAR"))
+_FIELD, _FIELD_CLASSVAR, _FIELD_INITVAR = map(_Marker,
+                                              ("_FIELD", "_FIELD_CLASSVAR", "_FIELD_INITVAR"))
 
 
 class InitVar:
@@ -41,17 +42,24 @@ class InitVar:
         return cls(type)
 
     def __repr__(self) -> str:
-        return f"dataclasses.InitVar[{self.type.__name__ if isinstance(self.type, type) else self.type!s}]"
+        name = self.type.__name__ if isinstance(self.type, type) else self.type
+        return f"dataclasses.InitVar[{name!s}]"
 
 
 class Field:
     __class_getitem__: Any = classmethod(types.GenericAlias)
 
-    def __init__(self, default: Any, default_factory: Any, init: bool, repr: bool, hash: Any, compare: bool,
+    def __init__(self, default: Any, default_factory: Any, init: bool, repr: bool, hash: Any,
+                 compare: bool,
                  metadata: Any, kw_only: Any) -> None:
         self.name: Any = None
         self.type: Any = None
-        self.default, self.default_factory, self.init, self.repr = default, default_factory, init, repr
+        self.default, self.default_factory, self.init, self.repr = (
+            default,
+            default_factory,
+            init,
+            repr,
+        )
         self.hash, self.compare = hash, compare
         self.metadata: Any = types.MappingProxyType({} if metadata is None else metadata)
         self.kw_only = kw_only
@@ -66,8 +74,10 @@ class Field:
             self.default.__set_name__(owner, name)
 
 
-def field(*, default: Any = MISSING, default_factory: Any = MISSING, init: bool = True, repr: bool = True,
-          hash: Any = None, compare: bool = True, metadata: Any = None, kw_only: Any = MISSING) -> Any:
+def field(*, default: Any = MISSING, default_factory: Any = MISSING, init: bool = True,
+          repr: bool = True,
+          hash: Any = None, compare: bool = True, metadata: Any = None,
+          kw_only: Any = MISSING) -> Any:
     if default is not MISSING and default_factory is not MISSING:
         raise ValueError("cannot specify both default and default_factory")
     return Field(default, default_factory, init, repr, hash, compare, metadata, kw_only)
@@ -78,7 +88,8 @@ def field(*, default: Any = MISSING, default_factory: Any = MISSING, init: bool 
 def _head_of(cls: type, annotation: Any) -> Any:
     """What is subscripted in an annotation, which may be text."""
     if not isinstance(annotation, str):
-        return InitVar if isinstance(annotation, InitVar) else getattr(annotation, "__origin__", annotation)
+        return InitVar if isinstance(annotation, InitVar) else getattr(annotation, "__origin__",
+                                                                       annotation)
     found: Any = sys.modules.get(cls.__module__)
     for name in annotation.partition("[")[0].split("."):
         found = getattr(found, name.strip(), None)
@@ -91,7 +102,9 @@ def _field_of(cls: type, name: str, annotation: Any, kw_only: bool) -> Field:
     made = default if isinstance(default, Field) else field(default=MISSING if is_slot else default)
     is_shared = head is getattr(sys.modules.get("typing"), "ClassVar", MISSING)
     made.name, made.type = name, annotation
-    made._field_type = _FIELD_CLASSVAR if is_shared else _FIELD_INITVAR if head is InitVar else _FIELD
+    made._field_type = (
+        _FIELD_CLASSVAR if is_shared else _FIELD_INITVAR if head is InitVar else _FIELD
+    )
     if made._field_type is not _FIELD and made.default_factory is not MISSING:
         raise TypeError(f"field {name} cannot have a default factory")
     if is_shared and made.kw_only is not MISSING:
@@ -99,7 +112,10 @@ def _field_of(cls: type, name: str, annotation: Any, kw_only: bool) -> Field:
     if not is_shared and made.kw_only is MISSING:
         made.kw_only = kw_only
     if made._field_type is _FIELD and getattr(type(made.default), "__hash__") is None:
-        raise ValueError(f"mutable default {type(made.default)} for field {name} is not allowed: use default_factory")
+        raise ValueError(
+            f"mutable default {type(made.default)} for field {name} is not allowed: use"
+            " default_factory"
+        )
     return made
 
 
@@ -133,43 +149,58 @@ class _Signature:
 
     def __call__(self, inspect: Any) -> Any:
         parameter = inspect.Parameter
-        first = parameter("__dataclass_self__" if "self" in [each.name for each in self.taken] else "self", 1)
+        first = parameter("__dataclass_self__" if "self" in [each.name for each in self.taken]
+                          else "self", 1)
         return inspect.Signature([first] + [
-            parameter(each.name, 3 if each.kw_only else 1, annotation=each.type, default=self.usual.get(each.name, parameter.empty))
+            parameter(each.name, 3 if each.kw_only else 1, annotation=each.type,
+                      default=self.usual.get(each.name, parameter.empty))
             for each in self.taken], return_annotation=None)
 
 
-def _refuse_call(title: str, names: list[str], most: int, args: Any, keywords: Any, usual: Any) -> TypeError:
+def _refuse_call(title: str, names: list[str], most: int, args: Any, keywords: Any,
+                 usual: Any) -> TypeError:
     for name in keywords:
         if name not in names[min(len(args), most):]:
             fault = "multiple values for" if name in names else "an unexpected keyword"
             return TypeError(f"{title}() got {fault} argument {name!r}")
     if len(args) > most:
-        return TypeError(f"{title}() takes {most + 1} positional argument{'s' * bool(most)} but {len(args) + 1} were given")
-    lacking = [repr(name) for name in names[len(args):] if name not in keywords and name not in usual]
+        return TypeError(
+            f"{title}() takes {most + 1} positional argument{'s' * bool(most)} but"
+            f" {len(args) + 1} were given"
+        )
+    lacking = [repr(name)
+               for name in names[len(args):] if name not in keywords and name not in usual]
     kind = "positional" if lacking[0][1:-1] in names[:most] else "keyword-only"
-    listed = " and ".join(lacking) if len(lacking) < 3 else ", ".join(lacking[:-1]) + ", and " + lacking[-1]
-    return TypeError(f"{title}() missing {len(lacking)} required {kind} argument{'s' * (len(lacking) > 1)}: {listed}")
+    listed = " and ".join(
+        lacking) if len(lacking) < 3 else ", ".join(lacking[:-1]) + ", and " + lacking[-1]
+    return TypeError(
+        f"{title}() missing {len(lacking)} required {kind} argument{'s' * (len(lacking) > 1)}:"
+        f" {listed}"
+    )
 
 
 def _initializer(cls: Any, every: list[Field], store: Any, has_slots: bool) -> Any:
     taken = sorted([each for each in every if each.init], key=lambda each: each.kw_only)
     names, most = [each.name for each in taken], sum([not each.kw_only for each in taken])
-    usual = {each.name: each.default if each.default_factory is MISSING else _FROM_FACTORY for each in every
+    usual = {each.name: each.default if each.default_factory is MISSING else _FROM_FACTORY
+             for each in every
              if each.default is not MISSING or each.default_factory is not MISSING}
     for earlier, later in zip(names[:most], names[1:most]):
         if earlier in usual and later not in usual:
             raise TypeError(f"non-default argument {later!r} follows default argument")
     stored = [(each.name, each.default_factory) for each in every if each._field_type is _FIELD
-              and (each.init or each.default_factory is not MISSING or (has_slots and each.name in usual))]
+              and (each.init or each.default_factory is not MISSING
+                   or (has_slots and each.name in usual))]
     passed_on = [each.name for each in every if each._field_type is _FIELD_INITVAR]
-    allowed, needed, has_post_init = set(names), len({*names, *usual}), hasattr(cls, "__post_init__")
+    allowed, needed, has_post_init = set(names), len({*names, *usual}), hasattr(cls,
+                                                                                "__post_init__")
 
     def __init__(self: Any, /, *args: Any, **keywords: Any) -> None:
         given = dict(zip(names, args), **keywords)
         values = usual | given
         if len(values) != needed or len(args) > most or (
-                keywords and (len(given) != len(args) + len(keywords) or not allowed.issuperset(keywords))):
+                keywords
+                and (len(given) != len(args) + len(keywords) or not allowed.issuperset(keywords))):
             raise _refuse_call(cls.__qualname__ + ".__init__", names, most, args, keywords, usual)
         for name, factory in stored:
             value = values[name]
@@ -218,14 +249,17 @@ def _with_slots(cls: Any, names: list[str], has_weak: bool) -> Any:
         raise TypeError(f"{cls.__name__} already specifies __slots__")
     inherited = {slot for base in cls.__mro__[1:] for slots in [vars(base).get("__slots__", ())]
                  for slot in ([slots] if isinstance(slots, str) else slots)}
-    body = {name: value for name, value in vars(cls).items() if name not in (*names, "__dict__", "__weakref__")}
-    body["__slots__"] = tuple([name for name in names + ["__weakref__"] * has_weak if name not in inherited])
+    body = {name: value
+            for name, value in vars(cls).items() if name not in (*names, "__dict__", "__weakref__")}
+    body["__slots__"] = tuple([name for name in names + ["__weakref__"] * has_weak
+                               if name not in inherited])
     return type(cls)(cls.__name__, cls.__bases__, body | {"__qualname__": cls.__qualname__})
 
 
 def _process(cls: Any, options: Any) -> Any:
     for base in cls.__mro__[1:]:
-        if "__dataclass_params__" in vars(base) and base.__dataclass_params__.frozen != options.frozen:
+        if "__dataclass_params__" in vars(
+                base) and base.__dataclass_params__.frozen != options.frozen:
             kinds = ("frozen", "non-frozen") if options.frozen else ("non-frozen", "frozen")
             raise TypeError("cannot inherit %s dataclass from a %s one" % kinds)
     if options.order and not options.eq:
@@ -233,7 +267,8 @@ def _process(cls: Any, options: Any) -> Any:
     if options.weakref_slot and not options.slots:
         raise TypeError("weakref_slot is True but slots is False")
     cls.__dataclass_params__, cls.__dataclass_fields__ = options, _all_fields(cls, options.kw_only)
-    every = [each for each in cls.__dataclass_fields__.values() if each._field_type is not _FIELD_CLASSVAR]
+    every = [each for each in cls.__dataclass_fields__.values()
+             if each._field_type is not _FIELD_CLASSVAR]
     real = fields(cls)
     names, shown = [each.name for each in real], [each.name for each in real if each.repr]
     compared = [each.name for each in real if each.compare]
@@ -241,10 +276,12 @@ def _process(cls: Any, options: Any) -> Any:
     has_own_hash = "__hash__" in vars(cls) and not (cls.__hash__ is None and "__eq__" in vars(cls))
 
     if options.init:
-        _define(cls, "__init__", _initializer(cls, every, object.__setattr__ if options.frozen else setattr, options.slots))
+        _define(cls, "__init__", _initializer(cls, every, object.__setattr__ if options.frozen
+                                              else setattr, options.slots))
     if options.repr:
         _define(cls, "__repr__", recursive_repr()(lambda self: "%s(%s)" % (
-            self.__class__.__qualname__, ", ".join([f"{name}={getattr(self, name)!r}" for name in shown]))))
+            self.__class__.__qualname__,
+            ", ".join([f"{name}={getattr(self, name)!r}" for name in shown]))))
     for name in ["__eq__"] * options.eq + ["__lt__", "__le__", "__gt__", "__ge__"] * options.order:
         _define(cls, name, _comparison(name, compared), name != "__eq__")
     for name, verb in (("__setattr__", "assign to"), ("__delattr__", "delete")) * options.frozen:
@@ -252,17 +289,27 @@ def _process(cls: Any, options: Any) -> Any:
     if options.unsafe_hash and has_own_hash:
         raise TypeError(f"Cannot overwrite attribute __hash__ in class {cls.__name__}")
     if options.unsafe_hash or (options.eq and not has_own_hash):
-        cls.__hash__ = (lambda self: hash(_values(self, hashed))) if options.unsafe_hash or options.frozen else None
+        cls.__hash__ = (
+            (lambda self: hash(_values(self, hashed)))
+            if options.unsafe_hash or options.frozen
+            else None
+        )
     if options.match_args:
-        _define(cls, "__match_args__", tuple([each.name for each in every if each.init and not each.kw_only]))
-    return abc.update_abstractmethods(_with_slots(cls, names, options.weakref_slot) if options.slots else cls)
+        _define(cls, "__match_args__",
+                tuple([each.name for each in every if each.init and not each.kw_only]))
+    return abc.update_abstractmethods(_with_slots(cls, names, options.weakref_slot) if options.slots
+                                      else cls)
 
 
-def dataclass(cls: Any = None, /, *, init: bool = True, repr: bool = True, eq: bool = True, order: bool = False,
-              unsafe_hash: bool = False, frozen: bool = False, match_args: bool = True, kw_only: bool = False,
+def dataclass(cls: Any = None, /, *, init: bool = True, repr: bool = True, eq: bool = True,
+              order: bool = False,
+              unsafe_hash: bool = False, frozen: bool = False, match_args: bool = True,
+              kw_only: bool = False,
               slots: bool = False, weakref_slot: bool = False) -> Any:
-    options = types.SimpleNamespace(init=init, repr=repr, eq=bool(eq), order=bool(order), unsafe_hash=unsafe_hash, frozen=bool(frozen),
-                                    match_args=match_args, kw_only=kw_only, slots=slots, weakref_slot=weakref_slot)
+    options = types.SimpleNamespace(init=init, repr=repr, eq=bool(eq), order=bool(order),
+                                    unsafe_hash=unsafe_hash, frozen=bool(frozen),
+                                    match_args=match_args, kw_only=kw_only, slots=slots,
+                                    weakref_slot=weakref_slot)
     return (lambda cls: _process(cls, options)) if cls is None else _process(cls, options)
 
 
@@ -275,7 +322,8 @@ def is_dataclass(obj: Any) -> bool:
 def fields(class_or_instance: Any) -> tuple[Field, ...]:
     if not hasattr(class_or_instance, "__dataclass_fields__"):
         raise TypeError("must be called with a dataclass type or instance")
-    return tuple([each for each in class_or_instance.__dataclass_fields__.values() if each._field_type is _FIELD])
+    return tuple([each for each in class_or_instance.__dataclass_fields__.values()
+                  if each._field_type is _FIELD])
 
 
 def _instance(obj: Any, function: str) -> Any:
@@ -286,12 +334,14 @@ def _instance(obj: Any, function: str) -> Any:
 
 def _convert(obj: Any, build: Any) -> Any:
     if hasattr(type(obj), "__dataclass_fields__"):
-        return build([(each.name, _convert(getattr(obj, each.name), build)) for each in fields(obj)])
+        return build([(each.name, _convert(getattr(obj, each.name), build))
+                      for each in fields(obj)])
     if isinstance(obj, (list, tuple)):
         items = [_convert(each, build) for each in obj]
         return type(obj)(*items) if hasattr(obj, "_fields") else type(obj)(items)
     if isinstance(obj, dict):
-        return type(obj)([(_convert(key, build), _convert(value, build)) for key, value in obj.items()])
+        return type(obj)([(_convert(key, build), _convert(value, build))
+                          for key, value in obj.items()])
     return copy.deepcopy(obj)
 
 
@@ -300,13 +350,15 @@ def asdict(obj: Any, *, dict_factory: Any = dict) -> Any:
 
 
 def astuple(obj: Any, *, tuple_factory: Any = tuple) -> Any:
-    return _convert(_instance(obj, "astuple"), lambda pairs: tuple_factory([value for _, value in pairs]))
+    return _convert(_instance(obj, "astuple"),
+                    lambda pairs: tuple_factory([value for _, value in pairs]))
 
 
 def replace(obj: Any, /, **changes: Any) -> Any:
     for name, each in _instance(obj, "replace").__dataclass_fields__.items():
         if not each.init and name in changes:
-            raise ValueError(f"field {name} is declared with init=False, it cannot be specified with replace()")
+            raise ValueError(
+                f"field {name} is declared with init=False, it cannot be specified with replace()")
         if each.init and each._field_type is not _FIELD_CLASSVAR and name not in changes:
             if each._field_type is _FIELD_INITVAR and each.default is MISSING:
                 raise ValueError(f"InitVar {name!r} must be specified with replace()")
@@ -314,7 +366,8 @@ def replace(obj: Any, /, **changes: Any) -> Any:
     return obj.__class__(**changes)
 
 
-def make_dataclass(cls_name: str, fields: Any, *, bases: Any = (), namespace: Any = None, **options: Any) -> Any:
+def make_dataclass(cls_name: str, fields: Any, *, bases: Any = (), namespace: Any = None,
+                   **options: Any) -> Any:
     annotations: dict[str, Any] = {}
     body = dict(namespace or (), __annotations__=annotations)
     for each in fields:
@@ -324,7 +377,9 @@ def make_dataclass(cls_name: str, fields: Any, *, bases: Any = (), namespace: An
         if not isinstance(name, str) or not name.isidentifier():
             raise TypeError(f"Field names must be valid identifiers: {name!r}")
         if keyword.iskeyword(name) or name in annotations:
-            raise TypeError(f"Field name duplicated: {name!r}" if name in annotations else f"Field names must not be keywords: {name!r}")
+            raise TypeError(f"Field name duplicated: {name!r}" if name in annotations
+                            else f"Field names must not be keywords: {name!r}")
         annotations[name] = annotation
         body.update(zip([name], default))
-    return dataclass(types.new_class(cls_name, bases, {}, lambda space: space.update(body)), **options)
+    return dataclass(types.new_class(cls_name, bases, {}, lambda space: space.update(body)),
+                     **options)

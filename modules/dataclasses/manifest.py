@@ -1,2 +1,3 @@
-metadata(version="0.1.0", description="Classes that are made from their annotations.", license="MIT")
+metadata(version="0.1.0", description="Classes that are made from their annotations.",
+         license="MIT")
 module("dataclasses.py")

@@ -7,8 +7,10 @@ if TYPE_CHECKING:
     from hashlib import new
     from typing import Any
 
-algorithms_guaranteed = algorithms_available = {"md5", "sha1", "sha224", "sha256", "sha384", "sha512"}
-__all__ = [*sorted(algorithms_available), "new", "algorithms_guaranteed", "algorithms_available", "pbkdf2_hmac", "file_digest"]
+algorithms_guaranteed = algorithms_available = {"md5", "sha1", "sha224", "sha256", "sha384",
+                                                "sha512"}
+__all__ = [*sorted(algorithms_available), "new", "algorithms_guaranteed", "algorithms_available",
+           "pbkdf2_hmac", "file_digest"]
 
 
 def _constructor(name: str) -> Any:
@@ -31,14 +33,16 @@ def file_digest(fileobj: Any, digest: Any, /) -> Any:
     return result
 
 
-def pbkdf2_hmac(hash_name: str, password: Any, salt: Any, iterations: int, dklen: int | None = None) -> bytes:
+def pbkdf2_hmac(hash_name: str, password: Any, salt: Any, iterations: int,
+                dklen: int | None = None) -> bytes:
     blank: Any = new(hash_name)
     size = blank.digest_size if dklen is None else dklen
     if iterations < 1 or size < 1:
         raise ValueError("the iterations and the key's length must be greater than 0")
     key, salt = b"".join([password]), b"".join([salt])
     key = (new(hash_name, key).digest() if len(key) > blank.block_size else key)
-    inner, outer = (new(hash_name, bytes([byte ^ mask for byte in key.ljust(blank.block_size, b"\0")]))
+    inner, outer = (new(hash_name,
+                        bytes([byte ^ mask for byte in key.ljust(blank.block_size, b"\0")]))
                     for mask in (0x36, 0x5C))
     result = b""
     while len(result) < size:

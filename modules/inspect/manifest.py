@@ -1,2 +1,3 @@
-metadata(version="0.1.0", description="Signatures, and what kind of thing a value is.", license="MIT")
+metadata(version="0.1.0", description="Signatures, and what kind of thing a value is.",
+         license="MIT")
 package("inspect")

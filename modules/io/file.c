@@ -381,15 +381,21 @@ static void file_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind
     kiln_write_format(out, "<io.FileIO name=%R mode=%R>", self->name, file_mode(vm, object));
 }
 
+static KilnValue file_new(KilnVm *vm, void *object, const KilnArg *args) {
+    kiln_raise(vm, &kiln_not_implemented_error, "only open() makes a FileIO");
+}
+
 // clang-format off
 KILN_TYPE(kiln_io_file_type, "io.FileIO", File,
-    .parent = &kiln_io_base_type,
+    .parent = &kiln_io_binary_base_type,
     .sealed = true,
+    .make_new = KILN_NATIVE(file_new, KILN_REST("args")),
     .print = file_print,
     .next = file_next,
     .finalize = file_finalize,
     .members = KILN_MEMBERS(
         KILN_METHOD("read", file_read, KILN_OPTIONAL("size")),
+        KILN_METHOD("read1", file_read, KILN_OPTIONAL("size")),
         KILN_METHOD("readinto", file_readinto, KILN_BUFFER("buffer")),
         KILN_METHOD("readline", file_readline, KILN_OPTIONAL("size")),
         KILN_METHOD("write", file_write, KILN_BYTES("data")),

@@ -68,6 +68,6 @@ typedef struct TextFile TextFile;
 
 // `options` are the arguments of TEXT_PARAMETERS. The result is of no use until it is attached.
 TextFile *kiln_io_text_new(KilnVm *vm, const char *mode, const KilnArg *options);
-KilnValue kiln_io_text_attach(KilnVm *vm, TextFile *self, File *file);
+KilnValue kiln_io_text_attach(KilnVm *vm, TextFile *self, File *file, const KilnArg *options);
 
 #endif

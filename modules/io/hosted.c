@@ -45,7 +45,7 @@ static KilnValue io_open(KilnVm *vm, void *state, const KilnArg *args) {
     }
     File *file = kiln_io_open_file(vm, args[TARGET].value, mode, args[BUFFERING].as_int,
                                    args[CLOSEFD].as_bool);
-    return text ? kiln_io_text_attach(vm, text, file) : kiln_value(file);
+    return text ? kiln_io_text_attach(vm, text, file, &args[ENCODING]) : kiln_value(file);
 }
 
 // ---- input() ------------------------------------------------------------------------------------
@@ -80,6 +80,6 @@ KILN_MODULE(io,
     .members = KILN_MEMBERS(
         OPEN_FUNCTION,
         KILN_CLASS(kiln_io_file_type),
-        KILN_CLASS(kiln_io_text_type),
+        KILN_OBJECT("_TextFile", &kiln_io_text_type),
         PORTABLE_MEMBERS));
 // clang-format on

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+KILN_SYMBOLS(_stream_closed);
+
 KILN_EXCEPTION(kiln_io_unsupported, "io.UnsupportedOperation", kiln_os_error);
 
 void kiln_io_raise_closed(KilnVm *vm) {
@@ -60,6 +62,58 @@ static KilnValue open_stream(KilnVm *vm, void *object) {
     return kiln_value(object);
 }
 
+// The rest are for a class written in Python, which overrides what it can do.
+
+static KilnValue stream_closed(KilnVm *vm, void *object) {
+    return kiln_bool(kiln_find_attr(vm, kiln_value(object), KILN_SYM(_stream_closed)));
+}
+
+static KilnValue stream_close(KilnVm *vm, void *object, const KilnArg *args) {
+    if (stream_closed(vm, object) == KILN_FALSE) {
+        call(vm, kiln_value(object), "flush");
+        kiln_store_attr(vm, kiln_value(object), KILN_SYM(_stream_closed), KILN_TRUE);
+    }
+    return KILN_NONE;
+}
+
+static KilnValue stream_flush(KilnVm *vm, void *object, const KilnArg *args) {
+    open_stream(vm, object);
+    return KILN_NONE;
+}
+
+static KilnValue stream_no(KilnVm *vm, void *object, const KilnArg *args) {
+    return KILN_FALSE;
+}
+
+static KilnValue stream_unsupported(KilnVm *vm, void *object, const KilnArg *args) {
+    kiln_raise(vm, &kiln_io_unsupported, "a %T cannot do that", kiln_value(object));
+}
+
+static KilnValue stream_tell(KilnVm *vm, void *object, const KilnArg *args) {
+    KilnValue nowhere[] = {kiln_int(vm, 0), kiln_int(vm, SEEK_CUR)};
+    return kiln_call_method(vm, kiln_value(object), "seek", 2, nowhere);
+}
+
+static KilnValue stream_readline(KilnVm *vm, void *object, const KilnArg *args) {
+    size_t limit = kiln_io_limit(vm, args[0].value);
+    KilnValue one = kiln_int(vm, 1);
+    KilnWriter line;
+    kiln_writer_open(vm, &line);
+    for (size_t mark = kiln_arena_save(vm); line.size < limit; kiln_arena_restore(vm, mark)) {
+        KilnValue read = kiln_call_method(vm, kiln_value(object), "read", 1, &one);
+        KilnBuffer byte = kiln_to_buffer(vm, read, false);
+        kiln_write(&line, byte.data, byte.size);
+        if (!byte.size || line.data[line.size - 1] == '\n')
+            break;
+    }
+    return kiln_writer_bytes(&line);
+}
+
+static KilnValue stream_next(KilnVm *vm, void *object) {
+    KilnValue line = call(vm, kiln_value(object), "readline");
+    return kiln_length(vm, line) ? line : NULL;
+}
+
 static KilnValue stream_enter(KilnVm *vm, void *object, const KilnArg *args) {
     return open_stream(vm, object);
 }
@@ -91,11 +145,47 @@ static KilnValue stream_writelines(KilnVm *vm, void *object, const KilnArg *args
     return KILN_NONE;
 }
 
+static KilnValue stream_new(KilnVm *vm, void *object, const KilnArg *args) {
+    return kiln_value(kiln_new(vm, object));
+}
+
+#define UNSUPPORTED(name) KILN_METHOD(name, stream_unsupported, KILN_REST("args"))
+
 // clang-format off
 KILN_TYPE(kiln_io_base_type, "io.IOBase", KilnObject,
+    .next = stream_next,
     .members = KILN_MEMBERS(
+        KILN_METHOD("__new__", stream_new, KILN_REST("args"), KILN_REST_KEYWORDS("keywords")),
         KILN_METHOD("__enter__", stream_enter),
         KILN_METHOD("__exit__", stream_exit, KILN_REST("exception")),
+        KILN_METHOD("readline", stream_readline, KILN_OPTIONAL("size")),
         KILN_METHOD("readlines", stream_readlines, KILN_OPTIONAL("hint")),
-        KILN_METHOD("writelines", stream_writelines, KILN_ANY("lines"))));
+        KILN_METHOD("writelines", stream_writelines, KILN_ANY("lines")),
+        KILN_PROPERTY("closed", stream_closed, NULL),
+        KILN_METHOD("close", stream_close),
+        KILN_METHOD("flush", stream_flush),
+        KILN_METHOD("tell", stream_tell),
+        KILN_METHOD("isatty", stream_no), KILN_METHOD("readable", stream_no),
+        KILN_METHOD("writable", stream_no), KILN_METHOD("seekable", stream_no),
+        UNSUPPORTED("seek"), UNSUPPORTED("truncate"), UNSUPPORTED("fileno")));
+
+KILN_SUBTYPE(kiln_io_binary_base_type, "io.BufferedIOBase", kiln_io_base_type,
+    .members = KILN_MEMBERS(
+        UNSUPPORTED("read"), UNSUPPORTED("read1"), UNSUPPORTED("write"), UNSUPPORTED("detach")));
+
+KILN_SUBTYPE(kiln_io_text_base_type, "io.TextIOBase", kiln_io_base_type,
+    .members = KILN_MEMBERS(
+        UNSUPPORTED("read"), UNSUPPORTED("readline"), UNSUPPORTED("write"), UNSUPPORTED("detach"),
+        KILN_OBJECT("encoding", KILN_NONE), KILN_OBJECT("errors", KILN_NONE)));
 // clang-format on
+
+// ---- The layers, which are a module of their own ------------------------------------------------
+
+KilnValue kiln_io_layer(KilnVm *vm, void *state, const KilnArg *args) {
+    KilnValue layers = kiln_import_if_linked(vm, "_io_layers");
+    if (!layers)
+        kiln_raise(vm, &kiln_attribute_error,
+                   "module 'io' has no attribute %R; its wrappers need require(\"io_layers\")",
+                   args[0].value);
+    return kiln_call_method(vm, layers, "for_io", 1, &args[0].value);
+}

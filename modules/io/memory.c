@@ -70,6 +70,7 @@ static void move_to(Memory *self, size_t position) {
 static void overwrite(KilnVm *vm, Memory *self, const void *data, size_t size, size_t count) {
     if (count == 0)
         return;
+    kiln_check_resize(vm, self);
     size_t gap = self->position > self->length ? self->position - self->length : 0;
     size_t end = offset_of(self, self->position + count), tail = self->size - end;
     reserve(vm, self, (uint64_t)self->offset + gap + size + tail);
@@ -186,7 +187,7 @@ static KilnValue memory_truncate(KilnVm *vm, void *object, const KilnArg *args) 
     Memory *self = object;
     KilnValue given = args[0].value;
     int64_t length = given && given != KILN_NONE ? kiln_to_int(vm, given) : (int64_t)self->position;
-    open_memory(vm, self);
+    kiln_check_resize(vm, open_memory(vm, self));
     if (length < 0)
         kiln_raise(vm, &kiln_value_error, "negative size value %R", given);
     if (length < (int64_t)self->length) {
@@ -199,6 +200,7 @@ static KilnValue memory_truncate(KilnVm *vm, void *object, const KilnArg *args) 
 
 static KilnValue memory_close(KilnVm *vm, void *object, const KilnArg *args) {
     Memory *self = object;
+    kiln_check_resize(vm, self);
     self->closed = true;
     self->storage = NULL;
     self->data = NULL;
@@ -226,6 +228,7 @@ static KilnValue memory_fileno(KilnVm *vm, void *object, const KilnArg *args) {
 
 // `__init__` may be called again, on a stream that is in use.
 static Memory *reset(KilnVm *vm, Memory *self, bool is_text, Newline newline) {
+    kiln_check_resize(vm, self);
     *self = (Memory){.base = self->base, .is_text = is_text, .newline = newline, .closed = true};
     reserve(vm, self, 0);
     self->closed = false;
@@ -278,14 +281,28 @@ static KilnValue bytes_readinto(KilnVm *vm, void *object, const KilnArg *args) {
     return kiln_unsigned(vm, size);
 }
 
+static KilnBuffer bytes_buffer(KilnVm *vm, void *object) {
+    const Memory *self = open_memory(vm, object);
+    return (KilnBuffer){self->data, self->size, true};
+}
+
+static KilnValue bytes_getbuffer(KilnVm *vm, void *object, const KilnArg *args) {
+    return kiln_call_method(vm, kiln_import(vm, "builtins"), "memoryview", 1,
+                            &(KilnValue){kiln_value(object)});
+}
+
 // clang-format off
 KILN_TYPE(kiln_io_bytes_type, "io.BytesIO", Memory,
-    .parent = &kiln_io_base_type,
+    .parent = &kiln_io_binary_base_type,
     .make_new = KILN_NATIVE(bytes_new, KILN_OPTIONAL("initial_bytes")),
+    .buffer = bytes_buffer,
     .next = memory_next,
     .members = KILN_MEMBERS(
         KILN_METHOD("write", bytes_write, KILN_BYTES("data")),
+        KILN_METHOD("read1", memory_read, KILN_OPTIONAL("size")),
         KILN_METHOD("readinto", bytes_readinto, KILN_BUFFER("buffer")),
+        KILN_METHOD("readinto1", bytes_readinto, KILN_BUFFER("buffer")),
+        KILN_METHOD("getbuffer", bytes_getbuffer),
         MEMORY_MEMBERS));
 // clang-format on
 
@@ -321,11 +338,12 @@ static KilnValue string_write(KilnVm *vm, void *object, const KilnArg *args) {
 
 // clang-format off
 KILN_TYPE(kiln_io_string_type, "io.StringIO", Memory,
-    .parent = &kiln_io_base_type,
+    .parent = &kiln_io_text_base_type,
     .make_new = KILN_NATIVE(string_new, KILN_OPTIONAL("initial_value"),
                             KILN_STRING_OR("newline", NULL)),
     .next = memory_next,
     .members = KILN_MEMBERS(
         KILN_METHOD("write", string_write, KILN_TEXT("text")),
+        KILN_OBJECT("line_buffering", KILN_FALSE),
         MEMORY_MEMBERS));
 // clang-format on

@@ -3,6 +3,7 @@
 // IOBase (io.c) gives every stream the methods that follow from its others. FileIO (file.c) is a
 // binary file over stdio, which does the buffering. TextIOWrapper (text.c) decodes one, and holds
 // no text of its own, so its position is always the file's. BytesIO and StringIO are in memory.c.
+// The module io_layers wraps any other stream, and serves the encodings that text.c does not.
 #ifndef KILN_IO_STREAMS_H
 #define KILN_IO_STREAMS_H
 
@@ -17,11 +18,15 @@
 
 extern const KilnModule kiln_module_io;
 extern const KilnType kiln_io_base_type, kiln_io_file_type, kiln_io_text_type, kiln_io_bytes_type,
-    kiln_io_string_type, kiln_io_unsupported;
+    kiln_io_string_type, kiln_io_unsupported, kiln_io_binary_base_type, kiln_io_text_base_type;
+
+KilnValue kiln_io_layer(KilnVm *vm, void *state, const KilnArg *args);
 
 // What `io` has on every board.
 #define PORTABLE_MEMBERS                                                                   \
-    KILN_CLASS(kiln_io_base_type), KILN_CLASS(kiln_io_bytes_type),                         \
+    KILN_CLASS(kiln_io_binary_base_type), KILN_CLASS(kiln_io_text_base_type),              \
+        KILN_FUNCTION("__getattr__", kiln_io_layer, KILN_ANY("name")),                     \
+        KILN_CLASS(kiln_io_base_type), KILN_CLASS(kiln_io_bytes_type),                     \
         KILN_CLASS(kiln_io_string_type), KILN_CLASS(kiln_io_unsupported),                  \
         KILN_CONSTANT("DEFAULT_BUFFER_SIZE", BUFSIZ), KILN_CONSTANT("SEEK_SET", SEEK_SET), \
         KILN_CONSTANT("SEEK_CUR", SEEK_CUR), KILN_CONSTANT("SEEK_END", SEEK_END)

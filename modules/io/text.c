@@ -10,6 +10,7 @@ struct TextFile {
     KilnObject base;
     KilnValue buffer;                 // the File
     KilnValue mode, encoding, errors; // as they were given
+    KilnValue wrapper;                // the class that takes over, for an encoding such as UTF-16
     Newline newline;
     bool is_utf8, is_strict;
     bool has_mark; // the file starts with a byte-order mark
@@ -40,10 +41,12 @@ static void set_encoding(KilnVm *vm, TextFile *self, const char *name) {
     self->has_mark = spells(name, "utf8sig");
     self->is_utf8 =
         self->has_mark || spells(name, "utf8") || spells(name, "utf") || spells(name, "u8");
-    // The sample raises LookupError for an encoding that str does not know.
-    if (!self->is_utf8 && kiln_length(vm, convert(vm, self, kiln_string(vm, "\n"), "encode")) != 1)
-        kiln_raise(vm, &kiln_not_implemented_error,
-                   "a text file cannot be in '%s': open it in binary mode and decode it", name);
+}
+
+// The sample raises LookupError for an encoding that str does not know.
+static bool is_wide(KilnVm *vm, const TextFile *self) {
+    return !self->is_utf8 &&
+           kiln_length(vm, convert(vm, self, kiln_string(vm, "\n"), "encode")) != 1;
 }
 
 static KilnValue decode(KilnVm *vm, const TextFile *self, KilnWriter *bytes) {
@@ -215,6 +218,9 @@ static TextFile *configure(KilnVm *vm, TextFile *self, const KilnArg *options) {
     self->errors = kiln_string(vm, errors ? errors : "strict");
     self->is_strict = !errors || strcmp(errors, "strict") == 0;
     set_encoding(vm, self, encoding ? encoding : "utf-8");
+    if (is_wide(vm, self))
+        self->wrapper =
+            kiln_io_layer(vm, NULL, &(KilnArg){.value = kiln_string(vm, "TextIOWrapper")});
     return self;
 }
 
@@ -224,16 +230,21 @@ TextFile *kiln_io_text_new(KilnVm *vm, const char *mode, const KilnArg *options)
     return configure(vm, self, options);
 }
 
-KilnValue kiln_io_text_attach(KilnVm *vm, TextFile *self, File *file) {
+KilnValue kiln_io_text_attach(KilnVm *vm, TextFile *self, File *file, const KilnArg *options) {
     if (!file->handle)
         kiln_io_raise_closed(vm);
+    if (self->wrapper) {
+        KilnValue newline = options[2].value ? options[2].value : KILN_NONE;
+        KilnValue args[] = {kiln_value(file), self->encoding, self->errors, newline};
+        return kiln_call(vm, self->wrapper, 4, args);
+    }
     self->buffer = kiln_value(file);
     self->at_start = self->has_mark && ftello(file->handle->stream) <= 0;
     return kiln_value(self);
 }
 
 static KilnValue text_new(KilnVm *vm, void *object, const KilnArg *args) {
-    return kiln_io_text_attach(vm, configure(vm, object, &args[1]), args[0].as_object);
+    return kiln_io_text_attach(vm, configure(vm, object, &args[1]), args[0].as_object, &args[1]);
 }
 
 static void text_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
@@ -254,7 +265,7 @@ FROM_FILE(name) FROM_FILE(readable) FROM_FILE(seekable) FROM_FILE(tell) FROM_FIL
 FROM_FILE(writable)
 
 KILN_TYPE(kiln_io_text_type, "io.TextIOWrapper", TextFile,
-    .parent = &kiln_io_base_type,
+    .parent = &kiln_io_text_base_type,
     .sealed = true,
     .make_new = KILN_NATIVE(text_new, KILN_INSTANCE("buffer", kiln_io_file_type), TEXT_PARAMETERS),
     .print = text_print,
@@ -275,6 +286,7 @@ KILN_TYPE(kiln_io_text_type, "io.TextIOWrapper", TextFile,
         KILN_PROPERTY("tell", text_tell, NULL),
         KILN_PROPERTY("truncate", text_truncate, NULL),
         KILN_PROPERTY("writable", text_writable, NULL),
+        KILN_HIDDEN_FIELD(TextFile, wrapper),
         KILN_READONLY_FIELD("buffer", TextFile, buffer),
         KILN_READONLY_FIELD("mode", TextFile, mode),
         KILN_READONLY_FIELD("encoding", TextFile, encoding),

@@ -56,6 +56,8 @@ static uint32_t read_hex(Reader *reader) {
             fail(reader, escape, "Invalid \\uXXXX escape");
         unit = unit << 4 | (digit < 10 ? digit : letter + 10);
     }
+    if (reader->at == reader->end)
+        fail(reader, escape, "Invalid \\uXXXX escape");
     return unit;
 }
 

@@ -40,3 +40,13 @@ def checkcache(filename: str | None = None) -> None:
 def clearcache() -> None:
     cache.clear()
     _read.clear()
+
+
+def updatecache(filename: str, module_globals: Any = None) -> list[str]:
+    checkcache(filename)
+    return getlines(filename)
+
+
+def lazycache(filename: str, module_globals: Any) -> bool:
+    """Modules have no loaders to ask for their source later."""
+    return False

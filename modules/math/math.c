@@ -86,6 +86,13 @@ static Infinity gamma_infinity(double x) {
 
 static KilnValue math_gamma(KilnVm *vm, void *state, const KilnArg *args) {
     double x = args[0].as_float;
+    // A double holds these factorials exactly, which not every C library's tgamma() gives.
+    if (x >= 1 && x <= 23 && x == floor(x)) {
+        double factorial = 1;
+        for (int n = 2; n < x; n++)
+            factorial *= n;
+        return kiln_float(vm, factorial);
+    }
     return checked(vm, tgamma(x), x, 0, gamma_infinity(x));
 }
 

@@ -86,3 +86,8 @@ class methodcaller:
         shown = [repr(value) for value in (self._name, *self._args)]
         shown += [f"{key}={value!r}" for key, value in self._keywords.items()]
         return f"operator.methodcaller({', '.join(shown)})"
+
+
+# Every object has these six, so `__getattr__` is never asked for them.
+for _name in "lt", "le", "eq", "ne", "gt", "ge":
+    globals()[f"__{_name}__"] = getattr(__import__(__name__), _name)

@@ -92,6 +92,13 @@ static KilnValue environ_update(KilnVm *vm, void *object, const KilnArg *args) {
     return KILN_NONE;
 }
 
+static KilnValue environ_clear(KilnVm *vm, void *object, const KilnArg *args) {
+    KilnValue keys = kiln_iterate(vm, snapshot(vm));
+    for (KilnValue key; (key = kiln_next(vm, keys));)
+        environ_set_item(vm, object, key, NULL);
+    return KILN_NONE;
+}
+
 static KilnValue environ_copy(KilnVm *vm, void *object, const KilnArg *args) {
     return snapshot(vm);
 }
@@ -123,6 +130,7 @@ static KILN_TYPE(environ_type, "os.Environ", KilnObject,
         KILN_METHOD("pop", environ_pop, KILN_ANY("key"), KILN_OPTIONAL("default")),
         KILN_METHOD("setdefault", environ_setdefault, KILN_ANY("key"), KILN_ANY("value")),
         KILN_METHOD("update", environ_update, KILN_REST("other"), KILN_REST_KEYWORDS("variables")),
+        KILN_METHOD("clear", environ_clear),
         KILN_METHOD("copy", environ_copy),
         KILN_METHOD("keys", environ_keys),
         KILN_METHOD("values", environ_values),

@@ -48,4 +48,10 @@ KilnValue kiln_os_getenv(KilnVm *vm, void *object, const KilnArg *args);
 // path.c
 extern const KilnMember kiln_os_path_members[];
 
+// descriptors.c
+KilnValue kiln_os_open(KilnVm *vm, void *state, const KilnArg *args);
+KilnValue kiln_os_close(KilnVm *vm, void *state, const KilnArg *args);
+KilnValue kiln_os_read(KilnVm *vm, void *state, const KilnArg *args);
+KilnValue kiln_os_write(KilnVm *vm, void *state, const KilnArg *args);
+
 #endif

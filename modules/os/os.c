@@ -214,8 +214,17 @@ static KilnValue os_urandom(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_bytes(vm, bytes, size);
 }
 
+#define FLAG(name) KILN_CONSTANT(#name, name)
+
 // clang-format off
 KILN_MODULE(os, .members = KILN_MEMBERS(
+    KILN_FUNCTION("open", kiln_os_open, KILN_ANY("path"), KILN_INT("flags"),
+                  KILN_INT_OR("mode", 0777)),
+    KILN_FUNCTION("close", kiln_os_close, KILN_INT("fd")),
+    KILN_FUNCTION("read", kiln_os_read, KILN_INT("fd"), KILN_INT("length")),
+    KILN_FUNCTION("write", kiln_os_write, KILN_INT("fd"), KILN_BYTES("data")),
+    FLAG(O_RDONLY), FLAG(O_WRONLY), FLAG(O_RDWR), FLAG(O_APPEND), FLAG(O_CREAT), FLAG(O_EXCL),
+    FLAG(O_TRUNC), FLAG(O_NONBLOCK), FLAG(O_NOCTTY),
     KILN_FUNCTION("getcwd", os_getcwd),
     KILN_FUNCTION("chdir", os_chdir, KILN_ANY("path")),
     KILN_FUNCTION("listdir", os_listdir, KILN_OPTIONAL("path")),

@@ -6,11 +6,11 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from os import environ, fsdecode, fsencode, fspath, listdir, lstat, rmdir, stat
+    from os import environ, fsdecode, fsencode, fspath, getcwd, listdir, lstat, rmdir, stat
     from typing import Any
     path: Any = None
 
-altsep, extsep = None, "."
+altsep, extsep, defpath = None, ".", "/bin:/usr/bin"
 
 
 class _PathLikeType(type):
@@ -37,7 +37,7 @@ class DirEntry:
         return f"<DirEntry {self.name!r}>"
 
     def stat(self, *, follow_symlinks: bool = True) -> Any:
-        return (stat if follow_symlinks else lstat)(self.path)
+        return stat(self.path) if follow_symlinks else lstat(self.path)
 
     def inode(self) -> int:
         return lstat(self.path).st_ino
@@ -78,12 +78,17 @@ def walk(top: Any, topdown: bool = True, onerror: Any = None, followlinks: bool 
             onerror(error)
         return
     kinds = [(each.name, each.is_dir()) for each in entries]
-    found = fspath(top), [name for name, is_folder in kinds if is_folder], [name for name, is_folder in kinds if not is_folder]
+    found = (fspath(top), [name for name, is_folder in kinds if is_folder],
+             [name for name, is_folder in kinds if not is_folder])
     yield from [found] if topdown else []
     for inner in [path.join(top, name) for name in found[1]]:
         if followlinks or not path.islink(inner):
             yield from walk(inner, topdown, onerror, followlinks)
     yield from [] if topdown else [found]
+
+
+def getcwdb() -> bytes:
+    return fsencode(getcwd())
 
 
 def removedirs(name: Any) -> None:
@@ -95,7 +100,8 @@ def removedirs(name: Any) -> None:
 def ilistdir(dir: Any = ".") -> Any:
     """As MicroPython has it: the name, the kind, the inode and the size."""
     statuses = [(each.name, each.stat(follow_symlinks=False)) for each in scandir(dir)]
-    return iter([(name, status.st_mode & 0o170000, status.st_ino, status.st_size) for name, status in statuses])
+    return iter([(name, status.st_mode & 0o170000, status.st_ino, status.st_size)
+                 for name, status in statuses])
 
 
 def _common_prefix(m: Any) -> Any:
@@ -111,8 +117,10 @@ def _common_path(paths: Any) -> Any:
     if len({isinstance(each, bytes) for each in names}) > 1:
         raise TypeError("Can't mix strings and bytes in path components")
     if len({path.isabs(each) for each in names}) != 1:
-        raise ValueError("Can't mix absolute and relative paths" if names else "commonpath() arg is an empty sequence")
-    shared = _common_prefix([[part for part in fsdecode(each).split("/") if part not in ("", ".")] for each in names])
+        raise ValueError("Can't mix absolute and relative paths" if names
+                         else "commonpath() arg is an empty sequence")
+    shared = _common_prefix([[part for part in fsdecode(each).split("/") if part not in ("", ".")]
+                             for each in names])
     text = "/" * path.isabs(names[0]) + "/".join(shared)
     return fsencode(text) if isinstance(names[0], bytes) else text
 
@@ -122,7 +130,8 @@ def _expand_variables(name: Any) -> Any:
     for piece in pieces:
         is_braced = piece[:1] == "{" and "}" in piece
         end = piece.index("}") + 1 if is_braced else next(
-            (at for at, each in enumerate(piece) if not (each.isascii() and each.isalnum() or each == "_")), len(piece))
+            (at for at, each in enumerate(piece)
+             if not (each.isascii() and each.isalnum() or each == "_")), len(piece))
         variable = piece[1:end - 1] if is_braced else piece[:end]
         text += environ[variable] + piece[end:] if variable and variable in environ else "$" + piece
     return fsencode(text) if isinstance(fspath(name), bytes) else text
@@ -144,10 +153,13 @@ def _make_path_module(native: Any) -> Any:
     module: Any = type(sys)("os.path")
     vars(module).update({name: getattr(native, name) for name in dir(native) if name[0] != "_"})
     vars(module).update(
-        commonprefix=_common_prefix, commonpath=_common_path, expandvars=_expand_variables, samestat=_same_status,
+        commonprefix=_common_prefix, commonpath=_common_path, expandvars=_expand_variables,
+        samestat=_same_status, defpath=defpath,
         ismount=_is_mount, normcase=fspath, altsep=altsep, extsep=extsep, devnull="/dev/null",
-        samefile=lambda f1, f2: _same_status(stat(f1), stat(f2)), splitdrive=lambda p: (fspath(p)[:0], fspath(p)),
-        getatime=lambda filename: stat(filename).st_atime, getctime=lambda filename: stat(filename).st_ctime)
+        samefile=lambda f1, f2: _same_status(stat(f1), stat(f2)),
+        splitdrive=lambda p: (fspath(p)[:0], fspath(p)),
+        getatime=lambda filename: stat(filename).st_atime,
+        getctime=lambda filename: stat(filename).st_ctime)
     sys.modules["os.path"] = module
     return module
 

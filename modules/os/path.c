@@ -1,10 +1,9 @@
 // os.path: POSIX paths, taken apart and put together as bytes.
 #include "names.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_LINKS = 40 }; // that realpath() follows, as in Linux
 
 // Bytes `start` to `end` of a name, as the kind of value that the name was.
 static KilnValue part(KilnVm *vm, Name name, size_t start, size_t end) {
@@ -189,38 +188,73 @@ static KilnValue path_relpath(KilnVm *vm, void *object, const KilnArg *args) {
 
 // ---- Asking the system --------------------------------------------------------------------------
 
-// Takes a real path along `rest`. Unlike realpath(3), it goes on past what does not exist.
-static void resolve(KilnVm *vm, KilnWriter *out, Name rest, int *links_left) {
+// Takes a real path along `rest`. Unlike realpath(3), it goes on past what does not exist. `links`
+// maps each link to where it led, or to None while it is being followed. After a loop nothing more
+// is resolved, and the result is false.
+static bool resolve(KilnVm *vm, KilnWriter *out, Name rest, KilnValue links) {
+    kiln_check_stack(vm);
     if (*rest.data == '/')
         out->size = 1;
+    bool sound = true;
     for (KilnText component; (component = next_component(&rest)).size > 0;) {
         step(out, component);
         KilnWriter link;
         kiln_writer_open(vm, &link);
-        if (*links_left > 0 && kiln_os_write_link(&link, written(out, true).data) == 0) {
-            --*links_left;
+        if (!sound || kiln_os_write_link(&link, written(out, true).data) != 0)
+            continue;
+        KilnValue name = kiln_bytes(vm, out->data, out->size);
+        KilnValue known = kiln_dict_get(vm, links, name);
+        if (known == KILN_NONE) {
+            sound = false;
+        } else if (known) {
+            KilnBuffer target = kiln_to_buffer(vm, known, false);
+            out->size = 0;
+            kiln_write(out, target.data, target.size);
+        } else {
+            kiln_dict_set(vm, links, name, KILN_NONE);
             step(out, parent);
-            resolve(vm, out, written(&link, true), links_left);
+            sound = resolve(vm, out, written(&link, true), links);
+            kiln_dict_set(vm, links, name, kiln_bytes(vm, out->data, out->size));
         }
     }
+    return sound;
 }
 
 static KilnValue path_realpath(KilnVm *vm, void *object, const KilnArg *args) {
     Name name = kiln_os_system_name(vm, args[0].value);
+    struct stat status;
+    if (args[1].as_bool && name.size && stat(name.data, &status) != 0)
+        kiln_raise_errno(vm, errno, args[0].value);
     KilnWriter out;
     kiln_writer_open(vm, &out);
     if (*name.data == '/')
         kiln_write(&out, "/", 1);
     else
         kiln_os_write_cwd(vm, &out);
-    int links_left = MOST_LINKS;
-    resolve(vm, &out, name, &links_left);
+    resolve(vm, &out, name, kiln_dict(vm));
     return whole(vm, written(&out, name.is_bytes));
 }
 
-// The S_IFMT bits of a file, or 0 if there is none.
+typedef struct {
+    KilnValue path;
+    Name name;
+} Naming;
+
+static void find_name(KilnVm *vm, void *data) {
+    Naming *naming = data;
+    naming->name = kiln_os_name(vm, naming->path);
+}
+
+// The S_IFMT bits of a file, or 0 if there is none, as there is not for a name without bytes.
 static mode_t kind_of(KilnVm *vm, KilnValue path, int (*ask)(const char *, struct stat *)) {
-    Name name = kiln_os_name(vm, path);
+    Naming naming = {.path = path};
+    if (kiln_protect(vm, find_name, &naming) != KILN_OK) {
+        if (!kiln_is_instance(kiln_error(vm), &kiln_value_error))
+            kiln_raise_value(vm, kiln_error(vm));
+        kiln_clear_error(vm);
+        return 0;
+    }
+    Name name = naming.name;
     struct stat status;
     bool found = strlen(name.data) == name.size && ask(name.data, &status) == 0;
     return found ? status.st_mode & S_IFMT : 0;
@@ -287,7 +321,8 @@ const KilnMember kiln_os_path_members[] = {
     KILN_FUNCTION("normpath", path_normpath, KILN_ANY("path")),
     KILN_FUNCTION("abspath", path_abspath, KILN_ANY("path")),
     KILN_FUNCTION("relpath", path_relpath, KILN_ANY("path"), KILN_OPTIONAL("start")),
-    KILN_FUNCTION("realpath", path_realpath, KILN_ANY("path")),
+    KILN_FUNCTION("realpath", path_realpath, KILN_ANY("path"), KILN_KEYWORDS,
+                  KILN_BOOL_OR("strict", false)),
     KILN_FUNCTION("exists", path_exists, KILN_ANY("path")),
     KILN_FUNCTION("lexists", path_lexists, KILN_ANY("path")),
     KILN_FUNCTION("isfile", path_isfile, KILN_ANY("path")),

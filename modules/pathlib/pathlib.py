@@ -22,7 +22,8 @@ def _matcher(pattern: str) -> Any:
 
 
 def _ordering(name: str) -> Any:
-    return lambda self, other: getattr(self.parts, name)(other.parts) if isinstance(other, PurePath) else NotImplemented
+    return lambda self, other: getattr(
+        self.parts, name)(other.parts) if isinstance(other, PurePath) else NotImplemented
 
 
 class PurePath:
@@ -35,7 +36,8 @@ class PurePath:
         self = object.__new__({PurePath: PurePosixPath, Path: PosixPath}.get(cls, cls))
         texts = [os.fspath(each) for each in pieces]
         if not all(isinstance(each, str) for each in texts):
-            raise TypeError("argument should be a str object or an os.PathLike object returning str")
+            raise TypeError(
+                "argument should be a str object or an os.PathLike object returning str")
         text = str.__str__(os.path.join("", *texts))
         slashes = len(text) - len(text.lstrip("/"))
         self._root = "//" if slashes == 2 else "/" * bool(slashes)
@@ -59,7 +61,8 @@ class PurePath:
     def __reduce__(self) -> Any:
         return type(self), self.parts
 
-    __eq__, __lt__, __le__, __gt__, __ge__ = map(_ordering, "__eq__ __lt__ __le__ __gt__ __ge__".split())
+    __eq__, __lt__, __le__, __gt__, __ge__ = map(_ordering,
+                                                 "__eq__ __lt__ __le__ __gt__ __ge__".split())
 
     def __hash__(self) -> int:
         return hash(self.parts)
@@ -69,7 +72,8 @@ class PurePath:
     name: Any = property(lambda self: "".join(self._names[-1:]))
     stem: Any = property(lambda self: self.name.removesuffix(self.suffix))
     parent: Any = property(lambda self: self._with(self._names[:-1]))
-    parents = property(lambda self: tuple([self._with(self._names[:count]) for count in reversed(range(len(self._names)))]))
+    parents = property(lambda self: tuple([self._with(self._names[:count])
+                                           for count in reversed(range(len(self._names)))]))
 
     @property
     def suffix(self) -> str:
@@ -78,11 +82,13 @@ class PurePath:
 
     @property
     def suffixes(self) -> list[str]:
-        return [] if self.name.endswith(".") else ["." + each for each in self.name.lstrip(".").split(".")[1:]]
+        return [] if self.name.endswith(".") else ["." + each
+                                                   for each in self.name.lstrip(".").split(".")[1:]]
 
     def with_name(self, name: str) -> Any:
         if not self.name or name in ("", ".") or "/" in name:
-            raise ValueError(f"Invalid name {name!r}" if self.name else f"{self!r} has an empty name")
+            raise ValueError(f"Invalid name {name!r}" if self.name
+                             else f"{self!r} has an empty name")
         return self.parent / name
 
     def with_stem(self, stem: str) -> Any:
@@ -115,7 +121,10 @@ class PurePath:
     def relative_to(self, first: Any, *more: Any) -> Any:
         other = PurePath(first, *more)
         if not self.is_relative_to(other):
-            raise ValueError(f"{str(self)!r} is not in the subpath of {str(other)!r} OR one path is relative and the other is absolute.")
+            raise ValueError(
+                f"{str(self)!r} is not in the subpath of {str(other)!r} OR one path is relative and"
+                " the other is absolute."
+            )
         return type(self)(*self._names[len(other._names):])
 
     def match(self, path_pattern: str) -> bool:
@@ -123,12 +132,14 @@ class PurePath:
         if not pattern.parts:
             raise ValueError("empty pattern")
         own = self.parts if pattern._root else self.parts[-len(pattern.parts):]
-        return len(own) == len(pattern.parts) and all(_matcher(each)(name) for each, name in zip(pattern.parts, own))
+        return len(own) == len(pattern.parts) and all(_matcher(each)(name)
+                                                      for each, name in zip(pattern.parts, own))
 
     def as_uri(self) -> str:
         if not self._root:
             raise ValueError("relative path can't be expressed as a file URI")
-        return "file://" + re.sub(rb"[^-\w.~/]", lambda match: b"%%%02X" % match[0][0], bytes(self)).decode()
+        return "file://" + re.sub(rb"[^-\w.~/]", lambda match: b"%%%02X" % match[0][0],
+                                  bytes(self)).decode()
 
 
 class PurePosixPath(PurePath):
@@ -140,7 +151,8 @@ def _is_kind(kind: int | None, follows: bool = True) -> Any:
         try:
             return kind in (None, self.stat(follow_symlinks=follows).st_mode >> 12)
         except (OSError, ValueError) as error:
-            if getattr(error, "errno", errno.ENOENT) not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP):
+            if getattr(error, "errno", errno.ENOENT) not in (errno.ENOENT, errno.ENOTDIR,
+                                                             errno.ELOOP):
                 raise
             return False
     return test
@@ -149,7 +161,8 @@ def _is_kind(kind: int | None, follows: bool = True) -> Any:
 class Path(PurePath):
     __slots__ = ()
 
-    exists, is_fifo, is_char_device, is_dir, is_block_device, is_file, is_socket = map(_is_kind, (None, 1, 2, 4, 6, 8, 12))
+    exists, is_fifo, is_char_device, is_dir, is_block_device, is_file, is_socket = map(
+        _is_kind, (None, 1, 2, 4, 6, 8, 12))
     is_symlink = _is_kind(10, False)
 
     @classmethod
@@ -179,7 +192,7 @@ class Path(PurePath):
         return type(self)(os.path.realpath(self))
 
     def stat(self, *, follow_symlinks: bool = True) -> Any:
-        return (os.stat if follow_symlinks else os.lstat)(str(self))
+        return os.stat(str(self)) if follow_symlinks else os.lstat(str(self))
 
     def lstat(self) -> Any:
         return os.lstat(str(self))
@@ -219,7 +232,11 @@ class Path(PurePath):
 
     def glob(self, pattern: str) -> Any:
         if not pattern or pattern[0] == "/":
-            raise NotImplementedError("Non-relative patterns are unsupported") if pattern else ValueError("Unacceptable pattern: ''")
+            raise (
+                NotImplementedError("Non-relative patterns are unsupported")
+                if pattern
+                else ValueError("Unacceptable pattern: ''")
+            )
         for found in dict.fromkeys(self._select(PurePath(pattern).parts)):
             if pattern[-1] != "/" or found.is_dir():
                 yield found
@@ -238,7 +255,8 @@ class Path(PurePath):
 
     # ---- Files ----
 
-    def open(self, mode: str = "r", buffering: int = -1, encoding: Any = None, errors: Any = None, newline: Any = None) -> Any:
+    def open(self, mode: str = "r", buffering: int = -1, encoding: Any = None, errors: Any = None,
+             newline: Any = None) -> Any:
         return open(str(self), mode, buffering, encoding, errors, newline)
 
     def read_bytes(self) -> bytes:
@@ -254,7 +272,8 @@ class Path(PurePath):
         with self.open("wb") as file:
             return file.write(data)
 
-    def write_text(self, data: str, encoding: Any = None, errors: Any = None, newline: Any = None) -> int:
+    def write_text(self, data: str, encoding: Any = None, errors: Any = None,
+                   newline: Any = None) -> int:
         if not isinstance(data, str):
             raise TypeError(f"data must be str, not {type(data).__name__}")
         with self.open("w", -1, encoding, errors, newline) as file:
@@ -265,9 +284,13 @@ class Path(PurePath):
             os.utime(self)
         else:
             self.open("x").close()
-            self.chmod(mode & self.stat().st_mode)
+            mask = os.umask(0o077)
+            os.umask(mask)
+            self.chmod(mode & ~mask)
 
-    def chmod(self, mode: int) -> None:
+    def chmod(self, mode: int, *, follow_symlinks: bool = True) -> None:
+        if not follow_symlinks and self.is_symlink():
+            raise NotImplementedError("a symbolic link has no mode of its own")
         os.chmod(str(self), mode)
 
     def unlink(self, missing_ok: bool = False) -> None:

@@ -1,3 +1,4 @@
-metadata(version="0.1.0", description="Pseudo-random numbers, in the sequence of CPython.", license="MIT")
+metadata(version="0.1.0", description="Pseudo-random numbers, in the sequence of CPython.",
+         license="MIT")
 native("random.c")
 module("random.py")

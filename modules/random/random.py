@@ -38,7 +38,8 @@ class Random(_Twister):  # type: ignore[misc]
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         if "_randbelow" not in vars(cls) and ("getrandbits" in vars(cls) or "random" in vars(cls)):
-            cls._randbelow = cls._below_by_bits if "getrandbits" in vars(cls) else cls._below_by_floats
+            cls._randbelow = cls._below_by_bits if "getrandbits" in vars(
+                cls) else cls._below_by_floats
 
     # ---- The state ----
 
@@ -56,7 +57,8 @@ class Random(_Twister):  # type: ignore[misc]
         elif isinstance(a, float):
             a = hash(a) % 2 ** 64
         elif not isinstance(a, int):
-            raise TypeError("The only supported seed types are: None, int, float, str, bytes, and bytearray.")
+            raise TypeError(
+                "The only supported seed types are: None, int, float, str, bytes, and bytearray.")
         data = int.__abs__(a).to_bytes((a.bit_length() + 31) // 32 * 4 or 4, "little")
         self._seed_with([int.from_bytes(data[i:i + 4], "little") for i in range(0, len(data), 4)])
         self.gauss_next = None
@@ -66,7 +68,8 @@ class Random(_Twister):  # type: ignore[misc]
 
     def setstate(self, state: Any) -> None:
         if state[0] != self.VERSION:
-            raise ValueError(f"state with version {state[0]} passed to Random.setstate() of version 3")
+            raise ValueError(
+                f"state with version {state[0]} passed to Random.setstate() of version 3")
         _, self._state, self.gauss_next = state
 
     def __reduce__(self) -> Any:
@@ -156,7 +159,8 @@ class Random(_Twister):  # type: ignore[misc]
             raise ValueError("Total of counts must be greater than zero")
         return [population[bisect(ends, at)] for at in self._positions(ends[-1], k)]
 
-    def choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> list[Any]:
+    def choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None,
+                k: int = 1) -> list[Any]:
         size = len(population)
         if weights is None and cum_weights is None:
             return [population[floor(self.random() * size)] for _ in range(k)]
@@ -272,7 +276,7 @@ class SystemRandom(Random):
     def getstate(self, *state: Any) -> Any:
         raise NotImplementedError("System entropy source does not have state.")
 
-    setstate = getstate
+    setstate = getstate  # type: ignore[assignment]
 
 
 _FUNCTIONS = """betavariate choice choices expovariate gammavariate gauss getrandbits getstate

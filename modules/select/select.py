@@ -39,10 +39,12 @@ class poll:
         return _wait(self._watched, -1 if timeout is None else timeout / 1000)
 
 
-def select(rlist: Any, wlist: Any, xlist: Any, timeout: float | None = None, /) -> tuple[list[Any], ...]:
+def select(rlist: Any, wlist: Any, xlist: Any, timeout: float | None = None, /) -> tuple[list[Any],
+                                                                                         ...]:
     if timeout is not None and timeout < 0:
         raise ValueError("timeout must be non-negative")
-    groups = [(list(rlist), POLLIN, POLLHUP | POLLERR), (list(wlist), POLLOUT, POLLERR), (list(xlist), POLLPRI, 0)]
+    groups = [(list(rlist), POLLIN, POLLHUP | POLLERR), (list(wlist), POLLOUT, POLLERR),
+              (list(xlist), POLLPRI, 0)]
     watched: dict[int, int] = {}
     for files, event, _ in groups:
         for number in map(_descriptor, files):
@@ -50,4 +52,5 @@ def select(rlist: Any, wlist: Any, xlist: Any, timeout: float | None = None, /) 
     ready = dict(_wait(watched, -1 if timeout is None else timeout))
     if POLLNVAL in ready.values():
         raise OSError(errno.EBADF, "Bad file descriptor")
-    return tuple([[file for file in files if ready.get(_descriptor(file), 0) & (event | trouble)] for files, event, trouble in groups])
+    return tuple([[file for file in files if ready.get(_descriptor(file), 0) & (event | trouble)]
+                  for files, event, trouble in groups])

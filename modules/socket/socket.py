@@ -28,7 +28,8 @@ def setdefaulttimeout(timeout: float | None) -> None:
 
 
 class socket(_Socket):  # type: ignore[misc]
-    def __init__(self, family: int = AF_INET, type: int = SOCK_STREAM, proto: int = 0, fileno: int | None = None) -> None:
+    def __init__(self, family: int = AF_INET, type: int = SOCK_STREAM, proto: int = 0,
+                 fileno: int | None = None) -> None:
         super().__init__(family, type, proto, -1 if fileno is None else fileno)
         self.type, self.proto, self.timeout = type, proto, _default_timeout
 
@@ -39,7 +40,10 @@ class socket(_Socket):  # type: ignore[misc]
         self.close()
 
     def __repr__(self) -> str:
-        return f"<socket.socket fd={self.fileno()}, family={self.family}, type={self.type}, proto={self.proto}>"
+        return (
+            f"<socket.socket fd={self.fileno()}, family={self.family}, type={self.type},"
+            f" proto={self.proto}>"
+        )
 
     def settimeout(self, value: float | None) -> None:
         if value is not None and value < 0:
@@ -56,7 +60,8 @@ class socket(_Socket):  # type: ignore[misc]
         return self.timeout != 0
 
     def _await(self, event: int) -> None:
-        if not select._wait({self.fileno(): event}, -1 if self.timeout is None else self.timeout):  # type: ignore
+        if not select._wait({self.fileno(): event},  # type: ignore[attr-defined]
+                            -1 if self.timeout is None else self.timeout):
             raise TimeoutError("timed out")
 
     def _when_ready(self, event: int, call: Any, *args: Any) -> Any:
@@ -129,7 +134,8 @@ class _File:
 
     def _take(self, size: Any, stop: bytes) -> Any:
         size = -1 if size is None else size
-        while not (0 <= size <= len(self._unread) or (stop and stop in self._unread)) and (more := self._socket.recv(8192)):
+        while not (0 <= size <= len(self._unread)
+                   or (stop and stop in self._unread)) and (more := self._socket.recv(8192)):
             self._unread += more
         end = (self._unread.find(stop) + 1 if stop else 0) or len(self._unread)
         data = bytes(self._unread[:end if size < 0 else min(end, size)])
@@ -159,12 +165,13 @@ class _File:
         return self
 
 
-def socketpair(family: int = AF_UNIX, type: int = SOCK_STREAM, proto: int = 0) -> tuple[socket, ...]:
+def socketpair(family: int = AF_UNIX, type: int = SOCK_STREAM, proto: int = 0) -> tuple[socket,
+                                                                                        ...]:
     return tuple([socket(family, type, proto, number) for number in _pair(family, type, proto)])
 
 
 def create_connection(address: Any, timeout: Any = ..., source_address: Any = None) -> socket:
-    *others, last = getaddrinfo(*address, 0, SOCK_STREAM)
+    *others, last = getaddrinfo(*address, 0, SOCK_STREAM)  # type: ignore[call-arg]
     for entry in *others, last:
         made = socket(*entry[:3])
         try:

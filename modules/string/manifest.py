@@ -1,2 +1,3 @@
-metadata(version="0.1.0", description="Sets of characters, templates and formatters.", license="MIT")
+metadata(version="0.1.0", description="Sets of characters, templates and formatters.",
+         license="MIT")
 module("string.py")

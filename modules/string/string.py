@@ -54,9 +54,11 @@ class Template:
                 return self.delimiter
             if not name and not is_safe:
                 lines = self.template[:match.start("invalid")].splitlines(True) or [" "]
-                raise ValueError(f"Invalid placeholder in string: line {len(lines)}, col {len(lines[-1])}")
+                raise ValueError(
+                    f"Invalid placeholder in string: line {len(lines)}, col {len(lines[-1])}")
             try:
-                return str(keywords[name] if name in keywords else mapping[name]) if name else match[0]
+                return str(keywords[name] if name in keywords
+                           else mapping[name]) if name else match[0]
             except KeyError:
                 if is_safe:
                     return match[0]
@@ -73,7 +75,8 @@ class Template:
         return "" not in map(self._name_in, self.pattern.finditer(self.template))
 
     def get_identifiers(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, map(self._name_in, self.pattern.finditer(self.template)))))
+        return list(dict.fromkeys(filter(None,
+                                         map(self._name_in, self.pattern.finditer(self.template)))))
 
 
 Template.__init_subclass__()
@@ -97,11 +100,13 @@ class Formatter:
                     continue
                 if not field or field.isdigit():
                     if numbering and numbering[0] == bool(field):
-                        raise ValueError("cannot switch between manual and automatic field numbering")
+                        raise ValueError(
+                            "cannot switch between manual and automatic field numbering")
                     numbering.append(not field)
                 value, key = self.get_field(field or str(len(numbering) - 1), args, kwargs)
                 used.add(key)
-                result += self.format_field(self.convert_field(value, conversion), expand(spec, depth + 1))
+                result += self.format_field(self.convert_field(value, conversion),
+                                            expand(spec, depth + 1))
             return result
 
         result = expand(format_string, 0)
@@ -116,7 +121,8 @@ class Formatter:
             if stray:
                 raise ValueError(f"Single {stray!r} encountered in format string")
             if match[0]:
-                yield literal + (doubled or "")[:1], field, None if field is None else spec or "", conversion
+                yield literal + (
+                    doubled or "")[:1], field, None if field is None else spec or "", conversion
 
     def get_field(self, field_name: str, args: Any, kwargs: Any) -> tuple[Any, Any]:
         first = re.split(r"[.[]", field_name, 1)[0]
@@ -125,7 +131,8 @@ class Formatter:
         for name, index, _ in re.findall(r"\.([^.[]+)|\[([^]]+)\]|(.)", field_name[len(first):]):
             if not name and not index:
                 raise ValueError(f"malformed field name {field_name!r}")
-            value = getattr(value, name) if name else value[int(index) if index.isdigit() else index]
+            value = getattr(value,
+                            name) if name else value[int(index) if index.isdigit() else index]
         return value, key
 
     def get_value(self, key: Any, args: Any, kwargs: Any) -> Any:

@@ -126,6 +126,19 @@ static KilnValue sys_setrecursionlimit(KilnVm *vm, void *state, const KilnArg *a
     return KILN_NONE;
 }
 
+static KilnValue sys_get_int_digits(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_get_setting(vm, KILN_SETTING_INT_DIGITS);
+}
+
+static KilnValue sys_set_int_digits(KilnVm *vm, void *state, const KilnArg *args) {
+    kiln_set_setting(vm, KILN_SETTING_INT_DIGITS, args[0].value);
+    return KILN_NONE;
+}
+
+static KilnValue sys_encoding_errors(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_string(vm, "surrogateescape");
+}
+
 static KilnValue sys_encoding(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_string(vm, "utf-8");
 }
@@ -163,13 +176,19 @@ KILN_MODULE(sys, .state_size = sizeof(Sys), .members = KILN_MEMBERS(
     KILN_FUNCTION("setrecursionlimit", sys_setrecursionlimit, KILN_ANY("limit")),
     KILN_FUNCTION("getdefaultencoding", sys_encoding),
     KILN_FUNCTION("getfilesystemencoding", sys_encoding),
+    KILN_FUNCTION("getfilesystemencodeerrors", sys_encoding_errors),
+    KILN_FUNCTION("get_int_max_str_digits", sys_get_int_digits),
+    KILN_FUNCTION("set_int_max_str_digits", sys_set_int_digits, KILN_ANY("maxdigits")),
     KILN_FUNCTION("_getframe", sys_getframe, KILN_INT_OR("depth", 0), KILN_POSITIONAL),
 
     HOOK("displayhook", kiln_sys_displayhook, KILN_ANY("object")),
-    HOOK("excepthook", kiln_sys_excepthook, KILN_ANY("type"), KILN_ANY("value"), KILN_ANY("traceback")),
+    HOOK("excepthook", kiln_sys_excepthook, KILN_ANY("type"), KILN_ANY("value"),
+         KILN_ANY("traceback")),
     HOOK("unraisablehook", kiln_sys_unraisablehook, KILN_ANY("unraisable")),
-    KILN_FUNCTION("_ignore_exception", kiln_sys_ignore_exception, KILN_ANY("error"), KILN_ANY("culprit")),
-    KILN_FUNCTION("print_exception", kiln_sys_print_exception, KILN_ANY("exc"), KILN_OPTIONAL("file")),
+    KILN_FUNCTION("_ignore_exception", kiln_sys_ignore_exception, KILN_ANY("error"),
+                  KILN_ANY("culprit")),
+    KILN_FUNCTION("print_exception", kiln_sys_print_exception, KILN_ANY("exc"),
+                  KILN_OPTIONAL("file")),
     KILN_FUNCTION("get_asyncgen_hooks", kiln_sys_get_asyncgen_hooks),
     KILN_FUNCTION("set_asyncgen_hooks", kiln_sys_set_asyncgen_hooks, KILN_OPTIONAL("firstiter"),
                   KILN_OPTIONAL("finalizer")),
@@ -187,6 +206,13 @@ KILN_MODULE(sys, .state_size = sizeof(Sys), .members = KILN_MEMBERS(
     KILN_PROPERTY("int_info", kiln_sys_int_info, NULL),
     KILN_PROPERTY("hash_info", kiln_sys_hash_info, NULL),
     KILN_STRING_CONSTANT("float_repr_style", "short"),
+    KILN_NAMESPACE("flags", KILN_MEMBERS(
+        KILN_CONSTANT("debug", 0), KILN_CONSTANT("inspect", 0), KILN_CONSTANT("interactive", 0),
+        KILN_CONSTANT("optimize", 0), KILN_CONSTANT("verbose", 0), KILN_CONSTANT("quiet", 0),
+        KILN_CONSTANT("bytes_warning", 0), KILN_CONSTANT("isolated", 0),
+        KILN_CONSTANT("ignore_environment", 0), KILN_CONSTANT("dont_write_bytecode", 1),
+        KILN_CONSTANT("hash_randomization", 0), KILN_CONSTANT("utf8_mode", 1),
+        KILN_CONSTANT("warn_default_encoding", 0), KILN_OBJECT("dev_mode", KILN_FALSE))),
     KILN_NAMESPACE("implementation", KILN_MEMBERS(
         KILN_STRING_CONSTANT("name", "kiln"),
         KILN_PROPERTY("version", kiln_sys_own_version, NULL)))));

@@ -1,6 +1,7 @@
 metadata(version="0.1.0", description="The calendar functions of time.", license="MIT")
 require("time")
 extends("time", "struct_time", "gmtime", "localtime", "mktime", "strftime", "strptime", "asctime",
-        "ctime", "timezone", "altzone", "daylight", "tzname", "tzset")
+        "ctime", "timezone", "altzone", "daylight", "tzname", "tzset", "process_time",
+        "process_time_ns")
 native("zones.c" if target.has_os else "utc.c")
 module("_calendar.py")

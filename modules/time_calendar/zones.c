@@ -1,4 +1,4 @@
-// The local time zone, from the C library.
+// The local time zone and the process's clock, from the C library.
 #define _DEFAULT_SOURCE
 
 #include <kiln/module.h>
@@ -16,6 +16,16 @@ static KilnValue zone_at(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_tuple(vm, 3, items);
 }
 
+static KilnValue process_time_ns(KilnVm *vm, void *state, const KilnArg *args) {
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return kiln_int(vm, used.tv_sec * INT64_C(1000000000) + used.tv_nsec);
+}
+
+static KilnValue process_time(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_float(vm, kiln_to_float(vm, process_time_ns(vm, state, args)) / 1e9);
+}
+
 static KilnValue reread_zone(KilnVm *vm, void *state, const KilnArg *args) {
     tzset();
     return KILN_NONE;
@@ -23,4 +33,6 @@ static KilnValue reread_zone(KilnVm *vm, void *state, const KilnArg *args) {
 
 KILN_MODULE(_calendar,
             .members = KILN_MEMBERS(KILN_FUNCTION("zone_at", zone_at, KILN_INT("seconds")),
+                                    KILN_FUNCTION("process_time", process_time),
+                                    KILN_FUNCTION("process_time_ns", process_time_ns),
                                     KILN_FUNCTION("tzset", reread_zone)));

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 __all__ = """extract_stack extract_tb format_exception format_exception_only format_list
     format_stack format_tb print_exc format_exc print_exception print_stack print_tb clear_frames
-    FrameSummary StackSummary TracebackException walk_stack walk_tb print_list""".split()
+    FrameSummary StackSummary TracebackException walk_stack walk_tb""".split()
 
 _ABSENT: Any = object()
 _REPEATS_SHOWN = 3

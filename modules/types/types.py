@@ -193,7 +193,7 @@ def new_class(name: str, bases: Any = (), kwds: Any = None,
 
 # ---- Generators as coroutines ----
 
-_CO_GENERATOR, _CO_COROUTINE, _CO_ITERABLE_COROUTINE = 0x20, 0x80, 0x100
+_CO_GENERATOR, _CO_COROUTINE = 0x20, 0x80
 
 
 class _GeneratorWrapper:
@@ -229,7 +229,7 @@ class _GeneratorWrapper:
 
 def _needs_wrapper(result: Any) -> bool:
     if type(result) is GeneratorType:
-        return not getattr(result, "gi_code").co_flags & _CO_ITERABLE_COROUTINE
+        return not getattr(result, "_awaitable")
     return not hasattr(result, "__await__") and all(
         hasattr(result, name) for name in ("__iter__", "__next__", "send", "throw", "close"))
 
@@ -238,17 +238,14 @@ def coroutine(func: Any) -> Any:
     """Lets the generators that a function returns be awaited."""
     if not callable(func):
         raise TypeError("types.coroutine() expects a callable")
-    code = getattr(func, "__code__", None)
-    if func.__class__ is FunctionType and code.__class__ is CodeType:
-        flags = func.__code__.co_flags
-        if flags & (_CO_COROUTINE | _CO_ITERABLE_COROUTINE):
-            return func
-        if flags & _CO_GENERATOR:
-            func.__code__ = func.__code__.replace(co_flags=flags | _CO_ITERABLE_COROUTINE)
-            return func
+    flags = func.__code__.co_flags if type(func) is FunctionType else 0
+    if flags & _CO_COROUTINE:
+        return func
 
     def wrapped(*args: Any, **kwargs: Any) -> Any:
         result = func(*args, **kwargs)
+        if flags & _CO_GENERATOR:
+            result._awaitable = True
         return _GeneratorWrapper(result) if _needs_wrapper(result) else result
 
     for name in "__module__", "__name__", "__qualname__", "__doc__":

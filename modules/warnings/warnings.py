@@ -163,7 +163,7 @@ def warn(message: Any, category: Any = None, stacklevel: int = 1, source: Any = 
 class catch_warnings:
     def __init__(self, *, record: bool = False, module: Any = None, action: str | None = None,
                  category: type = Warning, lineno: int = 0, append: bool = False) -> None:
-        self._record = record
+        self._record, self._module = record, sys.modules[__name__] if module is None else module
         self._filter = action, category, lineno, append
         self._saved: Any = None
 

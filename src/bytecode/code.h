@@ -62,9 +62,8 @@ typedef struct ImportNote {
     const Str *module;  // "" in `from . import x`
     const Tuple *names; // of a `from` import, or NULL
     uint32_t level, line;
-    // Inside an `if`, a loop, an `except` block or a `try` that has one; being in a function or a
-    // class is not enough.
-    bool conditional;
+    bool conditional; // inside an `if`, a loop, an `except` block or a `try` that has one
+    bool in_function;
 } ImportNote;
 
 typedef struct Source {

@@ -118,9 +118,9 @@ static void set_constant(Emitter *emitter, const Str *name, const Str *value) {
 void kn_gen_namespace_body(Emitter *emitter, const Node *statements, bool opening) {
     const Source *source = emitter->compiler->source;
     bool is_module = emitter->scope->kind == SCOPE_MODULE && source->mode == COMPILE_MODULE;
-    if (emitter->scope->has_annotations && is_module) {
-        kn_global(emitter, SYM(__annotations__));
-    } else if (emitter->scope->has_annotations) {
+    if (emitter->scope->has_annotations) {
+        if (is_module)
+            kn_global(emitter, SYM(__annotations__));
         kn_emit_intrinsic(emitter, INTRINSIC_ANNOTATIONS, kn_push_copy(emitter, 0));
         emitter->top--;
     }

@@ -333,8 +333,12 @@ static void note_import(Walker *walker, const Node *node, const Str *module, con
     if (!compiler->source->on_import || walker->hints)
         return;
     size_t mark = kn_arena_mark(compiler->vm);
-    ImportNote note = {module, aliases ? kn_nodes_names(compiler, aliases) : NULL, node->number,
-                       kn_source_line(compiler, node->offset), walker->conditions > 0};
+    ImportNote note = {module,
+                       aliases ? kn_nodes_names(compiler, aliases) : NULL,
+                       node->number,
+                       kn_source_line(compiler, node->offset),
+                       walker->conditions > 0,
+                       walker->scope->kind == SCOPE_FUNCTION};
     compiler->source->on_import(compiler->vm, &note, compiler->source->data);
     kn_arena_reset(compiler->vm, mark);
 }
@@ -398,7 +402,12 @@ static void walk_assignment(Walker *walker, const Node *node) {
 static void walk(Walker *walker, Node *node) {
     kn_check_stack(walker->compiler->vm);
     switch (node->kind) {
-    case NODE_NAME: use(walker, node); return;
+    case NODE_NAME:
+        // A file is compiled in pieces, so its annotations may be yet to come.
+        walker->scope->has_annotations |=
+            node->name == SYM(__annotations__) && walker->scope->kind == SCOPE_MODULE;
+        use(walker, node);
+        return;
     case NODE_WALRUS: walk_walrus(walker, node); return;
     case NODE_COMPREHENSION: walk_comprehension(walker, node); return;
     case NODE_FUNCTION: walk_function(walker, node); return;

@@ -92,6 +92,8 @@ struct KilnVm {
 
     Frame *base_frame;
     uint32_t recursion_limit;
+    // The most digits in an int's text, or 0. A base that is no power of two takes quadratic time.
+    uint32_t int_text_limit;
     uint32_t cache_misses;
     Catcher *catcher;
     KilnCleanup *cleanups;

@@ -2,9 +2,12 @@
 #include "object/attribute.h"
 #include "object/dict.h"
 #include "object/member.h"
+#include "object/module.h"
 #include "object/sequence.h"
 #include "object/set.h"
 #include "object/str.h"
+
+KILN_SYMBOLS(copyreg, _recipe, _state, __reduce__);
 
 static bool has_arguments(const KilnArg *args) {
     return args[0].as_rest.count || args[1].value;
@@ -109,6 +112,26 @@ static KilnValue object_dir(KilnVm *vm, void *object, const KilnArg *args) {
     return kiln_value(kn_list_from(vm, kiln_value(names)));
 }
 
+// What `copy` and its like ask of any object is written in Python.
+static KilnValue ask_copyreg(KilnVm *vm, KilnValue object, const Str *function) {
+    KilnValue copyreg = kn_import_linked(vm, SYM(copyreg));
+    if (!copyreg)
+        kiln_raise(vm, &kiln_import_error, "this needs require(\"copyreg\")");
+    return kn_call_method(vm, copyreg, function, 1, &object);
+}
+
+static KilnValue object_reduce(KilnVm *vm, void *object, const KilnArg *args) {
+    return ask_copyreg(vm, object, SYM(_recipe));
+}
+
+static KilnValue object_reduce_ex(KilnVm *vm, void *object, const KilnArg *args) {
+    return kn_call_method(vm, object, SYM(__reduce__), 0, NULL);
+}
+
+static KilnValue object_getstate(KilnVm *vm, void *object, const KilnArg *args) {
+    return ask_copyreg(vm, object, SYM(_state));
+}
+
 static KilnValue get_class(KilnVm *vm, void *object) {
     return kiln_value(kn_type_of(object));
 }
@@ -122,6 +145,8 @@ static void set_class(KilnVm *vm, void *object, KilnValue value) {
 
 static KilnValue get_dict(KilnVm *vm, void *object) {
     const KilnType *type = kn_type_of(object);
+    if (kn_native(type) == &kn_module_type)
+        kn_module_expose(vm, object);
     Dict *dict =
         kn_is_class(type) && kn_has_flag(type, CLASS_NO_DICT) ? NULL : kn_instance_dict(vm, object);
     if (!dict)
@@ -154,7 +179,10 @@ KN_TYPE(kiln_object_type, "object", KilnObject, 0, .barriers = true,
             KILN_METHOD("__getattribute__", object_getattribute, KILN_ANY("name")),
             KILN_METHOD("__setattr__", object_setattr, KILN_ANY("name"), KILN_ANY("value")),
             KILN_METHOD("__delattr__", object_delattr, KILN_ANY("name")),
-            KILN_METHOD("__dir__", object_dir), KILN_PROPERTY("__class__", get_class, set_class),
+            KILN_METHOD("__reduce__", object_reduce),
+            KILN_METHOD("__reduce_ex__", object_reduce_ex, KILN_INT("protocol")),
+            KILN_METHOD("__getstate__", object_getstate), KILN_METHOD("__dir__", object_dir),
+            KILN_PROPERTY("__class__", get_class, set_class),
             KILN_PROPERTY("__dict__", get_dict, set_dict), KILN_OBJECT("__doc__", KILN_NONE)));
 
 // ---- None, NotImplemented and Ellipsis ----------------------------------------------------------

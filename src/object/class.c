@@ -1,6 +1,7 @@
 // Making and changing classes.
 #include "object/cache.h"
 #include "object/dict.h"
+#include "object/exception.h"
 #include "object/function.h"
 #include "object/module.h"
 #include "object/sequence.h"
@@ -52,9 +53,9 @@ static const KilnType *choose_native(KilnVm *vm, const Tuple *bases) {
     return native;
 }
 
-// ---- C3 linearization. Each chain is a list in reverse, so that its head is its last item.
-// -------
+// ---- C3 linearization ---------------------------------------------------------------------------
 
+// Each chain is a list in reverse, so that its head is its last item.
 static KilnValue head_of(const List *chain) {
     return chain->count ? chain->array->items[chain->count - 1] : NULL;
 }
@@ -189,13 +190,27 @@ static void apply_slots(KilnVm *vm, Class *class, const Tuple *bases) {
     kn_set_flag(class, CLASS_NO_DICT, !has_dict);
 }
 
+// `data` is the attribute, its class and its name.
+static void set_name(KilnVm *vm, void *data) {
+    const KilnValue *args = data;
+    kn_call_special(vm, args[0], SYM(__set_name__), 2, args + 1);
+}
+
 // Tells the attributes their names, and then the bases that they have a subclass.
 static void announce(KilnVm *vm, const KilnType *type, KilnValue keywords) {
     const Dict *body = kn_dict_copy(vm, &kn_class(type)->table);
-    KilnValue args[2] = {kiln_value(type)}, value;
+    KilnValue args[3] = {NULL, kiln_value(type)}, error;
     size_t mark = kn_arena_mark(vm);
-    for (size_t position = 0; kn_table_next(&body->table, &position, &args[1], &value);) {
-        kn_call_special(vm, value, SYM(__set_name__), 2, args);
+    for (size_t position = 0; kn_table_next(&body->table, &position, &args[2], &args[0]);) {
+        if (kn_lookup(vm, kn_type_of(args[0]), SYM(__set_name__)).value &&
+            !kn_try(vm, set_name, args, &kiln_base_exception, &error)) {
+            KilnValue text = kiln_value(
+                kn_str_printf(vm, "Error calling __set_name__ on '%T' instance %R in '%s'", args[0],
+                              args[2], kn_type_name(type)));
+            KilnValue outer = kn_exception_new(vm, &kiln_runtime_error, 1, &text);
+            kn_set_cause(outer, error);
+            kiln_raise_value(vm, outer);
+        }
         kn_arena_reset(vm, mark);
     }
     Mro mro = kn_mro(type);
@@ -213,6 +228,8 @@ KilnValue kn_class_new(KilnVm *vm, const KilnType *metatype, KilnValue name, Kil
     if (!kn_is_str(name) || !kn_is_tuple(bases) || !kn_is_dict(body))
         kiln_raise(vm, &kiln_type_error,
                    "type() takes a str, a tuple and a dict, not %T, %T and %T", name, bases, body);
+    if (memchr(((const Str *)name)->text, 0, ((const Str *)name)->size))
+        kiln_raise(vm, &kiln_value_error, "type name must not contain null characters");
     const Tuple *parents = (const Tuple *)bases;
     const KilnType *winner = kn_choose_metatype(vm, metatype, parents);
     Found new = kn_lookup(vm, winner, SYM(__new__));

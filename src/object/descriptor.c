@@ -12,6 +12,14 @@ static KilnValue unless_none(KilnValue value) {
     return value == KILN_NONE ? NULL : value;
 }
 
+static KilnValue property_doc(KilnVm *vm, void *object) {
+    const Property *property = object;
+    KilnValue doc = property->doc || !property->get
+                        ? property->doc
+                        : kn_find_attr(vm, kn_hold(vm, property->get), SYM(__doc__));
+    return doc ? doc : KILN_NONE;
+}
+
 static KilnValue property_init(KilnVm *vm, void *object, const KilnArg *args) {
     Property *property = object;
     // The cache holds the getter of a property that is in use.
@@ -21,17 +29,21 @@ static KilnValue property_init(KilnVm *vm, void *object, const KilnArg *args) {
     property->set = unless_none(args[1].value);
     property->delete = unless_none(args[2].value);
     property->doc = unless_none(args[3].value);
+    // A subclass's own docstring would hide the getter's.
+    if (property->get && !property->doc && !kn_is(object, &kn_property_type))
+        kn_set_attr(vm, object, SYM(__doc__), property_doc(vm, object));
     return object;
 }
 
 static KilnValue accessor(KilnVm *vm, const Property *property, KilnValue function,
                           KilnValue instance, const char *what) {
-    if (!function && property->name)
-        kiln_raise(vm, &kiln_attribute_error, "property %R of '%T' object has no %s",
-                   property->name, instance, what);
-    if (!function)
-        kiln_raise(vm, &kiln_attribute_error, "property of '%T' object has no %s", instance, what);
-    return kn_hold(vm, function);
+    if (function)
+        return kn_hold(vm, function);
+    KilnValue owner = kn_get_attr(vm, kiln_value(kn_type_of(instance)), SYM(__qualname__));
+    if (property->name)
+        kiln_raise(vm, &kiln_attribute_error, "property %R of %R object has no %s", property->name,
+                   owner, what);
+    kiln_raise(vm, &kiln_attribute_error, "property of %R object has no %s", owner, what);
 }
 
 static KilnValue property_get(KilnVm *vm, void *object, const KilnArg *args) {
@@ -82,14 +94,6 @@ static KilnValue property_setter(KilnVm *vm, void *object, const KilnArg *args) 
 
 static KilnValue property_deleter(KilnVm *vm, void *object, const KilnArg *args) {
     return property_with(vm, object, 2, args[0].value);
-}
-
-static KilnValue property_doc(KilnVm *vm, void *object) {
-    const Property *property = object;
-    KilnValue doc = property->doc || !property->get
-                        ? property->doc
-                        : kn_find_attr(vm, kn_hold(vm, property->get), SYM(__doc__));
-    return doc ? doc : KILN_NONE;
 }
 
 static void property_set_doc(KilnVm *vm, void *object, KilnValue value) {

@@ -2,8 +2,10 @@
 #include "object/bigint.h"
 #include "object/floats.h"
 #include "object/sequence.h"
+#include "object/str.h"
 
 #include <math.h>
+#include <string.h>
 
 // ---- A float as other kinds of number -----------------------------------------------------------
 
@@ -87,6 +89,13 @@ static KilnValue float_hex(KilnVm *vm, void *object, const KilnArg *args) {
                                     exponent < 0 ? "" : "+", exponent));
 }
 
+static KilnValue float_format_name(KilnVm *vm, void *object, const KilnArg *args) {
+    if (strcmp(args[0].as_string, "double") != 0 && strcmp(args[0].as_string, "float") != 0)
+        kiln_raise(vm, &kiln_value_error, "the type must be 'double' or 'float'");
+    bool is_big = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+    return kiln_value(kn_str_from(vm, is_big ? "IEEE, big-endian" : "IEEE, little-endian"));
+}
+
 static KilnValue float_fromhex(KilnVm *vm, void *object, const KilnArg *args) {
     KilnText text = args[0].as_text;
     KilnValue result = kn_float_new(vm, kn_float_parse_hex(vm, text.data, text.size));
@@ -97,6 +106,7 @@ const KilnMember kn_float_members[] = {
     KILN_METHOD("is_integer", float_is_integer),
     KILN_METHOD("as_integer_ratio", float_as_integer_ratio),
     KILN_METHOD("hex", float_hex),
+    KILN_CLASS_METHOD("__getformat__", float_format_name, KILN_STRING("typestr")),
     KILN_CLASS_METHOD("fromhex", float_fromhex, KILN_TEXT("string"), KILN_POSITIONAL),
     KILN_METHOD("conjugate", float_itself),
     KILN_PROPERTY("real", get_real, NULL),

@@ -203,6 +203,13 @@ static void check_self(KilnVm *vm, const NativeMethod *method, KilnValue self) {
     } else if (!kn_is_type(self) || !kn_is_subtype((const KilnType *)self, method->owner)) {
         kiln_raise(vm, &kiln_type_error, "%s.__new__(%R): it is not a subtype of %s", owner, self,
                    owner);
+    } else if (!kn_is(method->member, &kn_slot_type) && method->owner != &kiln_object_type) {
+        // Only the nearest constructor knows the whole struct.
+        const KilnType *layout = kn_layout((const KilnType *)self);
+        const KilnType *nearest = kn_lookup(vm, layout, SYM(__new__)).owner;
+        if (nearest != method->owner && layout != kn_layout(method->owner))
+            kiln_raise(vm, &kiln_type_error, "%s.__new__(%s) is not safe, use %s.__new__()", owner,
+                       kn_type_name((const KilnType *)self), kn_type_name(nearest));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "object/cache.h"
 #include "object/dict.h"
 #include "object/member.h"
+#include "object/sequence.h"
 #include "object/str.h"
 
 // ---- State --------------------------------------------------------------------------------------
@@ -120,6 +121,20 @@ Dict *kn_module_dict(KilnVm *vm, Module *module) {
             kn_cache_clear(vm);
     }
     return module->dict;
+}
+
+void kn_module_expose(KilnVm *vm, Module *module) {
+    List *names = kn_list_of(vm, 0, NULL);
+    kn_module_list_members(vm, module, names);
+    Table *table = &kn_module_dict(vm, module)->table;
+    size_t mark = kn_arena_mark(vm);
+    for (size_t i = 0; i < names->count; i++, kn_arena_reset(vm, mark)) {
+        const Str *name = kn_intern(vm, (const Str *)names->array->items[i]);
+        const KilnMember *member =
+            module->native ? kn_find_member(module->native->members, name) : NULL;
+        if (!member || !kn_is_data_member(kiln_value(member)))
+            kn_table_set(vm, table, kiln_value(name), kn_module_get(vm, module, name));
+    }
 }
 
 Module *kn_globals_link(KilnVm *vm, Dict *globals, const Unit *unit) {

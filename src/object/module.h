@@ -25,6 +25,8 @@ extern const KilnType kn_module_type;
 
 Module *kn_module_new(KilnVm *vm, const Str *name, const KilnModule *native);
 Dict *kn_module_dict(KilnVm *vm, Module *module);
+// Copies the C members into the dict, but for fields and properties, whose values change.
+void kn_module_expose(KilnVm *vm, Module *module);
 
 // The Module through which `unit` can use the globals of `module`, or those in `globals`.
 Module *kn_module_link(KilnVm *vm, Module *module, const Unit *unit);

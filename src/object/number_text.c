@@ -6,9 +6,6 @@
 #include <math.h>
 
 enum {
-    // Conversion in a base that is no power of two takes quadratic time, so its length is limited.
-    INT_TEXT_LIMIT = 4300,
-    INT_TEXT_LIMIT_BITS = 14285, // of 10**4300 - 1
     NOT_A_DIGIT = 36,
     QUOTE_LIMIT = 200,
 };
@@ -185,11 +182,11 @@ static void read_groups(Digit *digits, Scanner in, unsigned base) {
 static KilnValue read_int(KilnVm *vm, Scanner in, size_t count, unsigned base, bool negative) {
     unsigned bits = DIGIT_BITS - (unsigned)__builtin_clz(base - 1); // in a character, at most
     bool binary = base == 1U << bits;
-    if (!binary && count > INT_TEXT_LIMIT) {
+    if (!binary && vm->int_text_limit && count > vm->int_text_limit) {
         kiln_raise(vm, &kiln_value_error,
-                   "Exceeds the limit (%d digits) for integer string conversion: "
-                   "value has %zu digits",
-                   INT_TEXT_LIMIT, count);
+                   "Exceeds the limit (%u digits) for integer string conversion: value has %zu "
+                   "digits; use sys.set_int_max_str_digits() to increase the limit",
+                   (unsigned)vm->int_text_limit, count);
     }
     if (count < 64 && count * bits < 64) {
         int64_t number = 0;
@@ -223,13 +220,18 @@ KilnValue kn_int_parse(KilnVm *vm, const char *text, size_t size, int base) {
 
 static void write_long_decimal(KilnWriter *out, const IntView *a, size_t length) {
     size_t start = out->size, size = a->count * sizeof(Digit);
-    if (length <= INT_TEXT_LIMIT_BITS) {
+    uint32_t limit = out->vm->int_text_limit;
+    // Ten bits hold more than three digits.
+    bool hopeless = limit && length / 10 * 3 > limit;
+    if (!hopeless) {
         Digit *copy = memcpy(kn_blob_new(out->vm, size)->data, a->digits, size);
         kn_digits_write_decimal(out, copy, a->count);
     }
-    if (length > INT_TEXT_LIMIT_BITS || out->size - start > INT_TEXT_LIMIT) {
+    if (hopeless || (limit && out->size - start > limit)) {
         kiln_raise(out->vm, &kiln_value_error,
-                   "Exceeds the limit (%d digits) for integer string conversion", INT_TEXT_LIMIT);
+                   "Exceeds the limit (%u digits) for integer string conversion; use "
+                   "sys.set_int_max_str_digits() to increase the limit",
+                   (unsigned)limit);
     }
 }
 

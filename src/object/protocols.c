@@ -78,9 +78,10 @@ size_t kn_length(KilnVm *vm, KilnValue value) {
     KilnValue answer = call_if_enabled(vm, value, SYM(__len__), 0, NULL);
     if (!answer)
         kiln_raise(vm, &kiln_type_error, "object of type '%T' has no len()", value);
-    int64_t length = kn_to_int(vm, answer);
-    if (length < 0)
+    answer = kn_index(vm, answer);
+    if (kn_compare_truth(vm, KILN_LESS, answer, kn_small(0)))
         kiln_raise(vm, &kiln_value_error, "__len__() should return >= 0");
+    int64_t length = kn_to_int(vm, answer);
     if (length != (intptr_t)length)
         kiln_raise(vm, &kiln_overflow_error, "cannot fit 'int' into an index-sized integer");
     return (size_t)length;
@@ -221,9 +222,13 @@ const Str *kn_to_str(KilnVm *vm, KilnValue value, KilnPrint kind) {
 }
 
 bool kiln_print_enter(KilnVm *vm, KilnPrinting *printing, const void *object) {
-    for (const KilnPrinting *outer = vm->printing; outer; outer = outer->kn_outer)
+    size_t depth = 0;
+    for (const KilnPrinting *outer = vm->printing; outer; outer = outer->kn_outer, depth++)
         if (outer->kn_object == object)
             return false;
+    if (depth >= vm->recursion_limit)
+        kiln_raise(vm, &kn_recursion_error,
+                   "maximum recursion depth exceeded while getting the repr of an object");
     *printing = (KilnPrinting){vm->printing, object};
     vm->printing = printing;
     return true;

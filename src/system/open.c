@@ -25,6 +25,7 @@ static KilnVm *open_core(const KilnConfig *config) {
     // In a small buffer, endless recursion must meet this limit before it has filled the heap.
     size_t affordable = config->buffer_size / (64 * sizeof(KilnValue));
     bool is_small = config->buffer && affordable < KILN_OPTION_RECURSION_LIMIT;
+    vm->int_text_limit = 4300;
     vm->recursion_limit = is_small ? (uint32_t)affordable : KILN_OPTION_RECURSION_LIMIT;
     const KilnModule *native;
     for (size_t position = 0; !vm->unicode && (native = kn_next_native(&position));)

@@ -31,6 +31,7 @@ static KilnValue get(KilnVm *vm, KilnSetting setting) {
     case KILN_SETTING_STDERR: return vm->roots.streams[KILN_STDERR];
     case KILN_SETTING_RECURSION_LIMIT: return kn_int_new(vm, vm->recursion_limit);
     case KILN_SETTING_COLLECTING: return kiln_bool(!vm->heap.paused);
+    case KILN_SETTING_INT_DIGITS: return kn_int_new(vm, vm->int_text_limit);
     case KILN_SETTING_HANDLED: {
         KilnValue handled = kn_handled_exception(vm);
         return handled ? handled : KILN_NONE;
@@ -59,6 +60,12 @@ static void set_recursion_limit(KilnVm *vm, int64_t limit) {
     kn_drop_spare_frames(vm);
 }
 
+static void set_int_digits(KilnVm *vm, int64_t limit) {
+    if ((limit != 0 && limit < 640) || limit > INT32_MAX)
+        kiln_raise(vm, &kiln_value_error, "maxdigits must be 0 or larger than 640");
+    vm->int_text_limit = (uint32_t)limit;
+}
+
 void kiln_set_setting(KilnVm *vm, KilnSetting setting, KilnValue value) {
     switch (setting) {
     case KILN_SETTING_ARGV: vm->roots.argv = kiln_to_object(vm, value, &kiln_list_type); break;
@@ -67,6 +74,7 @@ void kiln_set_setting(KilnVm *vm, KilnSetting setting, KilnValue value) {
     case KILN_SETTING_STDERR: vm->roots.streams[KILN_STDERR] = value; break;
     case KILN_SETTING_RECURSION_LIMIT: set_recursion_limit(vm, kiln_to_int(vm, value)); break;
     case KILN_SETTING_COLLECTING: kn_pause_collector(vm, !kiln_to_bool(vm, value)); break;
+    case KILN_SETTING_INT_DIGITS: set_int_digits(vm, kiln_to_int(vm, value)); break;
     default: kiln_raise(vm, &kiln_value_error, "setting %d cannot be changed", setting);
     }
 }

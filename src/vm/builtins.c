@@ -11,6 +11,8 @@
 #include "vm/generator.h"
 #include "vm/import.h"
 
+KILN_SYMBOLS(keys);
+
 static KilnValue builtin_callable(KilnVm *vm, void *object, const KilnArg *args) {
     return kiln_bool(kn_is_callable(vm, args[0].value));
 }
@@ -41,7 +43,7 @@ static KilnValue builtin_dir(KilnVm *vm, void *object, const KilnArg *args) {
                                              : NULL;
     List *names = kn_list_from(vm, hook ? kn_call(vm, hook, 0, NULL)
                                    : of ? kn_call_special(vm, of, SYM(__dir__), 0, NULL)
-                                        : kn_locals(vm));
+                                        : kn_call_method(vm, kn_locals(vm), SYM(keys), 0, NULL));
     kn_list_sort(vm, names, NULL, false);
     return kiln_value(names);
 }

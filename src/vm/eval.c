@@ -13,27 +13,39 @@ const Code *kn_compile(KilnVm *vm, const Source *source) {
     return (const Code *)kn_arena_return(vm, mark, kiln_value(kn_compiler.compile(vm, source)));
 }
 
-const Code *kn_compile_value(KilnVm *vm, KilnValue text, const Str *file_name, CompileMode mode) {
+static const Code *compile_text(KilnVm *vm, KilnValue text, Source source) {
     KilnBuffer buffer;
     if (kn_is_str(text))
         buffer = (KilnBuffer){(void *)((const Str *)text)->text, ((const Str *)text)->size, false};
     else if (!kn_try_buffer(vm, text, &buffer))
         kiln_raise(vm, &kiln_type_error, "source must be a string, bytes or code object, not %T",
                    text);
-    Source source = {
-        .text = buffer.data, .size = buffer.size, .file_name = file_name, .mode = mode};
-    for (; mode == COMPILE_EVAL && source.size && (*source.text == ' ' || *source.text == '\t');
+    source.text = buffer.data;
+    source.size = buffer.size;
+    for (; source.mode == COMPILE_EVAL && source.size &&
+           (*source.text == ' ' || *source.text == '\t');
          source.size--)
         source.text++;
     return kn_compile(vm, &source);
 }
 
+const Code *kn_compile_value(KilnVm *vm, KilnValue text, const Str *file_name, CompileMode mode) {
+    return compile_text(vm, text, (Source){.file_name = file_name, .mode = mode});
+}
+
 static KilnValue builtin_compile(KilnVm *vm, void *object, const KilnArg *args) {
     static const char *const modes[] = {
         [COMPILE_EXEC] = "exec", [COMPILE_EVAL] = "eval", [COMPILE_SINGLE] = "single"};
-    for (CompileMode mode = COMPILE_EXEC; mode < KN_COUNT(modes); mode++)
-        if (strcmp(args[2].as_string, modes[mode]) == 0)
-            return kiln_value(kn_compile_value(vm, args[0].value, args[1].as_object, mode));
+    enum { FUTURES_THAT_ARE_PAST = 0x3E0010 };
+    if (args[3].as_int & ~FUTURES_THAT_ARE_PAST)
+        kiln_raise(vm, &kiln_value_error, "compile(): unrecognised flags");
+    if (args[5].as_int < -1 || args[5].as_int > 2)
+        kiln_raise(vm, &kiln_value_error, "compile(): invalid optimize value");
+    Source source = {.file_name = args[1].as_object,
+                     .optimize = args[5].as_int < 0 ? 0 : (int)args[5].as_int};
+    for (source.mode = COMPILE_EXEC; source.mode < KN_COUNT(modes); source.mode++)
+        if (strcmp(args[2].as_string, modes[source.mode]) == 0)
+            return kiln_value(compile_text(vm, args[0].value, source));
     kiln_raise(vm, &kiln_value_error, "compile() mode must be 'exec', 'eval' or 'single'");
 }
 
@@ -71,6 +83,8 @@ static KilnValue builtin_exec(KilnVm *vm, void *object, const KilnArg *args) {
 
 const KilnMember *const kn_eval_builtins =
     KILN_MEMBERS(KILN_FUNCTION("compile", builtin_compile, KILN_ANY("source"),
-                               KILN_INSTANCE("filename", kiln_str_type), KILN_STRING("mode")),
+                               KILN_INSTANCE("filename", kiln_str_type), KILN_STRING("mode"),
+                               KILN_INT_OR("flags", 0), KILN_BOOL_OR("dont_inherit", false),
+                               KILN_INT_OR("optimize", -1)),
                  KILN_FUNCTION("eval", builtin_eval, RUN_PARAMETERS),
                  KILN_FUNCTION("exec", builtin_exec, RUN_PARAMETERS));

@@ -203,6 +203,8 @@ KilnValue kn_awaitable(KilnVm *vm, KilnValue value, const Str *method) {
             kiln_raise(vm, &kiln_runtime_error, "coroutine is being awaited already");
         return value;
     }
+    if (kn_is(value, &kn_generator_type) && ((const Generator *)value)->awaitable)
+        return value;
     KilnValue iterator = kn_call_special(vm, value, SYM(__await__), 0, NULL);
     if (!iterator && method)
         kiln_raise(

@@ -19,6 +19,7 @@ typedef struct Generator {
     uint8_t state;
     uint8_t receiver; // the register that takes what is sent
     uint8_t flags;    // for async_generator.c, which also has one more register for itself
+    bool awaitable;   // types.coroutine() made it
     KilnValue registers[];
 } Generator;
 

@@ -138,6 +138,7 @@ static void generator_trace(KilnVm *vm, void *object) {
 KN_TYPE(kn_generator_type, "generator", Generator, 0, .kn_traced = 2, .trace = generator_trace,
         .sealed = true, .print = kn_generator_print, .next = generator_next,
         .members = KILN_MEMBERS(KILN_METHOD("__next__", generator_send_none),
+                                KILN_FIELD("_awaitable", Generator, awaitable),
                                 RESUMABLE_MEMBERS("gi", "_yieldfrom")));
 
 // ---- Coroutines ---------------------------------------------------------------------------------

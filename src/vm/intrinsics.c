@@ -74,6 +74,15 @@ static KilnValue annotations_of(KilnVm *vm, KilnValue namespace) {
     return annotations;
 }
 
+static KilnValue delegate(KilnVm *vm, KilnValue iterable) {
+    if (!kn_is(iterable, &kn_coroutine_type))
+        return kn_iterate(vm, iterable);
+    if (!((const Generator *)vm->frame->subject)->awaitable)
+        kiln_raise(vm, &kiln_type_error,
+                   "cannot 'yield from' a coroutine object in a non-coroutine generator");
+    return iterable;
+}
+
 static KilnValue special_method(KilnVm *vm, KilnValue manager, const Str *name) {
     const KilnType *type = kn_type_of(manager);
     bool is_async = name == SYM(__aenter__) || name == SYM(__aexit__);
@@ -161,7 +170,7 @@ KilnValue kn_intrinsic(KilnVm *vm, Intrinsic which, const KilnValue *operands, s
     case INTRINSIC_ASSERTION_ERROR:
         return kn_exception_new(vm, &kn_assertion_error, count, operands);
     case INTRINSIC_DISPLAY: return display(vm, first);
-    case INTRINSIC_YIELD_FROM_ITERATOR: return kn_iterate(vm, first);
+    case INTRINSIC_YIELD_FROM_ITERATOR: return delegate(vm, first);
     case INTRINSIC_AWAITABLE: return kn_awaitable(vm, first, (const Str *)second);
     case INTRINSIC_ASYNC_ITERATOR: return async_iterator(vm, first);
     case INTRINSIC_ASYNC_NEXT:

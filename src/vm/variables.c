@@ -6,6 +6,8 @@
 #include "object/member.h"
 #include "vm/vm.h"
 
+KILN_SYMBOLS(__builtins__);
+
 static KN_NORETURN void raise_undefined(KilnVm *vm, const Str *name) {
     kn_raise_missing(vm, NULL, name, kn_str_printf(vm, "name %R is not defined", name));
 }
@@ -26,12 +28,18 @@ KilnValue kn_get_global(KilnVm *vm, Module *module, const Str *name) {
         return kn_hold(vm, value);
     kn_cache_tend(vm);
     value = kn_module_get(vm, module, name);
-    if (!value)
+    KilnValue own = value ? NULL : kn_table_get_str(&module->dict->table, SYM(__builtins__));
+    if (own)
+        value = kn_is_a(own, &kn_module_type) ? kn_module_get(vm, (Module *)own, name)
+                                              : kn_find_name(vm, kn_hold(vm, own), name);
+    else if (!value && name == SYM(__builtins__))
+        value = kiln_import(vm, "builtins");
+    else if (!value)
         value = vm->roots.builtins ? kn_module_get(vm, vm->roots.builtins, name)
                                    : kn_find_builtin(vm, name);
     if (!value)
         raise_undefined(vm, name);
-    if (is_settled(vm, module, name))
+    if (!own && is_settled(vm, module, name))
         kn_cache_store(vm, module, name, ASK_GET, CACHE_VALUE, value);
     return value;
 }

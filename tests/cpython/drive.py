@@ -60,6 +60,7 @@ class Result(unittest.TestResult):
 
 def methods():
     __import__(name)
+    placeholders.narrow(sys.modules[name])
     homes = [name] + [name + "." + part for part in placeholders.parts_of(name)]
     for home in homes:
         __import__(home)

@@ -8,15 +8,37 @@ import unittest
 HERE = os.path.dirname(os.path.abspath(__file__))
 LIBRARY = "/usr/lib/python3.11"
 
-LACKING = """_io _py_abc _pyio _string _strptime _testcapi _thread ast configparser contextvars ctypes
-    decimal dis doctest encodings http http.client http.server importlib importlib.util locale
-    logging.config logging.handlers marshal multiprocessing pickle pickletools platform pydoc pyexpat queue shutil
-    signal socketserver subprocess symtable sysconfig threading tokenize unittest.mock urllib
-    urllib.parse xml test.pickletester test.support.script_helper test.support.threading_helper
+LACKING = """_io _py_abc _pyio _string _strptime _testcapi _thread ast asyncore configparser
+    contextvars ctypes decimal dis doctest encodings http http.client http.server importlib
+    importlib.util json.scanner json.tool locale logging.config logging.handlers marshal
+    multiprocessing pickle pickletools platform pydoc pyexpat queue shutil signal smtpd socketserver
+    ssl subprocess symtable sysconfig threading tokenize unittest.mock urllib urllib.parse xml
+    test.pickletester test.support.script_helper test.support.threading_helper
     test.support.socket_helper test.support.logging_helper""".split()
 
 # Pure Python that the tests use as a tool, which is read from Debian's Python.
 BORROWED = "textwrap numbers fractions stat genericpath calendar fnmatch gettext".split()
+
+# Names that are no part of a module's documented interface, or that the docs say Kiln leaves out.
+LACKING_NAMES = {
+    "array": "_array_reconstructor",
+    "binascii": "a2b_uu b2a_uu a2b_qp b2a_qp",
+    "csv": "Sniffer",
+    "enum": "_simple_enum _test_simple_enum _iter_bits_lsb global_enum",
+    "functools": "RLock _c3_mro _compose_mro",
+    "gc": "garbage get_threshold set_threshold is_tracked",
+    "inspect": "stack getframeinfo",
+    "json.decoder": "scanstring",
+    "json.encoder": "encode_basestring_ascii c_make_encoder",
+    "logging": "BufferingFormatter",
+    "pathlib": "_posix_flavour _windows_flavour PureWindowsPath WindowsPath",
+    "re": "Scanner",
+    "sys": "getsizeof getrefcount settrace gettrace setprofile __breakpointhook__",
+    "time": "_STRUCT_TM_ITEMS get_clock_info thread_time",
+    "unicodedata": "ucd_3_2_0",
+    "warnings": "_setoption _OptionError _deprecated _showwarnmsg",
+    "weakref": "getweakrefcount getweakrefs",
+}
 
 refusing = False
 
@@ -58,7 +80,8 @@ class Placeholder:
     def __instancecheck__(self, value):
         return False
 
-    __getitem__ = __add__ = __radd__ = __mul__ = __neg__ = __truediv__ = __enter__ = _use
+    __getitem__ = __add__ = __radd__ = __mul__ = __rmul__ = __neg__ = __truediv__ = __enter__ = _use
+    __rlshift__ = __sub__ = __rsub__ = __pow__ = __floordiv__ = _use
     __setattr__ = __float__ = __lt__ = __gt__ = __le__ = __ge__ = __or__ = __ror__ = _use
 
 
@@ -76,8 +99,40 @@ def install():
         if parent and parent not in LACKING:
             __import__(parent)
             setattr(sys.modules[parent], child, sys.modules[name])
+    for module, names in LACKING_NAMES.items():
+        for name in names.split():
+            __import__(module)
+            setattr(sys.modules[module], name, Placeholder(f"{module}.{name}"))
+    vars(sys.modules["pickle"])["HIGHEST_PROTOCOL"] = 5
+    vars(sys.modules["importlib"])["import_module"] = lambda name: (
+        __import__(name), sys.modules[name])[1]
+    # Where the tests reach into a module to reset it.
+    unittest.case.warnings = __import__("warnings")
+    __import__("typing")._cleanups = []
     # `fractions` asks whether a value is one of these.
     vars(sys.modules["decimal"])["Decimal"] = Placeholder("decimal")
+
+
+def narrow(module):
+    """Takes from a file's shared helpers what a module leaves out, so that the rest can run."""
+    name = module.__name__.removeprefix("test.test_")
+    if name == "base64":
+        module.BaseXYTestCase.check_multidimensional = lambda *args: None
+    elif name == "binascii":
+        for names in module.b2a_functions, module.a2b_functions, module.all_functions:
+            names[:] = [each for each in names if not each.endswith(("_uu", "_qp"))]
+    elif name == "logging":
+        del module.setUpModule  # It sets a locale.
+        vars(module.threading_helper).update(threading_setup=tuple, threading_cleanup=tuple)
+        vars(module.logging).update(_acquireLock=tuple, _releaseLock=tuple, _handlers={},
+                                    weakref=sys.modules["weakref"])
+        set_up = module.BaseTest.setUp
+        # A test that is left out halfway through setting up leaves its handler behind.
+        module.BaseTest.setUp = lambda self: (module.logging.root.handlers.clear(), set_up(self))
+    elif name == "pathlib":
+        module.pathlib.PurePath._flavour = types.SimpleNamespace(sep="/", altsep="")
+    elif name == "hashlib":
+        module.HashLibTestCase.supported_hash_names = sorted(module.hashlib.algorithms_available)
 
 
 def refuse_from_now():

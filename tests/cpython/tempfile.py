@@ -18,3 +18,8 @@ def mkdtemp(*args, **keywords):
 
 def TemporaryFile(mode="w+b", **keywords):
     return open(mktemp(), mode, **keywords)
+
+
+def mkstemp(*args, **keywords):
+    path = mktemp(*args, **keywords)
+    return os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600), path

@@ -96,7 +96,8 @@ def main(names: list[str]) -> None:
         for method, (verdict, note) in verdicts.items():
             if names and verdict == "fail":
                 print("   ", method.partition(".")[2], note)
-    language = {method: verdict for name in LANGUAGE for method, verdict in results.get(name, {}).items()}
+    language = {method: verdict for name in LANGUAGE
+                for method, verdict in results.get(name, {}).items()}
     print(f"{'The language':22}{figures(language)}")
     if not names:
         EXPECTED.write_text("".join(

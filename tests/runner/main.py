@@ -7,12 +7,12 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import builds, firmware, linking, lint, programs, scripts, structure
+from . import builds, cpython, firmware, linking, lint, programs, scripts, structure
 from .builds import CONFIGURATIONS, NORMAL, Configuration
 from .cases import Case, Report
 
-SUITES = """scripts frozen api examples tools heap structure linking size boards on-board
-    lint""".split()
+SUITES = """scripts frozen api examples tools cpython heap structure linking size boards
+    on-board lint""".split()
 SUITES_OF_FILES = {"scripts", "frozen", "api", "examples", "tools", "boards"}
 
 
@@ -62,6 +62,7 @@ def stages_of(choice: Choice, configuration: Configuration) -> list[Stage]:
         on_boards = choice.files("boards", programs.find_boards())
         on_board = choice.files("on-board", scripts.find())
         stages += [
+            Stage("cpython", "kiln_command", cpython.cases(build / "kiln")),
             Stage("heap", "weigh_import", programs.heap(build)),
             Stage("structure", "kiln", list(structure.cases(build))),
             Stage("linking", "kiln", list(linking.cases(build))),

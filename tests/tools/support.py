@@ -38,7 +38,7 @@ class Case(unittest.TestCase):
         options.setdefault("input", "")
         result = subprocess.run(
             [str(word) for word in command], cwd=self.folder / cwd, stderr=subprocess.PIPE,
-            env={**os.environ, "KILNPATH": "", **(env or {})}, text=True, timeout=600, **options)
+            env={**os.environ, "KILNPATH": "", **(env or {})}, text=True, timeout=300, **options)
         self.assertEqual(result.returncode, status, f"{result.stdout}{result.stderr}")
         return result
 

@@ -92,8 +92,9 @@ static Report *report_new(KilnVm *vm) {
 static void note_import(KilnVm *vm, const ImportNote *note, void *data) {
     const Report *report = data;
     KilnValue fields[] = {
-        kiln_value(note->module), note->names ? kiln_value(note->names) : KILN_NONE,
-        kiln_int(vm, note->level), kiln_int(vm, note->line), kiln_bool(note->conditional)};
+        kiln_value(note->module),     note->names ? kiln_value(note->names) : KILN_NONE,
+        kiln_int(vm, note->level),    kiln_int(vm, note->line),
+        kiln_bool(note->conditional), kiln_bool(note->in_function)};
     kiln_append(vm, report->imports, kiln_tuple(vm, KN_COUNT(fields), fields));
 }
 

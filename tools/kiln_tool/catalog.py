@@ -167,7 +167,8 @@ class Catalog:
 
     def is_older_name(self, name: str) -> bool:
         """MicroPython's `ujson` is `json`, unless something else has that name."""
-        return name[0] == "u" and name[1:] in self._standard and not (self.own(name) or self.foreign(name))
+        return name[0] == "u" and name[1:] in self._standard and not (self.own(name)
+                                                                      or self.foreign(name))
 
     def foreign(self, name: str) -> Module | None:
         """A module of a library, or else a standard one."""

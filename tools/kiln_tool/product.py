@@ -215,7 +215,9 @@ class Product:
             return
         report = self._freeze(module)
         mentioned = report.reads
-        for name, members, level, line, conditional in report.imports:
+        for name, members, level, line, conditional, in_function in report.imports:
+            # A library's function may never be called.
+            conditional |= in_function and module.name != "__main__"
             place = Place(module.source or "", line)
             statement = Import(module, self._absolute(module, name, level), members or (), place,
                                conditional)
@@ -308,7 +310,7 @@ class Product:
         return (report.binds.count(name) >= times or "__getattr__" in report.binds
                 or any(word in report.reads for word in BINDS_ANYTHING)
                 or ("sys" in report.reads and "modules" in report.strings)
-                or any(members == ("*",) for _, members, _, _, _ in report.imports))
+                or any(members == ("*",) for _, members, _, _, _ in report.imports))  # type: ignore
 
     def _report_missing(self, statement: Import, message: str) -> None:
         manifest = statement.importer.manifest

@@ -16,8 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = """ArgumentParser ArgumentError ArgumentTypeError BooleanOptionalAction FileType HelpFormatter
-    ArgumentDefaultsHelpFormatter RawDescriptionHelpFormatter RawTextHelpFormatter
+__all__ = """ArgumentParser ArgumentError ArgumentTypeError BooleanOptionalAction FileType
+    HelpFormatter ArgumentDefaultsHelpFormatter RawDescriptionHelpFormatter RawTextHelpFormatter
     MetavarTypeHelpFormatter Namespace Action ONE_OR_MORE OPTIONAL PARSER REMAINDER SUPPRESS
     ZERO_OR_MORE""".split()
 
@@ -32,7 +32,11 @@ class _Container:
         signs = self._parser.prefix_chars
         if len(names) < 2 and not (names and names[0][0] in signs):
             if "required" in settings or (names and "dest" in settings):
-                raise TypeError("'required' is an invalid argument for positionals") if "required" in settings else ValueError("dest supplied twice for positional argument")
+                raise (
+                    TypeError("'required' is an invalid argument for positionals")
+                    if "required" in settings
+                    else ValueError("dest supplied twice for positional argument")
+                )
             nargs = settings.get("nargs")
             if nargs != OPTIONAL and not (nargs == ZERO_OR_MORE and "default" in settings):
                 settings["required"] = True
@@ -41,7 +45,8 @@ class _Container:
             return dict(zip(["dest"], names), **settings, option_strings=[])
         for name in names:
             if name[0] not in signs:
-                raise ValueError(f"invalid option string {name!r}: must start with a character {signs!r}")
+                raise ValueError(
+                    f"invalid option string {name!r}: must start with a character {signs!r}")
         longest = ([name for name in names if name[1:2] and name[1] in signs] or names)[0]
         dest = settings.get("dest") or longest.lstrip(signs).replace("-", "_")
         if not dest:
@@ -58,18 +63,27 @@ class _Container:
     def add_argument(self, *names: str, **settings: Any) -> Any:
         parser, settings = self._parser, self._settings_for(names, settings)
         if settings["dest"] in parser._defaults or parser.argument_default is not None:
-            settings.setdefault("default", parser._defaults.get(settings["dest"], parser.argument_default))
+            settings.setdefault("default",
+                                parser._defaults.get(settings["dest"], parser.argument_default))
         action = self._make(settings, None)
         convert = parser._registry_get("type", action.type, action.type)
         if not callable(convert) or convert is FileType:
-            raise ValueError(f"{convert!r} is " + ("a FileType class object, instance of it must be passed" if callable(convert) else "not callable"))
+            raise ValueError(
+                f"{convert!r} is "
+                + (
+                    "a FileType class object, instance of it must be passed"
+                    if callable(convert)
+                    else "not callable"
+                )
+            )
         try:
             parser._get_formatter()._format_args(action, "")
         except TypeError:
             raise ValueError("length of metavar tuple does not match nargs") from None
         return self._add_action(action)
 
-    def add_argument_group(self, title: Any = None, description: Any = None, **settings: Any) -> _ArgumentGroup:
+    def add_argument_group(self, title: Any = None, description: Any = None,
+                           **settings: Any) -> _ArgumentGroup:
         self._parser._action_groups.append(_ArgumentGroup(self._parser, title, description))
         return self._parser._action_groups[-1]
 
@@ -83,7 +97,8 @@ class _Container:
             action.default = defaults.get(action.dest, action.default)
 
     def get_default(self, dest: str) -> Any:
-        found = [each.default for each in self._parser._actions if each.dest == dest and each.default is not None]
+        found = [each.default for each in self._parser._actions if each.dest == dest
+                 and each.default is not None]
         return found[0] if found else self._parser._defaults.get(dest)
 
     def register(self, registry_name: str, value: Any, object: Any) -> None:
@@ -114,9 +129,12 @@ class _MutuallyExclusiveGroup(_Container):
 
 
 class ArgumentParser(_Shown, _Container):
-    def __init__(self, prog: Any = None, usage: Any = None, description: Any = None, epilog: Any = None, parents: Any = (),
-                 formatter_class: Any = HelpFormatter, prefix_chars: str = "-", fromfile_prefix_chars: Any = None,
-                 argument_default: Any = None, conflict_handler: str = "error", add_help: bool = True,
+    def __init__(self, prog: Any = None, usage: Any = None, description: Any = None,
+                 epilog: Any = None, parents: Any = (),
+                 formatter_class: Any = HelpFormatter, prefix_chars: str = "-",
+                 fromfile_prefix_chars: Any = None,
+                 argument_default: Any = None, conflict_handler: str = "error",
+                 add_help: bool = True,
                  allow_abbrev: bool = True, exit_on_error: bool = True) -> None:
         if conflict_handler not in ("error", "resolve"):
             raise ValueError(f"invalid conflict_resolution value: {conflict_handler!r}")
@@ -124,24 +142,34 @@ class ArgumentParser(_Shown, _Container):
         self.usage, self.description, self.formatter_class = usage, description, formatter_class
         self.conflict_handler, self.add_help, self.epilog = conflict_handler, add_help, epilog
         self.prefix_chars, self.fromfile_prefix_chars = prefix_chars, fromfile_prefix_chars
-        self.argument_default, self.allow_abbrev, self.exit_on_error = argument_default, allow_abbrev, exit_on_error
+        self.argument_default, self.allow_abbrev, self.exit_on_error = (
+            argument_default,
+            allow_abbrev,
+            exit_on_error,
+        )
         self._parser = self
-        self._registries: dict[str, Any] = {"action": dict(BY_NAME), "type": {None: lambda word: word}}
+        self._registries: dict[str, Any] = {"action": dict(BY_NAME),
+                                            "type": {None: lambda word: word}}
         self._actions: list[Any] = []
         self._option_string_actions: dict[str, Any] = {}
         self._action_groups: list[_ArgumentGroup] = []
         self._mutually_exclusive_groups: list[_MutuallyExclusiveGroup] = []
         self._defaults: dict[str, Any] = {}
         self._subparsers: Any = None
-        self._positionals, self._optionals = map(self.add_argument_group, ("positional arguments", "options"))
+        self._positionals, self._optionals = map(self.add_argument_group,
+                                                 ("positional arguments", "options"))
         if add_help:
             sign = "-" if "-" in prefix_chars else prefix_chars[0]
-            self.add_argument(sign + "h", sign * 2 + "help", action="help", default=SUPPRESS, help="show this help message and exit")
+            self.add_argument(sign + "h", sign * 2 + "help", action="help", default=SUPPRESS,
+                              help="show this help message and exit")
         for parent in parents:
             self._inherit(parent)
 
     def _get_kwargs(self) -> Any:
-        return [(name, getattr(self, name)) for name in "prog usage description formatter_class conflict_handler add_help".split()]
+        return [
+            (name, getattr(self, name))
+            for name in "prog usage description formatter_class conflict_handler add_help".split()
+        ]
 
     def _registry_get(self, registry_name: str, value: Any, default: Any = None) -> Any:
         return self._registries[registry_name].get(value, default)
@@ -154,12 +182,14 @@ class ArgumentParser(_Shown, _Container):
     def _enlist(self, action: Any) -> None:
         taken = [name for name in action.option_strings if name in self._option_string_actions]
         if taken and self.conflict_handler == "error":
-            raise ArgumentError(action, f"conflicting option string{'s' * (len(taken) > 1)}: {', '.join(taken)}")
+            raise ArgumentError(
+                action, f"conflicting option string{'s' * (len(taken) > 1)}: {', '.join(taken)}")
         for name in taken:
             older = self._option_string_actions[name]
             older.option_strings.remove(name)
             groups: Any = [*self._action_groups, *self._mutually_exclusive_groups]
-            for actions in [self._actions, *[group._group_actions for group in groups]] * (not older.option_strings):
+            for actions in [self._actions, *[group._group_actions
+                                             for group in groups]] * (not older.option_strings):
                 actions[:] = [each for each in actions if each is not older]
         self._actions.append(action)
         self._option_string_actions.update(dict.fromkeys(action.option_strings, action))
@@ -168,9 +198,15 @@ class ArgumentParser(_Shown, _Container):
         homes: dict[Any, Any] = {}
         for group in parent._action_groups:
             same = [each for each in self._action_groups if each.title == group.title]
-            homes.update(dict.fromkeys(group._group_actions, same[0] if same else self.add_argument_group(group.title, group.description)))
+            homes.update(
+                dict.fromkeys(
+                    group._group_actions,
+                    same[0] if same else self.add_argument_group(group.title, group.description),
+                )
+            )
         for rivals in parent._mutually_exclusive_groups:
-            homes.update(dict.fromkeys(rivals._group_actions, self.add_mutually_exclusive_group(required=rivals.required)))
+            homes.update(dict.fromkeys(rivals._group_actions,
+                                       self.add_mutually_exclusive_group(required=rivals.required)))
         for action in parent._actions:
             homes[action]._add_action(action)
         self._defaults.update(parent._defaults)
@@ -180,12 +216,19 @@ class ArgumentParser(_Shown, _Container):
             self.error("cannot have multiple subparser arguments")
         self._subparsers = self._positionals
         if "title" in settings or "description" in settings:
-            self._subparsers = self.add_argument_group(settings.pop("title", "subcommands"), settings.pop("description", None))
+            self._subparsers = self.add_argument_group(settings.pop("title", "subcommands"),
+                                                       settings.pop("description", None))
         if settings.get("prog") is None:
             formatter = self._get_formatter()
-            formatter.add_usage(self.usage, [each for each in self._actions if not each.option_strings], self._mutually_exclusive_groups, "")
+            formatter.add_usage(
+                self.usage,
+                [each for each in self._actions if not each.option_strings],
+                self._mutually_exclusive_groups,
+                "",
+            )
             settings["prog"] = formatter.format_help().strip()
-        return self._subparsers._add_action(self._make({"parser_class": type(self), "option_strings": []} | settings, "parsers"))
+        return self._subparsers._add_action(
+            self._make({"parser_class": type(self), "option_strings": []} | settings, "parsers"))
 
     # ---- Parsing ----
 
@@ -202,16 +245,19 @@ class ArgumentParser(_Shown, _Container):
                     lines = file.read().splitlines()
             except OSError as error:
                 self.error(str(error))
-            yield from self._with_files([each for line in lines for each in self.convert_arg_line_to_args(line)])
+            yield from self._with_files([each for line in lines
+                                         for each in self.convert_arg_line_to_args(line)])
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
         namespace = Namespace() if namespace is None else namespace
-        defaults = [(each.dest, each.default) for each in self._actions if each.dest is not SUPPRESS and each.default is not SUPPRESS]
+        defaults = [(each.dest, each.default) for each in self._actions if each.dest is not SUPPRESS
+                    and each.default is not SUPPRESS]
         for name, value in defaults + list(self._defaults.items()):
             if not hasattr(namespace, name):
                 setattr(namespace, name, value)
         try:
-            extras = Parsing(self, list(self._with_files(sys.argv[1:] if args is None else args)), namespace).run()
+            extras = Parsing(self, list(self._with_files(sys.argv[1:] if args is None else args)),
+                             namespace).run()
         except ArgumentError as error:
             if self.exit_on_error:
                 self.error(str(error))

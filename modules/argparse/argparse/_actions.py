@@ -9,7 +9,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-SUPPRESS, OPTIONAL, ZERO_OR_MORE, ONE_OR_MORE, PARSER, REMAINDER = "==SUPPRESS==", "?", "*", "+", "A...", "..."
+SUPPRESS, OPTIONAL, ZERO_OR_MORE, ONE_OR_MORE, PARSER, REMAINDER = (
+    "==SUPPRESS==",
+    "?",
+    "*",
+    "+",
+    "A...",
+    "...",
+)
 UNRECOGNIZED = "_unrecognized_args"
 
 
@@ -27,7 +34,7 @@ class Namespace(_Shown):
     def __init__(self, **kwargs: Any) -> None:
         vars(self).update(kwargs)
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other: object) -> Any:
         return vars(self) == vars(other) if isinstance(other, Namespace) else NotImplemented
 
     def __contains__(self, key: str) -> bool:
@@ -46,7 +53,11 @@ class ArgumentError(Exception):
         self.argument_name, self.message = name_of(argument), message
 
     def __str__(self) -> str:
-        return self.message if self.argument_name is None else f"argument {self.argument_name}: {self.message}"
+        return (
+            self.message
+            if self.argument_name is None
+            else f"argument {self.argument_name}: {self.message}"
+        )
 
 
 class ArgumentTypeError(Exception):
@@ -54,7 +65,8 @@ class ArgumentTypeError(Exception):
 
 
 class FileType:
-    def __init__(self, mode: str = "r", bufsize: int = -1, encoding: Any = None, errors: Any = None) -> None:
+    def __init__(self, mode: str = "r", bufsize: int = -1, encoding: Any = None,
+                 errors: Any = None) -> None:
         self._mode, self._bufsize, self._encoding, self._errors = mode, bufsize, encoding, errors
 
     def __call__(self, string: str) -> Any:
@@ -67,13 +79,18 @@ class FileType:
             raise ArgumentTypeError(f"can't open '{string}': {error}")
 
     def __repr__(self) -> str:
-        named = [f"{name}={value!r}" for name, value in (("encoding", self._encoding), ("errors", self._errors)) if value]
-        return f"{type(self).__name__}({', '.join([repr(each) for each in (self._mode, self._bufsize) if each != -1] + named)})"
+        named = [f"{name}={value!r}"
+                 for name,
+                 value in (("encoding", self._encoding), ("errors", self._errors)) if value]
+        given = [repr(each) for each in (self._mode, self._bufsize) if each != -1]
+        return f"{type(self).__name__}({', '.join(given + named)})"
 
 
 class Action(_Shown):
-    def __init__(self, option_strings: Any, dest: str, nargs: Any = None, const: Any = None, default: Any = None,
-                 type: Any = None, choices: Any = None, required: bool = False, help: Any = None, metavar: Any = None) -> None:
+    def __init__(self, option_strings: Any, dest: str, nargs: Any = None, const: Any = None,
+                 default: Any = None,
+                 type: Any = None, choices: Any = None, required: bool = False, help: Any = None,
+                 metavar: Any = None) -> None:
         self.option_strings, self.dest, self.nargs, self.const = option_strings, dest, nargs, const
         self.default, self.type, self.choices, self.required = default, type, choices, required
         self.help, self.metavar = help, metavar
@@ -92,7 +109,8 @@ class Store(Action):
     def __init__(self, *args: Any, **settings: Any) -> None:
         super().__init__(*args, **settings)
         if self.nargs == 0:
-            raise ValueError("nargs for store actions must be != 0; for a flag, use store_true or store_const")
+            raise ValueError(
+                "nargs for store actions must be != 0; for a flag, use store_true or store_const")
         if self.const is not None and self.nargs != OPTIONAL:
             raise ValueError("nargs must be '?' to supply const")
 
@@ -116,9 +134,11 @@ class Extend(Store):
 
 
 class StoreConst(Store):
-    def __init__(self, option_strings: Any, dest: str, const: Any = None, default: Any = None, required: bool = False,
+    def __init__(self, option_strings: Any, dest: str, const: Any = None, default: Any = None,
+                 required: bool = False,
                  help: Any = None, metavar: Any = None) -> None:
-        Action.__init__(self, option_strings, dest, 0, const, default, None, None, required, help, metavar)
+        Action.__init__(self, option_strings, dest, 0, const, default, None, None, required, help,
+                        metavar)
 
     def _combine(self, old: Any, values: Any) -> Any:
         return self.const
@@ -132,8 +152,10 @@ class AppendConst(StoreConst):
 class StoreTrue(StoreConst):
     _constant, _usual = True, False
 
-    def __init__(self, option_strings: Any, dest: str, default: Any = ..., required: bool = False, help: Any = None) -> None:
-        super().__init__(option_strings, dest, self._constant, self._usual if default is ... else default, required, help)
+    def __init__(self, option_strings: Any, dest: str, default: Any = ..., required: bool = False,
+                 help: Any = None) -> None:
+        super().__init__(option_strings, dest, self._constant,
+                         self._usual if default is ... else default, required, help)
 
 
 class StoreFalse(StoreTrue):
@@ -149,9 +171,11 @@ class Count(StoreTrue):
 
 
 class BooleanOptionalAction(Action):
-    def __init__(self, option_strings: Any, dest: str, default: Any = None, type: Any = None, choices: Any = None,
+    def __init__(self, option_strings: Any, dest: str, default: Any = None, type: Any = None,
+                 choices: Any = None,
                  required: bool = False, help: Any = None, metavar: Any = None) -> None:
-        both = [each for name in option_strings for each in [name] + ["--no-" + name[2:]] * name.startswith("--")]
+        both = [each for name in option_strings
+                for each in [name] + ["--no-" + name[2:]] * name.startswith("--")]
         super().__init__(both, dest, 0, None, default, type, choices, required, help, metavar)
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
@@ -163,7 +187,8 @@ class BooleanOptionalAction(Action):
 
 
 class Help(Action):
-    def __init__(self, option_strings: Any, dest: str = SUPPRESS, default: Any = SUPPRESS, help: Any = None) -> None:
+    def __init__(self, option_strings: Any, dest: str = SUPPRESS, default: Any = SUPPRESS,
+                 help: Any = None) -> None:
         super().__init__(option_strings, dest, 0, default=default, help=help)
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
@@ -172,7 +197,8 @@ class Help(Action):
 
 
 class Version(Help):
-    def __init__(self, option_strings: Any, version: Any = None, dest: str = SUPPRESS, default: Any = SUPPRESS,
+    def __init__(self, option_strings: Any, version: Any = None, dest: str = SUPPRESS,
+                 default: Any = SUPPRESS,
                  help: Any = "show program's version number and exit") -> None:
         super().__init__(option_strings, dest, default, help)
         self.version = version
@@ -185,19 +211,30 @@ class Version(Help):
 
 
 class _SubParsersAction(Action):
-    def __init__(self, option_strings: Any, prog: str, parser_class: Any, dest: str = SUPPRESS, required: bool = False,
+    def __init__(self, option_strings: Any, prog: str, parser_class: Any, dest: str = SUPPRESS,
+                 required: bool = False,
                  help: Any = None, metavar: Any = None) -> None:
-        super().__init__(option_strings, dest, PARSER, choices={}, required=required, help=help, metavar=metavar)
+        super().__init__(option_strings, dest, PARSER, choices={}, required=required, help=help,
+                         metavar=metavar)
         self._prog, self._parser_class = prog, parser_class
         self._entries: list[Action] = []  # for the help
 
     def add_parser(self, name: str, *, aliases: Any = (), help: Any = ..., **settings: Any) -> Any:
         for each in name, *aliases:
             if each in self.choices:
-                raise ArgumentError(self, f"conflicting subparser{' alias' * (each != name)}: {each}")
+                raise ArgumentError(self,
+                                    f"conflicting subparser{' alias' * (each != name)}: {each}")
         if help is not ...:
-            self._entries.append(Action([], name, help=help, metavar=f"{name} ({', '.join(aliases)})" if aliases else name))
-        parser = self._parser_class(**settings | {"prog": settings.get("prog") or f"{self._prog} {name}"})
+            self._entries.append(
+                Action(
+                    [],
+                    name,
+                    help=help,
+                    metavar=f"{name} ({', '.join(aliases)})" if aliases else name,
+                )
+            )
+        parser = self._parser_class(**settings | {"prog": settings.get("prog")
+                                                  or f"{self._prog} {name}"})
         self.choices.update(dict.fromkeys([name, *aliases], parser))
         return parser
 
@@ -211,6 +248,8 @@ class _SubParsersAction(Action):
             vars(namespace).setdefault(UNRECOGNIZED, []).extend(left)
 
 
-BY_NAME = {None: Store, "store": Store, "store_const": StoreConst, "store_true": StoreTrue, "store_false": StoreFalse,
-           "append": Append, "append_const": AppendConst, "extend": Extend, "count": Count, "help": Help,
+BY_NAME = {None: Store, "store": Store, "store_const": StoreConst, "store_true": StoreTrue,
+           "store_false": StoreFalse,
+           "append": Append, "append_const": AppendConst, "extend": Extend, "count": Count,
+           "help": Help,
            "version": Version, "parsers": _SubParsersAction}

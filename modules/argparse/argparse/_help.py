@@ -26,13 +26,16 @@ def _wrap(words: list[str], width: int) -> list[str]:
 
 
 class HelpFormatter:
-    def __init__(self, prog: str, indent_increment: int = 2, max_help_position: int = 24, width: int | None = None) -> None:
+    def __init__(self, prog: str, indent_increment: int = 2, max_help_position: int = 24,
+                 width: int | None = None) -> None:
         columns = os.getenv("COLUMNS", "")
         self._prog, self._indent_increment = prog, indent_increment
-        self._width = (int(columns) if columns.isdigit() and int(columns) else 80) - 2 if width is None else width
-        self._max_help_position = min(max_help_position, max(self._width - 20, indent_increment * 2))
+        self._width = (int(columns) if columns.isdigit() and int(columns)
+                       else 80) - 2 if width is None else width
+        self._max_help_position = min(max_help_position,
+                                      max(self._width - 20, indent_increment * 2))
         self._current_indent = self._action_max_length = 0
-        # Help is lined up by the widest of all the options, so each piece is a function to call later.
+        # Help is lined up by the widest option, so each piece is a function to call later.
         self._sections: list[tuple[Any, list[Any]]] = [(None, [])]
 
     # ---- Gathering ----
@@ -63,8 +66,10 @@ class HelpFormatter:
 
     def add_argument(self, action: Any) -> None:
         if action.help is not SUPPRESS:
-            widths = [len(self._format_action_invocation(each)) for each in (action, *getattr(action, "_entries", ()))]
-            self._action_max_length = max(self._action_max_length, max(widths) + self._current_indent)
+            widths = [len(self._format_action_invocation(each))
+                      for each in (action, *getattr(action, "_entries", ()))]
+            self._action_max_length = max(self._action_max_length,
+                                          max(widths) + self._current_indent)
             self._add(self._format_action, action)
 
     def add_arguments(self, actions: Any) -> None:
@@ -84,13 +89,15 @@ class HelpFormatter:
 
     def _format_text(self, text: str) -> str:
         text = text % {"prog": self._prog} if "%(prog)" in text else text
-        return self._fill_text(text, max(self._width - self._current_indent, 11), " " * self._current_indent) + "\n\n"
+        return self._fill_text(text, max(self._width - self._current_indent, 11),
+                               " " * self._current_indent) + "\n\n"
 
     def _split_lines(self, text: str, width: int) -> list[str]:
         return _wrap(re.findall(r"(?a)\S+", text), width)
 
     def _fill_text(self, text: str, width: int, indent: str) -> str:
-        return "\n".join([indent + line for line in _wrap(re.findall(r"(?a)\S+", text), width - len(indent))])
+        return "\n".join([indent + line
+                          for line in _wrap(re.findall(r"(?a)\S+", text), width - len(indent))])
 
     # ---- Usage ----
 
@@ -98,37 +105,52 @@ class HelpFormatter:
         if not action.option_strings:
             text = self._format_args(action, self._get_default_metavar_for_positional(action))
             return text[1:-1] if in_group and text[0] + text[-1] == "[]" else text
-        text = action.format_usage() if action.nargs == 0 else (
-            f"{action.option_strings[0]} {self._format_args(action, self._get_default_metavar_for_optional(action))}")
+        text = (
+            action.format_usage()
+            if action.nargs == 0
+            else (
+                action.option_strings[0] + " "
+                + self._format_args(action, self._get_default_metavar_for_optional(action))
+            )
+        )
         return text if action.required or in_group else f"[{text}]"
 
     def _format_actions_usage(self, actions: list[Any], groups: Any) -> str:
         parts, at = [], 0
         while at < len(actions):
             group = next((each for each in groups if each._group_actions
-                          and actions[at:at + len(each._group_actions)] == each._group_actions), None)
+                          and actions[at:at + len(each._group_actions)] == each._group_actions),
+                         None)
             members = group._group_actions if group else [actions[at]]
-            texts = [self._usage_of(each, group is not None) for each in members if each.help is not SUPPRESS]
+            texts = [self._usage_of(each, group is not None)
+                     for each in members if each.help is not SUPPRESS]
             shape = "[%s]" if group and not group.required else "(%s)" if len(texts) > 1 else "%s"
             parts += [shape % " | ".join(texts)] if texts else []
             at += len(members)
         return " ".join(filter(None, parts))
 
     def _format_usage(self, usage: Any, actions: Any, groups: Any, prefix: Any) -> str:
-        prefix, prog, width = "usage: " if prefix is None else prefix, self._prog, self._width - self._current_indent
+        prefix, prog, width = (
+            "usage: " if prefix is None else prefix,
+            self._prog,
+            self._width - self._current_indent,
+        )
         if usage is not None:
             return prefix + usage % {"prog": prog} + "\n\n"
         options = [each for each in actions if each.option_strings]
         operands = [each for each in actions if not each.option_strings]
-        line = prefix + " ".join(filter(None, [prog, self._format_actions_usage(options + operands, groups)]))
+        line = prefix + " ".join(filter(None, [prog, self._format_actions_usage(options + operands,
+                                                                                groups)]))
         if len(line) <= width or not actions:
             return line + "\n\n"
-        options, operands = (re.findall(r"\(.*?\)+(?=\s|$)|\[.*?\]+(?=\s|$)|\S+", self._format_actions_usage(each, groups))
+        options, operands = (re.findall(r"\(.*?\)+(?=\s|$)|\[.*?\]+(?=\s|$)|\S+",
+                                        self._format_actions_usage(each, groups))
                              for each in (options, operands))
         is_short = len(prefix + prog) <= 0.75 * width
         margin = " " * (len(prefix + prog) if is_short else len(prefix) - 1)
         lines = [prefix + prog] + [margin] * (not is_short)
-        runs = [options + operands] if not is_short and len(" ".join([margin] + options + operands)) <= width else [options, operands]
+        runs = [options + operands] if not is_short and len(
+            " ".join([margin] + options + operands)) <= width else [options, operands]
         for number, words in enumerate(filter(None, runs)):
             lines += [margin] * number
             for word in words:
@@ -143,7 +165,8 @@ class HelpFormatter:
         column = min(self._action_max_length + 2, self._max_help_position)
         head = " " * self._current_indent + self._format_action_invocation(action)
         text = self._expand_help(action) if action.help and action.help.strip() else ""
-        lines = [" " * column + line for line in self._split_lines(text, max(self._width - column, 11))] if text else []
+        lines = [" " * column + line
+                 for line in self._split_lines(text, max(self._width - column, 11))] if text else []
         fits = lines and len(head) + 2 <= column
         lines[:bool(fits)] = [head + lines[0][len(head):] if fits else head]
         self._current_indent += self._indent_increment
@@ -153,13 +176,22 @@ class HelpFormatter:
 
     def _format_action_invocation(self, action: Any) -> str:
         if not action.option_strings:
-            return self._metavar_formatter(action, self._get_default_metavar_for_positional(action))(1)[0]
-        values = "" if action.nargs == 0 else " " + self._format_args(action, self._get_default_metavar_for_optional(action))
+            return self._metavar_formatter(action,
+                                           self._get_default_metavar_for_positional(action))(1)[0]
+        values = "" if action.nargs == 0 else " " + self._format_args(
+            action, self._get_default_metavar_for_optional(action))
         return ", ".join([name + values for name in action.option_strings])
 
     def _metavar_formatter(self, action: Any, default_metavar: str) -> Any:
-        name = action.metavar if action.metavar is not None else default_metavar if action.choices is None else (
-            "{%s}" % ",".join(map(str, action.choices)))
+        name = (
+            action.metavar
+            if action.metavar is not None
+            else (
+                default_metavar
+                if action.choices is None
+                else ("{%s}" % ",".join(map(str, action.choices)))
+            )
+        )
         return lambda count: name if isinstance(name, tuple) else (name,) * count
 
     def _format_args(self, action: Any, default_metavar: str) -> str:
@@ -174,7 +206,8 @@ class HelpFormatter:
         return shape % names(shape.count("%s"))
 
     def _expand_help(self, action: Any) -> str:
-        values = {name: getattr(value, "__name__", value) for name, value in vars(action).items() if value is not SUPPRESS}
+        values = {name: getattr(value, "__name__", value)
+                  for name, value in vars(action).items() if value is not SUPPRESS}
         if action.choices is not None:
             values["choices"] = ", ".join(map(str, action.choices))
         return self._get_help_string(action) % dict(values, prog=self._prog)
@@ -201,8 +234,10 @@ class RawTextHelpFormatter(RawDescriptionHelpFormatter):
 
 class ArgumentDefaultsHelpFormatter(HelpFormatter):
     def _get_help_string(self, action: Any) -> str:
-        has_one = action.default is not SUPPRESS and (action.option_strings or action.nargs in (OPTIONAL, ZERO_OR_MORE))
-        return action.help + " (default: %(default)s)" * bool(has_one and "%(default)" not in action.help)
+        has_one = action.default is not SUPPRESS and (action.option_strings
+                                                      or action.nargs in (OPTIONAL, ZERO_OR_MORE))
+        return action.help + " (default: %(default)s)" * bool(has_one
+                                                              and "%(default)" not in action.help)
 
 
 class MetavarTypeHelpFormatter(HelpFormatter):

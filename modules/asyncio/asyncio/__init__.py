@@ -31,6 +31,23 @@ __all__ = ["AbstractEventLoop", "Handle", "TimerHandle", "get_event_loop", "get_
            "TimeoutError", *" ".join(_PARTS.values()).split()]
 
 
+class _Policy:
+    get_event_loop = staticmethod(get_event_loop)
+    new_event_loop = staticmethod(new_event_loop)
+    set_event_loop = staticmethod(set_event_loop)
+
+
+def get_event_loop_policy() -> _Policy:
+    return _Policy()
+
+
+def set_event_loop_policy(policy: None) -> None:
+    """There is only the default policy, and setting it again forgets the current loop."""
+    if policy is not None:
+        raise NotImplementedError("Kiln has only the default event loop policy")
+    set_event_loop(None)
+
+
 def iscoroutinefunction(func: Any) -> bool:
     while hasattr(func, "__func__") or hasattr(func, "func"):
         func = func.__func__ if hasattr(func, "__func__") else func.func

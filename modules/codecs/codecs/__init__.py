@@ -27,11 +27,14 @@ class CodecInfo(tuple):  # type: ignore[type-arg]
     _is_text_encoding = True
 
     def __new__(cls, encode: Any, decode: Any, streamreader: Any = None, streamwriter: Any = None,
-                incrementalencoder: Any = None, incrementaldecoder: Any = None, name: str | None = None, *,
+                incrementalencoder: Any = None, incrementaldecoder: Any = None,
+                name: str | None = None, *,
                 _is_text_encoding: bool = True) -> Any:
         self = tuple.__new__(cls, (encode, decode, streamreader, streamwriter))
-        vars(self).update(encode=encode, decode=decode, streamreader=streamreader, streamwriter=streamwriter,
-                          incrementalencoder=incrementalencoder, incrementaldecoder=incrementaldecoder,
+        vars(self).update(encode=encode, decode=decode, streamreader=streamreader,
+                          streamwriter=streamwriter,
+                          incrementalencoder=incrementalencoder,
+                          incrementaldecoder=incrementaldecoder,
                           name=name, _is_text_encoding=_is_text_encoding)
         return self
 
@@ -54,11 +57,31 @@ def unregister(search_function: Any, /) -> None:
 
 def _standard(name: str) -> Any:
     parts = _encodings.find(name)
-    return parts and CodecInfo(**_streams.parts_of(*parts))
+    if parts:
+        return CodecInfo(**_streams.parts_of(*parts))
+    stem = name.removesuffix("_codec").replace("_", "")
+    return _transform(stem) if stem in ("hex", "base64", "zlib", "rot13") else None
+
+
+def _transform(name: str) -> Any:
+    """Its module is imported by name, so that this one does not link it."""
+    def rotate(text: str) -> str:
+        return text.translate({first + at: first + (at + 13) % 26
+                               for first in b"Aa" for at in range(26)})
+
+    def coder(module: str, function: str) -> Any:
+        convert = getattr(__import__(module), function) if module else rotate
+        return lambda whole, errors="strict": (convert(whole), len(whole))
+
+    module, forth, back = {"hex": ("binascii", "hexlify", "unhexlify"), "rot13": ("", "", ""),
+                           "base64": ("base64", "encodebytes", "decodebytes"),
+                           "zlib": ("zlib", "compress", "decompress")}[name]
+    return CodecInfo(coder(module, forth), coder(module, back), name=name, _is_text_encoding=False)
 
 
 def lookup(encoding: str, /) -> Any:
-    name = "_".join("".join([c if c.isalnum() or c == "." else " " for c in str.lower(encoding)]).split())
+    name = "_".join("".join([c if c.isalnum() or c == "." else " "
+                             for c in str.lower(encoding)]).split())
     for search in () if name in _found else (_standard, *_searchers):
         if (info := search(name)) is not None:
             _found[name] = info if isinstance(info, CodecInfo) else CodecInfo(*info)
@@ -77,7 +100,8 @@ def _getter(part: str) -> Any:
 
 
 getencoder, getdecoder, getreader, getwriter, getincrementalencoder, getincrementaldecoder = map(
-    _getter, "encode decode streamreader streamwriter incrementalencoder incrementaldecoder".split())
+    _getter,
+    "encode decode streamreader streamwriter incrementalencoder incrementaldecoder".split())
 
 
 def encode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
@@ -90,7 +114,8 @@ def decode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
 
 def _for_text(encoding: str, verb: str) -> Any:
     if not lookup(encoding)._is_text_encoding:
-        raise LookupError(f"{encoding!r} is not a text encoding; use codecs.{verb}() to handle arbitrary codecs")
+        raise LookupError(
+            f"{encoding!r} is not a text encoding; use codecs.{verb}() to handle arbitrary codecs")
     return getattr(lookup(encoding), verb)
 
 
@@ -115,7 +140,8 @@ def iterdecode(iterator: Any, encoding: str, errors: str = "strict", **options: 
     return _iterate(getincrementaldecoder(encoding)(errors, **options).decode, iterator, b"")
 
 
-def open(filename: Any, mode: str = "r", encoding: str | None = None, errors: str = "strict", buffering: int = -1) -> Any:
+def open(filename: Any, mode: str = "r", encoding: str | None = None, errors: str = "strict",
+         buffering: int = -1) -> Any:
     open_file = __import__("io").open  # by name, so that this module does not link it
     if encoding is None:
         return open_file(filename, mode, buffering)

@@ -42,8 +42,10 @@ def _decoder(name: str, convert: Any) -> Any:
         while position < len(data):
             piece, position, *fault = convert(data, position)
             pieces.append(piece)
-            in_surrogate = name == "utf-8" and b"\xed\xa0" <= data[position:position + 2] < b"\xed\xc0"
-            if fault and not final and (fault[1] in _CUT_SHORT or in_surrogate and len(data) - position < 3):
+            in_surrogate = name == "utf-8" and b"\xed\xa0" <= data[position:position
+                                                                   + 2] < b"\xed\xc0"
+            if fault and not final and (fault[1] in _CUT_SHORT or in_surrogate
+                                        and len(data) - position < 3):
                 break
             if fault:
                 piece, position = recover(errors, UnicodeDecodeError(name, data, position, *fault))
@@ -83,7 +85,8 @@ def _wide(size: int, end: str) -> tuple[Any, Any]:
         return bytes(data), len(text)
 
     def from_units(data: bytes, at: int) -> tuple[Any, ...]:
-        text, reason = [], ""
+        text: list[str] = []
+        reason = ""
         while at + size <= len(data):
             code, length = int.from_bytes(data[at:at + size], order), size
             if size == 2 and code >> 10 == 0x36:
@@ -115,7 +118,8 @@ def _by_table(table: str) -> tuple[Any, Any]:
         return convert
 
     characters = {byte: each for byte, each in enumerate(table) if each != "\ufffe"}
-    return (_encoder("charmap", through({each: bytes([byte]) for byte, each in characters.items()}, b"")),
+    return (_encoder("charmap",
+                     through({each: bytes([byte]) for byte, each in characters.items()}, b"")),
             _decoder("charmap", through(characters, "")))
 
 
@@ -124,7 +128,8 @@ def _escaped(is_raw: bool) -> tuple[Any, Any]:
     widths = {117: 4, 85: 8} if is_raw else {117: 4, 85: 8, 120: 2}
 
     def to_escapes(text: str, start: int) -> tuple[bytes, int]:
-        pieces = [each if is_raw and each <= "\xff" else repr(each)[1:-1] if each < "\x7f" and not is_raw else escape(ord(each))
+        pieces = [each if is_raw and each <= "\xff" else repr(each)[1:-1] if each < "\x7f"
+                  and not is_raw else escape(ord(each))
                   for each in text[start:]]
         return "".join(pieces).encode("latin-1"), len(text)
 
@@ -148,7 +153,8 @@ def _escaped(is_raw: bool) -> tuple[Any, Any]:
             try:
                 return __import__("unicodedata").lookup(data[at + 3:end - 1].decode("latin-1")), end
             except KeyError:
-                return "", at, end or len(data), "unknown Unicode character name" if end else _CUT_SHORT[1]
+                return "", at, end or len(
+                    data), "unknown Unicode character name" if end else _CUT_SHORT[1]
         octal = b"" if is_raw else data[at + 1:at + 4]
         octal = octal[:len(octal) - len(octal.lstrip(b"01234567"))]
         if octal:
@@ -199,6 +205,8 @@ _MAKERS: Any = {
     "utf-32-le": lambda: _wide(4, "le"),
     "utf-32-be": lambda: _wide(4, "be"),
     "cp1252 windows1252": lambda: _by_table(_WINDOWS),
+    "iso8859-15 latin9 l9": lambda: _by_table(
+        bytes(range(256)).decode("latin-1").translate(str.maketrans("¤¦¨´¸¼½¾", "€ŠšŽžŒœŸ"))),
     "unicode-escape": lambda: _escaped(False),
     "raw-unicode-escape": lambda: _escaped(True),
 }

@@ -6,6 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_KINDS: Any = UnicodeError
+
 
 def _is_decoding(error: Any) -> bool:
     if not isinstance(error, (UnicodeEncodeError, UnicodeDecodeError, UnicodeTranslateError)):
@@ -14,7 +16,11 @@ def _is_decoding(error: Any) -> bool:
 
 
 def escape(code: int) -> str:
-    return f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
+    return (
+        f"\\x{code:02x}"
+        if code < 0x100
+        else f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
+    )
 
 
 def _name(code: int) -> str:
@@ -24,7 +30,7 @@ def _name(code: int) -> str:
 
 def _each(convert: Any, takes_bytes: bool = True) -> Any:
     def handle(error: Any) -> tuple[str, int]:
-        bad = error.object[error.start:error.end] if isinstance(error, UnicodeError) else ""  # type: ignore
+        bad = error.object[error.start:error.end] if isinstance(error, _KINDS) else ""
         if _is_decoding(error) and not takes_bytes:
             raise TypeError("don't know how to handle UnicodeDecodeError in error callback")
         return "".join(map(convert, map(ord, bad) if isinstance(bad, str) else bad)), error.end
@@ -86,7 +92,8 @@ def recover(errors: str | None, error: Any) -> tuple[Any, int]:
     """What stands in for the bad part, and where to go on from."""
     result = lookup_error(errors or "strict")(error)
     kinds = str if _is_decoding(error) else (str, bytes)
-    if not (isinstance(result, tuple) and len(result) == 2 and isinstance(result[0], kinds)):
+    if not (isinstance(result, tuple) and len(result) == 2
+            and isinstance(result[0], kinds)):  # type: ignore
         raise TypeError("an error handler must return a (str, int) tuple")
     position = result[1] + len(error.object) * (result[1] < 0)
     if not 0 <= position <= len(error.object):

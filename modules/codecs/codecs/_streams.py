@@ -120,15 +120,15 @@ class StreamReader(_Wrapper):
         return self._take(len(self.charbuffer) if wanted < 0 else wanted)
 
     def readline(self, size: int | None = None, keepends: bool = True) -> str:
-        more = True
+        more, size = True, None if size is None or size < 0 else size
         while True:
             line = (self.charbuffer.splitlines(True) or [""])[0]
             bare = (line.splitlines() or [""])[0]
             is_whole = line != bare and (line[-1] != "\r" or line != self.charbuffer)
-            if is_whole or not more or (size is not None and line):
-                self._take(len(line))
-                return line if keepends else bare
-            more = self._read_more(size or max(72, len(line)))
+            if is_whole or not more or (size is not None and len(line) >= size and line == bare):
+                taken = self._take(len(line) if size is None or len(bare) <= size else size)
+                return taken if keepends else bare[:len(taken)]
+            more = self._read_more(max(72, len(line)))
 
     def readlines(self, sizehint: int | None = None, keepends: bool = True) -> list[str]:
         return self.read().splitlines(keepends)
@@ -165,7 +165,8 @@ class StreamReaderWriter(_Wrapper):
         return next(self.reader)
 
 
-def parts_of(name: str, encode: Any, decode: Any, plain: Any = None, choose: Any = None) -> dict[str, Any]:
+def parts_of(name: str, encode: Any, decode: Any, plain: Any = None,
+             choose: Any = None) -> dict[str, Any]:
     """The keywords of a CodecInfo. The last two arguments are of an encoding that has a mark."""
     class Encoder(IncrementalEncoder):
         is_past_mark = False
@@ -197,10 +198,12 @@ def parts_of(name: str, encode: Any, decode: Any, plain: Any = None, choose: Any
             self.buffer, self.choice = b"", None
 
         def getstate(self) -> Any:
-            return self.buffer, 0 if not plain else len(plain) if self.choice is None else self.choice
+            return self.buffer, 0 if not plain else len(
+                plain) if self.choice is None else self.choice
 
         def setstate(self, state: Any) -> None:
-            self.buffer, self.choice = state[0], state[1] if plain and state[1] < len(plain) else None
+            self.buffer, self.choice = state[0], state[1] if plain and state[1] < len(
+                plain) else None
 
     class Writer(StreamWriter):
         def reset(self) -> None:
@@ -218,5 +221,7 @@ def parts_of(name: str, encode: Any, decode: Any, plain: Any = None, choose: Any
         def decode(self, input: Any, errors: str = "strict") -> Any:
             return self._decoder._buffer_decode(input, errors, False)
 
-    return dict(name=name, encode=encode, decode=lambda data, errors=None: decode(data, errors, True),
-                streamreader=Reader, streamwriter=Writer, incrementalencoder=Encoder, incrementaldecoder=Decoder)
+    return dict(name=name, encode=encode, decode=lambda data,
+                errors=None: decode(data, errors, True),
+                streamreader=Reader, streamwriter=Writer, incrementalencoder=Encoder,
+                incrementaldecoder=Decoder)

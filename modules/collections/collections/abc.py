@@ -82,8 +82,8 @@ class Container(metaclass=ABCMeta):
 def _is_parameter_list(value: object) -> bool:
     """Whether it can stand before the result in `Callable[parameters, result]`."""
     kind = type(value)
-    return value is ... or isinstance(value, list) or (
-        kind.__module__ == "typing" and kind.__name__ in ("ParamSpec", "_ConcatenateGenericAlias"))
+    return value is ... or isinstance(value, list) or kind.__module__.startswith("typing") and (
+        kind.__name__ == "ParamSpec" or repr(value).startswith("typing.Concatenate["))
 
 
 def _type_text(value: object) -> str:
@@ -649,3 +649,7 @@ for _interface, _registry in (
         (MutableSequence, (list, bytearray, deque))):
     setattr(_interface, "_abc_registry", _registry)
 del _interface, _registry, deque
+with_views = getattr(__import__("builtins"), "memoryview", None)  # if a product has linked it
+if with_views:
+    Sequence.register(with_views)
+del with_views

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time as clock
 
-import _calendar as calendar
+import _calendar as calendar  # type: ignore[import]
 
 from ._spans import (DAY, MICROSECONDS, Ordered, checked_offset, offset_text, part, span, timedelta,
                      timezone, title_of, tzinfo)
@@ -13,7 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ("date", "datetime", "time", "timedelta", "timezone", "tzinfo", "MINYEAR", "MAXYEAR", "UTC")
+__all__ = ("date", "datetime", "time", "timedelta", "timezone", "tzinfo", "MINYEAR", "MAXYEAR",
+           "UTC")
 
 MINYEAR, MAXYEAR, UTC = 1, 9999, timezone.utc
 _CLOCK = "hour", "minute", "second", "microsecond"
@@ -23,13 +24,20 @@ _ZoneType = tzinfo
 def _within(name: str, value: Any, least: int, most: int) -> int:
     number = range(value, value).start
     if not least <= number <= most:
-        raise ValueError({"year": f"year {number} is out of range", "day": "day is out of range for month"}.get(name, f"{name} must be in {least}..{most}"))
+        raise ValueError(
+            {"year": f"year {number} is out of range", "day": "day is out of range for month"}.get(
+                name, f"{name} must be in {least}..{most}"
+            )
+        )
     return number
 
 
 def _zone(value: Any) -> Any:
     if value is not None and not isinstance(value, _ZoneType):
-        raise TypeError(f"tzinfo argument must be None or of a tzinfo subclass, not type {type(value).__name__!r}")
+        raise TypeError(
+            "tzinfo argument must be None or of a tzinfo subclass, not type"
+            f" {type(value).__name__!r}"
+        )
     return value
 
 
@@ -45,14 +53,16 @@ class _Value(Ordered):
     def replace(self, *args: Any, **changes: Any) -> Any:
         values = dict(zip(self._FIELDS, self._values())) | dict(zip(self._FIELDS, args), **changes)
         return type(self)(*[values.pop(name) for name in self._FIELDS if name != "fold"],
-                          **{name: value for name, value in values.items() if name != "fold" or value != 0})
+                          **{name: value
+                             for name, value in values.items() if name != "fold" or value != 0})
 
     def __reduce__(self) -> Any:
         return _Value.replace, (self,), getattr(self, "__dict__", None) or None
 
     def __repr__(self) -> str:
         values = dict(zip(self._FIELDS, self._values()))
-        named = "".join([f", {name}={value!r}" for name in ("tzinfo", "fold") if (value := values.pop(name, None)) not in (None, 0)])
+        named = "".join([f", {name}={value!r}" for name in ("tzinfo", "fold")
+                         if (value := values.pop(name, None)) not in (None, 0)])
         for name in "microsecond", "second":
             if values.get(name, 1):
                 break
@@ -73,7 +83,8 @@ class _Value(Ordered):
                 return None
             if not isinstance(self, _Clock):
                 return ""
-            return offset_text(self.utcoffset(), "") if letter == "z" else (self.tzname() or "").replace("%", "%%")
+            return offset_text(self.utcoffset(),
+                               "") if letter == "z" else (self.tzname() or "").replace("%", "%%")
         return calendar.strftime(calendar.expand(format, meaning), self._struct(-1))
 
 
@@ -95,9 +106,11 @@ def _read_date(cls: Any, text: str) -> Any:
 
 def _read_clock(text: str) -> list[int]:
     whole, dot, fraction = text.replace(",", ".").partition(".")
-    pairs = whole.split(":") if ":" in whole else [whole[at:at + 2] for at in range(0, len(whole), 2)]
+    pairs = whole.split(":") if ":" in whole else [whole[at:at + 2]
+                                                   for at in range(0, len(whole), 2)]
     digits = "".join(pairs) + fraction
-    if not (digits.isascii() and digits.isdigit()) or {len(pair) for pair in pairs} != {2} or len(pairs) > 3 or (dot and (not fraction or len(pairs) < 3)):
+    if not (digits.isascii() and digits.isdigit()) or {len(pair) for pair in pairs} != {2} or len(
+            pairs) > 3 or (dot and (not fraction or len(pairs) < 3)):
         raise _invalid(text)
     return [*map(int, (pairs + ["0", "0"])[:3]), int(fraction[:6].ljust(6, "0"))]
 
@@ -106,14 +119,16 @@ def _read_time(text: str) -> list[Any]:
     for sign in "Z+-":
         clock, found, offset = text.partition(sign)
         if found:
-            hours, minutes, seconds, rest = _read_clock("00" if sign == "Z" and not offset else offset)
+            hours, minutes, seconds, rest = _read_clock("00" if sign == "Z" and not offset
+                                                        else offset)
             size = timedelta(0, (hours * 60 + minutes) * 60 + seconds, rest)
             return [*_read_clock(clock), timezone(-size if sign == "-" else size)]
     return _read_clock(text)
 
 
 class IsoCalendarDate(tuple):  # type: ignore[type-arg]
-    year, week, weekday = (property(lambda self, at=at: self[at]) for at in range(3))  # type: ignore[misc]
+    year, week, weekday = (property(lambda self, at=at: self[at])  # type: ignore[misc]
+                           for at in range(3))
 
     def __repr__(self) -> str:
         return "datetime.IsoCalendarDate(year=%d, week=%d, weekday=%d)" % self
@@ -129,7 +144,8 @@ class date(_Value):
 
     def __new__(cls, year: Any, month: Any, day: Any) -> Any:
         self: Any = object.__new__(cls)
-        self._year, self._month = _within("year", year, MINYEAR, MAXYEAR), _within("month", month, 1, 12)
+        self._year, self._month = _within("year", year, MINYEAR, MAXYEAR), _within("month", month,
+                                                                                   1, 12)
         self._day = _within("day", day, 1, calendar.days_in_month(self._year, self._month))
         return self
 
@@ -153,7 +169,8 @@ class date(_Value):
     def fromisocalendar(cls, year: int, week: int, day: int) -> Any:
         monday = calendar.iso_monday(_within("year", year, MINYEAR, MAXYEAR))
         week = _within("week", week, 1, (calendar.iso_monday(year + 1) - monday) // 7)
-        return cls(*calendar.from_ordinal(monday + 7 * (week - 1) + _within("weekday", day, 1, 7) - 1))
+        return cls(*calendar.from_ordinal(monday + 7 * (week - 1)
+                                          + _within("weekday", day, 1, 7) - 1))
 
     def toordinal(self) -> int:
         return calendar.to_ordinal(self.year, self.month, self.day)
@@ -169,7 +186,8 @@ class date(_Value):
 
     def _struct(self, is_summer: int) -> Any:
         yearday = self.toordinal() - calendar.to_ordinal(self.year, 1, 0)
-        return calendar.struct_time((self._values() + [0, 0, 0])[:6] + [self.weekday(), yearday, is_summer])
+        return calendar.struct_time((self._values() + [0, 0, 0])[:6]
+                                    + [self.weekday(), yearday, is_summer])
 
     def timetuple(self) -> Any:
         return self._struct(-1)
@@ -192,7 +210,8 @@ class date(_Value):
         return type(self)(*calendar.from_ordinal(ordinal), *clock)
 
     def __add__(self, other: Any) -> Any:
-        return self._on(self.toordinal() + other.days) if isinstance(other, timedelta) else NotImplemented
+        return self._on(self.toordinal() + other.days) if isinstance(other,
+                                                                     timedelta) else NotImplemented
 
     def __radd__(self, other: Any) -> Any:
         return self.__add__(other)
@@ -200,7 +219,8 @@ class date(_Value):
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, date) and not isinstance(other, datetime):
             return timedelta(self.toordinal() - other.toordinal())
-        return self._on(self.toordinal() - other.days) if isinstance(other, timedelta) else NotImplemented
+        return self._on(self.toordinal() - other.days) if isinstance(other,
+                                                                     timedelta) else NotImplemented
 
 
 class _Clock(_Value):
@@ -210,12 +230,14 @@ class _Clock(_Value):
     hour, minute, second, microsecond, tzinfo, fold = map(part, (*_CLOCK, "tzinfo", "fold"))
 
     def _set_clock(self: Any, clock: Any, zone: Any, fold: Any) -> Any:
-        self._hour, self._minute, self._second, self._microsecond = map(_within, _CLOCK, clock, (0,) * 4, (23, 59, 59, 999999))
+        self._hour, self._minute, self._second, self._microsecond = map(
+            _within, _CLOCK, clock, (0,) * 4, (23, 59, 59, 999999))
         self._tzinfo, self._fold = _zone(zone), _within("fold", fold, 0, 1)
         return self
 
     def _ask(self, question: str) -> Any:
-        return None if self.tzinfo is None else getattr(self.tzinfo, question)(self if isinstance(self, date) else None)
+        return None if self.tzinfo is None else getattr(
+            self.tzinfo, question)(self if isinstance(self, date) else None)
 
     def utcoffset(self) -> Any:
         return checked_offset(self._ask("utcoffset"))
@@ -226,7 +248,8 @@ class _Clock(_Value):
     def tzname(self) -> Any:
         name = self._ask("tzname")
         if name is not None and not isinstance(name, str):
-            raise TypeError(f"tzinfo.tzname() must return None or a string, not {type(name).__name__!r}")
+            raise TypeError(
+                f"tzinfo.tzname() must return None or a string, not {type(name).__name__!r}")
         return name
 
     def _wall(self) -> int:
@@ -234,11 +257,14 @@ class _Clock(_Value):
         return ((self.hour * 60 + self.minute) * 60 + self.second) * MICROSECONDS + self.microsecond
 
     def _moments(self, other: Any, verb: str) -> tuple[int, int]:
-        offsets = (None, None) if self.tzinfo is other.tzinfo else (self.utcoffset(), other.utcoffset())
+        offsets = (None, None) if self.tzinfo is other.tzinfo else (self.utcoffset(),
+                                                                    other.utcoffset())
         if offsets[0] is None and offsets[1] is None:
             return self._wall(), other._wall()
         if offsets[0] is None or offsets[1] is None:
-            raise TypeError(f"can't {verb} offset-naive and offset-aware {'date' * isinstance(self, date)}times")
+            raise TypeError(
+                f"can't {verb} offset-naive and offset-aware {'date' * isinstance(self, date)}times"
+            )
         return self._wall() - offsets[0]._total, other._wall() - offsets[1]._total
 
     def _keys(self, other: Any, for_equality: bool) -> Any:
@@ -247,21 +273,27 @@ class _Clock(_Value):
         if not isinstance(other, _Clock) and not for_equality:
             raise TypeError(f"can't compare {title_of(self)} to {title_of(other)}")
         if for_equality and (not isinstance(other, _Clock) or (self.tzinfo is not other.tzinfo and (
-                (self.utcoffset() is None) != (other.utcoffset() is None) or self._is_ambiguous() or other._is_ambiguous()))):
+                (self.utcoffset() is None) != (other.utcoffset() is None) or self._is_ambiguous()
+                or other._is_ambiguous()))):
             return 0, 1
         return self._moments(other, "compare")
 
     def _is_ambiguous(self) -> bool:
-        return self.tzinfo is not None and self.replace(fold=1 - self.fold).utcoffset() != self.utcoffset()
+        return self.tzinfo is not None and self.replace(
+            fold=1 - self.fold).utcoffset() != self.utcoffset()
 
     def __hash__(self) -> int:
-        return hash(self._wall() - ((self.replace(fold=0) if self.fold else self).utcoffset() or span(0))._total)
+        return hash(self._wall() - ((self.replace(fold=0) if self.fold else self).utcoffset()
+                                    or span(0))._total)
 
     def _clock_text(self, timespec: str) -> str:
-        lengths = dict(auto=15 if self.microsecond else 8, hours=2, minutes=5, seconds=8, milliseconds=12, microseconds=15)
+        lengths = dict(auto=15 if self.microsecond else 8, hours=2, minutes=5, seconds=8,
+                       milliseconds=12, microseconds=15)
         if "" + timespec not in lengths:
             raise ValueError("Unknown timespec value")
-        return f"{self.hour:02}:{self.minute:02}:{self.second:02}.{self.microsecond:06}"[:lengths[timespec]] + offset_text(self.utcoffset())
+        return f"{self.hour:02}:{self.minute:02}:{self.second:02}.{self.microsecond:06}"[
+            : lengths[timespec]
+        ] + offset_text(self.utcoffset())
 
 
 class time(_Clock):
@@ -271,7 +303,8 @@ class time(_Clock):
     max: Any
     resolution = span(1)
 
-    def __new__(cls, hour: Any = 0, minute: Any = 0, second: Any = 0, microsecond: Any = 0, tzinfo: Any = None, *, fold: Any = 0) -> Any:
+    def __new__(cls, hour: Any = 0, minute: Any = 0, second: Any = 0, microsecond: Any = 0,
+                tzinfo: Any = None, *, fold: Any = 0) -> Any:
         return object.__new__(cls)._set_clock((hour, minute, second, microsecond), tzinfo, fold)
 
     @classmethod
@@ -293,17 +326,21 @@ class datetime(_Clock, date):
     _FIELDS = date._FIELDS + time._FIELDS
     resolution = span(1)
 
-    def __new__(cls, year: Any, month: Any, day: Any, hour: Any = 0, minute: Any = 0, second: Any = 0,
+    def __new__(cls, year: Any, month: Any, day: Any, hour: Any = 0, minute: Any = 0,
+                second: Any = 0,
                 microsecond: Any = 0, tzinfo: Any = None, *, fold: Any = 0) -> Any:
-        return date.__new__(cls, year, month, day)._set_clock((hour, minute, second, microsecond), tzinfo, fold)
+        return date.__new__(cls, year, month, day)._set_clock((hour, minute, second, microsecond),
+                                                              tzinfo, fold)
 
     @classmethod
     def _at(cls, timestamp: float, break_down: Any, zone: Any) -> Any:
-        seconds, rest = divmod(int(timestamp) * MICROSECONDS + round((timestamp - int(timestamp)) * 1e6), MICROSECONDS)
+        seconds, rest = divmod(int(timestamp) * MICROSECONDS
+                               + round((timestamp - int(timestamp)) * 1e6), MICROSECONDS)
         local = break_down(seconds)
-        earlier = calendar.local_readings(seconds + local.tm_gmtoff)[0] if break_down is calendar.localtime else seconds
+        earlier = calendar.local_readings(
+            seconds + local.tm_gmtoff)[0] if break_down is calendar.localtime else seconds
         is_repeat = earlier < seconds and break_down(earlier)[:6] == local[:6]
-        return cls(*local[:6], rest, zone, **{"fold": 1} if is_repeat else {})
+        return cls(*local[:6], rest, zone, **{"fold": 1} if is_repeat else {})  # type: ignore
 
     @classmethod
     def fromtimestamp(cls, timestamp: float, tz: Any = None) -> Any:
@@ -327,7 +364,8 @@ class datetime(_Clock, date):
     def combine(cls, date: Any, time: Any, tzinfo: Any = ...) -> Any:
         if not isinstance(date, _Date) or not isinstance(time, _Time):
             raise TypeError("combine() takes a date and a time")
-        return cls(*date._values()[:3], *time._values()[:4], time.tzinfo if tzinfo is ... else tzinfo, **{"fold": 1} if time.fold else {})
+        return cls(*date._values()[:3], *time._values()[:4],  # type: ignore[misc]
+                   time.tzinfo if tzinfo is ... else tzinfo, **{"fold": 1} if time.fold else {})
 
     @classmethod
     def fromisoformat(cls, date_string: str) -> Any:
@@ -335,7 +373,8 @@ class datetime(_Clock, date):
         for length in (10, 8) if text[4:5] == "-" else (8, 7):
             try:
                 day = _read_date(_Date, text[:length])
-                return cls(*day._values(), *_read_time(text[length + 1:]) if len(text) > length else ())
+                return cls(*day._values(),
+                           *_read_time(text[length + 1:]) if len(text) > length else ())
             except ValueError:
                 pass
         raise _invalid(text)
@@ -344,7 +383,7 @@ class datetime(_Clock, date):
     def strptime(cls, date_string: str, format: str) -> Any:
         found, microsecond, offset = calendar.parse(date_string, format)
         zone = [] if offset is None else [timezone(span(offset), *filter(None, [found.tm_zone]))]
-        return cls(*found[:6], microsecond, *zone)
+        return cls(*found[:6], microsecond, *zone)  # type: ignore[misc]
 
     def _wall(self) -> int:
         return self.toordinal() * DAY + super()._wall()
@@ -355,7 +394,8 @@ class datetime(_Clock, date):
             return wall - offset._total
         seconds, rest = divmod(wall, MICROSECONDS)
         readings = calendar.local_readings(seconds)
-        true = [each for each in readings if each + calendar.zone_at(each)[0] == seconds] or readings
+        true = [each
+                for each in readings if each + calendar.zone_at(each)[0] == seconds] or readings
         return true[-self.fold] * MICROSECONDS + rest
 
     def timestamp(self) -> float:
@@ -372,16 +412,19 @@ class datetime(_Clock, date):
 
     def _shown_as(self, wall: int, zone: Any) -> Any:
         seconds = wall % DAY // MICROSECONDS
-        return self._on(wall // DAY, seconds // 3600, seconds // 60 % 60, seconds % 60, wall % MICROSECONDS, zone)
+        return self._on(wall // DAY, seconds // 3600, seconds // 60 % 60, seconds % 60,
+                        wall % MICROSECONDS, zone)
 
     def __add__(self, other: Any) -> Any:
-        return self._shown_as(self._wall() + other._total, self.tzinfo) if isinstance(other, timedelta) else NotImplemented
+        return self._shown_as(self._wall() + other._total,
+                              self.tzinfo) if isinstance(other, timedelta) else NotImplemented
 
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, datetime):
             later, earlier = self._moments(other, "subtract")
             return span(later - earlier)
-        return self._shown_as(self._wall() - other._total, self.tzinfo) if isinstance(other, timedelta) else NotImplemented
+        return self._shown_as(self._wall() - other._total,
+                              self.tzinfo) if isinstance(other, timedelta) else NotImplemented
 
     def timetuple(self) -> Any:
         return self._struct(-1 if self.dst() is None else int(bool(self.dst())))

@@ -30,7 +30,8 @@ class Ordered:
     """It is compared by the pair that `_keys(other, only_for_equality)` gives."""
 
     __slots__ = ()
-    __eq__, __ne__, __lt__, __le__, __gt__, __ge__ = map(_ordering, "__eq__ __ne__ __lt__ __le__ __gt__ __ge__".split())
+    __eq__, __ne__, __lt__, __le__, __gt__, __ge__ = map(
+        _ordering, "__eq__ __ne__ __lt__ __le__ __gt__ __ge__".split())
 
 
 def divide_to_even(top: int, bottom: int) -> int:
@@ -57,12 +58,16 @@ class timedelta(Ordered):
     def __new__(cls, days: Any = 0, seconds: Any = 0, microseconds: Any = 0, milliseconds: Any = 0,
                 minutes: Any = 0, hours: Any = 0, weeks: Any = 0) -> Any:
         top, bottom = 0, 1
-        for amount, unit in ((days, DAY), (seconds, MICROSECONDS), (microseconds, 1), (milliseconds, 1000),
-                             (minutes, 60 * MICROSECONDS), (hours, 3600 * MICROSECONDS), (weeks, 7 * DAY)):
+        for amount, unit in ((days, DAY), (seconds, MICROSECONDS), (microseconds, 1),
+                             (milliseconds, 1000),
+                             (minutes, 60 * MICROSECONDS), (hours, 3600 * MICROSECONDS),
+                             (weeks, 7 * DAY)):
             if not isinstance(amount, (int, float)):
-                raise TypeError(f"unsupported type for a timedelta's component: {type(amount).__name__}")
+                raise TypeError(
+                    f"unsupported type for a timedelta's component: {type(amount).__name__}")
             whole = int(amount)
-            over, under = float.as_integer_ratio((amount - whole) * unit) if whole != amount else (0, 1)
+            over, under = float.as_integer_ratio(
+                (amount - whole) * unit) if whole != amount else (0, 1)
             top, bottom = (top + whole * unit * bottom) * under + over * bottom, bottom * under
         return span(divide_to_even(top, bottom), cls)
 
@@ -86,13 +91,15 @@ class timedelta(Ordered):
         return type(self), (self.days, self.seconds, self.microseconds)
 
     def __repr__(self) -> str:
-        parts = [f"{name}={getattr(self, name)}" for name in ("days", "seconds", "microseconds") if getattr(self, name)]
+        parts = [f"{name}={getattr(self, name)}"
+                 for name in ("days", "seconds", "microseconds") if getattr(self, name)]
         return f"{title_of(self)}({', '.join(parts) or 0})"
 
     def __str__(self) -> str:
         days = f"{self.days} day{'s' * (abs(self.days) != 1)}, " if self.days else ""
         fraction = f".{self.microseconds:06}" if self.microseconds else ""
-        return f"{days}{self.seconds // 3600}:{self.seconds // 60 % 60:02}:{self.seconds % 60:02}{fraction}"
+        hours, rest = divmod(self.seconds, 3600)
+        return f"{days}{hours}:{rest // 60:02}:{rest % 60:02}{fraction}"
 
     def __neg__(self) -> timedelta:
         return span(-self._total)
@@ -135,14 +142,16 @@ class timedelta(Ordered):
         return (self // other, self % other) if isinstance(other, timedelta) else NotImplemented
 
 
-timedelta.min, timedelta.max, timedelta.resolution = span(-999999999 * DAY), span(10 ** 9 * DAY - 1), span(1)
+timedelta.min, timedelta.max, timedelta.resolution = span(
+    -999999999 * DAY), span(10 ** 9 * DAY - 1), span(1)
 
 
 def checked_offset(offset: Any) -> Any:
     if offset is not None and not isinstance(offset, timedelta):
         raise TypeError(f"an offset must be None or a timedelta, not {type(offset).__name__!r}")
     if offset is not None and not -DAY < offset._total < DAY:
-        raise ValueError("an offset must be strictly between -timedelta(hours=24) and timedelta(hours=24)")
+        raise ValueError(
+            "an offset must be strictly between -timedelta(hours=24) and timedelta(hours=24)")
     return offset
 
 
@@ -152,7 +161,8 @@ def offset_text(offset: Any, colon: str = ":") -> str:
     size = abs(offset)
     fraction = f".{size.microseconds:06}" if size.microseconds else ""
     seconds = f"{colon}{size.seconds % 60:02}" if size.seconds % 60 or fraction else ""
-    return f"{'-' if offset.days < 0 else '+'}{size.seconds // 3600:02}{colon}{size.seconds // 60 % 60:02}{seconds}{fraction}"
+    sign = "-" if offset.days < 0 else "+"
+    return f"{sign}{size.seconds // 3600:02}{colon}{size.seconds // 60 % 60:02}{seconds}{fraction}"
 
 
 class tzinfo:
@@ -160,7 +170,8 @@ class tzinfo:
     __slots__ = ()
 
     def utcoffset(self, dt: Any) -> Any:
-        raise NotImplementedError("a tzinfo subclass must implement utcoffset(), dst() and tzname()")
+        raise NotImplementedError(
+            "a tzinfo subclass must implement utcoffset(), dst() and tzname()")
 
     dst = tzname = utcoffset
 
@@ -179,7 +190,8 @@ class tzinfo:
         return standard + standard.dst()
 
     def __reduce__(self) -> Any:
-        return type(self), getattr(self, "__getinitargs__", tuple)(), getattr(self, "__dict__", None) or None
+        return type(self), getattr(self, "__getinitargs__", tuple)(), getattr(self, "__dict__",
+                                                                              None) or None
 
 
 class timezone(tzinfo):
@@ -213,7 +225,8 @@ class timezone(tzinfo):
         return hash(self._offset)
 
     def __repr__(self) -> str:
-        return "datetime.timezone" + (".utc" if self is self.utc else f"({repr(list(self.__getinitargs__()))[1:-1]})")
+        return "datetime.timezone" + (".utc" if self is self.utc
+                                      else f"({repr(list(self.__getinitargs__()))[1:-1]})")
 
     def __str__(self) -> str:
         return self.tzname(None)
@@ -223,10 +236,10 @@ class timezone(tzinfo):
             raise TypeError("the argument must be a datetime instance or None")
         return self._offset
 
-    def dst(self, dt: Any) -> Any:
+    def dst(self, dt: Any) -> Any:  # type: ignore[override]
         self.utcoffset(dt)
 
-    def tzname(self, dt: Any) -> Any:
+    def tzname(self, dt: Any) -> Any:  # type: ignore[override]
         offset = self.utcoffset(dt)
         return "UTC" + offset_text(offset or None) if self._name is None else self._name
 
@@ -235,4 +248,5 @@ class timezone(tzinfo):
 
 
 timezone.utc = timezone(span(0))
-timezone.min, timezone.max = timezone(span(60 * MICROSECONDS - DAY)), timezone(span(DAY - 60 * MICROSECONDS))
+timezone.min, timezone.max = timezone(
+    span(60 * MICROSECONDS - DAY)), timezone(span(DAY - 60 * MICROSECONDS))

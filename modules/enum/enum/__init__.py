@@ -8,8 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = """EnumType EnumMeta Enum IntEnum StrEnum Flag IntFlag ReprEnum auto unique property verify
-    member nonmember FlagBoundary STRICT CONFORM EJECT KEEP EnumCheck CONTINUOUS NAMED_FLAGS
+__all__ = """EnumType EnumMeta Enum IntEnum StrEnum Flag IntFlag ReprEnum auto unique property
+    verify member nonmember FlagBoundary STRICT CONFORM EJECT KEEP EnumCheck CONTINUOUS NAMED_FLAGS
     UNIQUE""".split()
 
 EnumMeta = EnumType
@@ -23,7 +23,7 @@ class IntEnum(int, ReprEnum):
     pass
 
 
-class StrEnum(str, ReprEnum):
+class StrEnum(str, ReprEnum):  # type: ignore[misc]
     def __new__(cls, *parts: Any) -> Any:
         if len(parts) == 1 and not isinstance(parts[0], str):
             raise TypeError(f"{parts[0]!r} is not a string")
@@ -36,10 +36,18 @@ class StrEnum(str, ReprEnum):
         return name.lower()
 
 
-FlagBoundary: Any = StrEnum("FlagBoundary", "STRICT CONFORM EJECT KEEP", module=__name__)
+FlagBoundary: Any = StrEnum("FlagBoundary", "STRICT CONFORM EJECT KEEP",
+                            module=__name__)  # type: ignore
 STRICT, CONFORM, EJECT, KEEP = FlagBoundary
-EnumCheck: Any = StrEnum("EnumCheck", {"CONTINUOUS": "no skipped integer values", "UNIQUE": "one name per value",
-                                       "NAMED_FLAGS": "multi-flag aliases may not contain unnamed flags"}, module=__name__)
+EnumCheck: Any = StrEnum(  # type: ignore[call-arg]
+    "EnumCheck",
+    {
+        "CONTINUOUS": "no skipped integer values",
+        "UNIQUE": "one name per value",
+        "NAMED_FLAGS": "multi-flag aliases may not contain unnamed flags",
+    },
+    module=__name__,
+)
 CONTINUOUS, UNIQUE, NAMED_FLAGS = EnumCheck
 
 
@@ -52,7 +60,8 @@ def _operator(name: str) -> Any:
         cls = type(self)
         if not isinstance(other, cls if cls._member_type_ is object else (cls, cls._member_type_)):
             return NotImplemented
-        return cls(getattr(int, name)(self._value_, other._value_ if isinstance(other, cls) else other))
+        return cls(getattr(int, name)(self._value_,
+                                      other._value_ if isinstance(other, cls) else other))
     return operate
 
 
@@ -85,10 +94,12 @@ class Flag(Enum, boundary=CONFORM):
                 value += max(every + 1, 2 ** value.bit_length())
         value += every + 1 if value < 0 else 0
         if value not in cls._value2member_map_:
-            self = object.__new__(cls) if cls._member_type_ is object else cls._member_type_.__new__(cls, value)
+            self = object.__new__(
+                cls) if cls._member_type_ is object else cls._member_type_.__new__(cls, value)
             self._value_ = value
             names, unnamed = [each._name_ for each in self], value & ~named
-            self._name_ = "|".join(names + [cls._numeric_repr_(unnamed)] * bool(unnamed)) if names else None
+            self._name_ = "|".join(
+                names + [cls._numeric_repr_(unnamed)] * bool(unnamed)) if names else None
             cls._value2member_map_[value] = self
         return cls._value2member_map_.setdefault(asked, cls._value2member_map_[value])
 
@@ -103,7 +114,10 @@ class Flag(Enum, boundary=CONFORM):
 
     def __contains__(self, other: Any) -> bool:
         if not isinstance(other, type(self)):
-            raise TypeError(f"unsupported operand type(s) for 'in': {type(other).__qualname__!r} and {type(self).__qualname__!r}")
+            raise TypeError(
+                f"unsupported operand type(s) for 'in': {type(other).__qualname__!r} and"
+                f" {type(self).__qualname__!r}"
+            )
         return other._value_ & self._value_ == other._value_
 
     def __invert__(self) -> Any:
@@ -118,12 +132,13 @@ class Flag(Enum, boundary=CONFORM):
         return type(self).__name__ + (f".{self._name_}" if self._name_ else f"({self._value_!r})")
 
 
-class IntFlag(int, ReprEnum, Flag, boundary=KEEP):  # type: ignore[misc]
+class IntFlag(int, ReprEnum, Flag, boundary=KEEP):
     pass
 
 
 def _aliases(cls: Any) -> str:
-    return ", ".join([f"{name} -> {each.name}" for name, each in cls.__members__.items() if name != each.name])
+    return ", ".join([f"{name} -> {each.name}"
+                      for name, each in cls.__members__.items() if name != each.name])
 
 
 def unique(enumeration: Any) -> Any:
@@ -139,11 +154,16 @@ def verify(*checks: Any) -> Any:
             raise ValueError(f"aliases found in {cls!r}: {_aliases(cls)}")
         if CONTINUOUS in checks and len(values) > 1:
             is_flag, low, high = issubclass(cls, Flag), min(values), max(values)
-            missing = [str(n) for n in (_bits(high - low) if is_flag else range(low, high)) if n not in values]
+            missing = [str(n) for n in (_bits(high - low) if is_flag else range(low, high))
+                       if n not in values]
             if missing:
-                raise ValueError(f"invalid {'flag' if is_flag else 'enum'} {cls.__name__!r}: missing values {', '.join(missing)}"[:256])
+                what = f"{'flag' if is_flag else 'enum'} {cls.__name__!r}"
+                raise ValueError(f"invalid {what}: missing values {', '.join(missing)}"[:256])
         for name, each in cls.__members__.items() if NAMED_FLAGS in checks else ():
             if each.value > 0 and each.value & ~sum(values):
-                raise ValueError(f"invalid Flag {cls.__name__!r}: alias {name} is missing value {each.value & ~sum(values):#x}")
+                raise ValueError(
+                    f"invalid Flag {cls.__name__!r}: alias {name} is missing value"
+                    f" {each.value & ~sum(values):#x}"
+                )
         return cls
     return check

@@ -57,6 +57,7 @@ class _Body(dict):  # type: ignore[type-arg]
     def __init__(self, class_name: str, generate: Any) -> None:
         self.private = f"_{class_name}__"
         self.members: dict[str, Any] = {}
+        self.numbers: list[Any] = []  # what an auto() inside a tuple goes on from
         self.ignored: list[str] = []
         self.generate, self.has_generated = generate, False
 
@@ -77,28 +78,32 @@ class _Body(dict):  # type: ignore[type-arg]
                 raise TypeError("_generate_next_value_ must be defined before members")
             self.generate = getattr(value, "__func__", value)
         elif name == "_ignore_":
-            self.ignored = value.replace(",", " ").split() if isinstance(value, str) else list(value)
+            self.ignored = list(value.replace(",", " ").split() if type(value) is str else value)
             if self.members.keys() & self.ignored:
                 raise ValueError("_ignore_ cannot specify already set names")
 
     def __setitem__(self, name: str, value: Any) -> None:
-        if _is_wrapped(name, 1):
+        if name.startswith(self.private) and not name.endswith("__"):
+            pass
+        elif _is_wrapped(name, 1):
             self._set_special(name, value)
         elif name in self.members:
             raise TypeError(f"{name!r} already defined as {self[name]!r}")
         elif isinstance(value, nonmember):
             value = value.value
-        elif not (_is_wrapped(name, 2) or name in self.ignored or (name.startswith(self.private) and not name.endswith("__"))
+        elif not (_is_wrapped(name, 2) or name in self.ignored
                   or any(hasattr(value, each) for each in ("__get__", "__set__", "__delete__"))):
             if name in self:
                 raise TypeError(f"{name!r} already defined as {self[name]!r}")
-            value, earlier = value.value if isinstance(value, member) else value, list(self.members.values())
+            value = value.value if isinstance(value, member) else value
+            earlier = self.numbers if type(value) is tuple else list(self.members.values())
             if type(value) is tuple:
                 value = tuple([self._fill_in(name, each, earlier) for each in value])
             value = self.members[name] = self._fill_in(name, value, earlier)
+            self.numbers += [] if type(value) is tuple else [value]
         super().__setitem__(name, value)
 
-    def update(self, members: Any = (), /, **more: Any) -> None:  # type: ignore[override]
+    def update(self, members: Any = (), /, **more: Any) -> None:
         for name, value in dict(members, **more).items():
             self[name] = value
 
@@ -137,23 +142,31 @@ class EnumType(type):
     _member_names_: list[str]
 
     @classmethod
-    def __prepare__(metacls, name: str, bases: Any, **keywords: Any) -> Any:  # type: ignore[override]
+    def __prepare__(metacls, name: str, bases: Any,  # type: ignore[override]
+                    **keywords: Any) -> Any:
         for each in [each for base in bases for each in base.__mro__]:
             if isinstance(each, EnumType) and each._member_names_:
                 raise TypeError(f"<enum {name!r}> cannot extend {each!r}")
         if bases and not isinstance(bases[-1], EnumType):
-            raise TypeError("new enumerations should be created as `EnumName([mixin_type, ...] [data_type,] enum_type)`")
+            raise TypeError(
+                "new enumerations should be created as `EnumName([mixin_type, ...] [data_type,]"
+                " enum_type)`"
+            )
         return _Body(name, getattr(bases[-1], "_generate_next_value_", None) if bases else None)
 
-    def __new__(metacls, name: str, bases: Any, body: Any, *, boundary: Any = None, **keywords: Any) -> Any:
+    def __new__(metacls, name: str, bases: Any, body: Any, *, boundary: Any = None,
+                **keywords: Any) -> Any:
         for each in body.members.keys() & {"mro", ""}:
             raise ValueError(f"invalid enum member name(s) {each!r}")
-        own = {key: value for key, value in body.items() if key not in body.members and key not in body.ignored}
+        own = {key: value for key,
+               value in body.items() if key not in body.members and key not in body.ignored}
         order, data_type = own.pop("_order_", own.pop("__order__", None)), _data_type(name, bases)
         own.pop("_ignore_", None)
         if bases and "__new__" in own:
-            own["__new_member__"] = staticmethod(getattr(own["__new__"], "__func__", own.pop("__new__")))
-        own.update(_member_names_=[], _member_map_={}, _value2member_map_={}, _member_type_=data_type,
+            own["__new_member__"] = staticmethod(getattr(own["__new__"], "__func__",
+                                                         own.pop("__new__")))
+        own.update(_member_names_=[], _member_map_={}, _value2member_map_={},
+                   _member_type_=data_type,
                    _value_repr_=_value_repr(bases), _flag_mask_=0)
         if boundary:
             own["_boundary_"] = boundary
@@ -163,21 +176,27 @@ class EnumType(type):
         for key, value in body.members.items():
             cls._add_member(key, value)
         order = order.replace(",", " ").split() if isinstance(order, str) else order
-        if order and [key for key in order if key in cls._member_names_ or key not in cls._member_map_] != cls._member_names_:
-            raise TypeError(f"member order does not match _order_:\n  {cls._member_names_!r}\n  {order!r}")
+        if order and [key for key in order if key in cls._member_names_
+                      or key not in cls._member_map_] != cls._member_names_:
+            raise TypeError(
+                f"member order does not match _order_:\n  {cls._member_names_!r}\n  {order!r}")
         return cls
 
     def _choose_methods(cls, own: dict[str, Any], bases: Any) -> None:
-        """Where the data type would hide the enumeration's way to show a member, that is put back."""
+        """Where the data type would hide how the enumeration shows a member, puts that back."""
         data_type = cls._member_type_
         if any(base.__name__ == "ReprEnum" and base.__module__ == "enum" for base in bases):
             if data_type is object:
-                raise TypeError("ReprEnum subclasses must be mixed with a data type (i.e. int, str, float, etc.)")
+                raise TypeError(
+                    "ReprEnum subclasses must be mixed with a data type (i.e. int, str, float,"
+                    " etc.)"
+                )
             plain = data_type.__repr__ if data_type.__str__ is object.__str__ else data_type.__str__
             own.setdefault("__format__", data_type.__format__)
             own.setdefault("__str__", plain)
         for name in "__repr__", "__str__", "__format__", "__reduce_ex__":
-            hidden = getattr(cls, name) in (getattr(data_type, name, None), getattr(object, name, None))
+            hidden = getattr(cls, name) in (getattr(data_type, name, None),
+                                            getattr(object, name, None))
             if name in own or hidden:
                 setattr(cls, name, own[name] if name in own else getattr(bases[-1], name))
         for name in "or and xor ror rand rxor invert".split() if hasattr(cls, "_boundary_") else ():
@@ -189,7 +208,8 @@ class EnumType(type):
         args = value if isinstance(value, tuple) and data_type is not tuple else (value,)
         make = getattr(cls, "__new_member__", None)
         self = make(cls, *args) if make else (
-            object.__new__(cls) if data_type.__new__ is object.__new__ else data_type.__new__(cls, *args))
+            object.__new__(cls) if data_type.__new__ is object.__new__
+            else data_type.__new__(cls, *args))
         if not hasattr(self, "_value_"):
             self._value_ = value if data_type is object else data_type(*args)
         value, self._name_, self.__objclass__ = self._value_, name, cls
@@ -205,8 +225,10 @@ class EnumType(type):
         if not any(isinstance(vars(base).get(name), DynamicClassAttribute) for base in cls.__mro__):
             type.__setattr__(cls, name, self)
         cls._member_map_[name] = self
-        if getattr(value, "__hash__", None):
+        try:
             cls._value2member_map_.setdefault(value, self)
+        except TypeError:
+            pass  # _find() searches for a value that has no hash.
 
     def _find(cls: Any, value: Any) -> Any:
         try:
@@ -222,18 +244,24 @@ class EnumType(type):
             found = cls._missing_(value)
         if found is None:
             raise ValueError(f"{value!r} is not a valid {cls.__qualname__}")
-        if not isinstance(found, cls) and not (getattr(cls, "_boundary_", None) == "eject" and isinstance(found, int)):
-            raise TypeError(f"error in {cls.__name__}._missing_: returned {found!r} instead of None or a valid member")
+        if not isinstance(found, cls) and not (getattr(cls, "_boundary_", None) == "eject"
+                                               and isinstance(found, int)):
+            raise TypeError(
+                f"error in {cls.__name__}._missing_: returned {found!r} instead of None or a valid"
+                " member"
+            )
         return found
 
-    def _create(cls: Any, name: str, names: Any, *, module: Any = None, qualname: Any = None, type: Any = None,
+    def _create(cls: Any, name: str, names: Any, *, module: Any = None, qualname: Any = None,
+                type: Any = None,
                 start: int = 1, boundary: Any = None) -> Any:
         bases = (cls,) if type is None else (type, cls)
         body = cls.__class__.__prepare__(name, bases)
         names = names.replace(",", " ").split() if isinstance(names, str) else names
         for each in names.items() if hasattr(names, "items") else names:
             earlier = list(body.members.values())
-            key, value = (each, body.generate(each, start, len(earlier), earlier)) if isinstance(each, str) else each
+            key, value = (each, body.generate(each, start, len(earlier),
+                                              earlier)) if isinstance(each, str) else each
             body[key] = value
         body["__module__"] = module or sys._getframe(2).f_globals.get("__name__")
         body["__qualname__"] = qualname or name
@@ -271,12 +299,15 @@ class EnumType(type):
 
     def __contains__(cls, candidate: Any) -> bool:
         if not isinstance(candidate, Enum):
-            raise TypeError(f"unsupported operand type(s) for 'in': {type(candidate).__qualname__!r} and 'EnumType'")
+            raise TypeError(
+                f"unsupported operand type(s) for 'in': {type(candidate).__qualname__!r} and"
+                " 'EnumType'"
+            )
         return isinstance(candidate, cls) and candidate._name_ in cls._member_map_
 
     def __dir__(cls) -> list[str]:
-        names = """__class__ __contains__ __doc__ __getitem__ __iter__ __len__ __members__ __module__
-            __name__ __qualname__ __init_subclass__""".split() + cls._member_names_
+        names = """__class__ __contains__ __doc__ __getitem__ __iter__ __len__ __members__
+            __module__ __name__ __qualname__ __init_subclass__""".split() + cls._member_names_
         return sorted({*names, *(() if cls._member_type_ is object else dir(cls._member_type_))})
 
     def __repr__(cls) -> str:
@@ -297,7 +328,8 @@ class Enum(metaclass=EnumType):
 
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, last_values: Any) -> Any:
-        numbers = [value for value in last_values if hasattr(value, "__index__") or isinstance(value, float)]
+        numbers = [value for value in last_values if hasattr(value, "__index__")
+                   or isinstance(value, float)]
         return max(numbers) + 1 if numbers else start
 
     @classmethod
@@ -313,7 +345,10 @@ class Enum(metaclass=EnumType):
         return self._value_
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}.{self._name_}: {(type(self)._value_repr_ or repr)(self._value_)}>"
+        return (
+            f"<{type(self).__name__}.{self._name_}:"
+            f" {(type(self)._value_repr_ or repr)(self._value_)}>"
+        )
 
     def __str__(self) -> str:
         return f"{type(self).__name__}.{self._name_}"
@@ -328,7 +363,8 @@ class Enum(metaclass=EnumType):
         own = [name for each in (self, *type(self).__mro__) for name in vars(each)
                if name[0] != "_" and name not in type(self)._member_map_]
         plain = object.__dir__(self) if type(self)._member_type_ is not object else []
-        return sorted({"__class__", "__doc__", "__eq__", "__hash__", "__module__", "name", "value", *own, *plain} - set(type(self)._member_map_))
+        return sorted({"__class__", "__doc__", "__eq__", "__hash__", "__module__", "name", "value",
+                       *own, *plain} - set(type(self)._member_map_))
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return type(self), (self._value_,)

@@ -32,7 +32,8 @@ def _closest(cls: type, registered: Any) -> Any:
 
 def _classes_in(hint: Any) -> tuple[type, ...]:
     """A class, or the classes of a union. Anything else gives none."""
-    is_union = isinstance(hint, type(int | str)) or type(hint).__name__ == "_UnionGenericAlias"
+    is_union = isinstance(hint, type(int | str)) or repr(
+        getattr(hint, "__origin__", None)) == "typing.Union"
     members = hint.__args__ if is_union else (hint,)
     return members if all(isinstance(member, type) for member in members) else ()
 
@@ -47,8 +48,8 @@ def _annotated_classes(function: Any) -> tuple[type, ...]:
         hint = __import__("typing").get_type_hints(function)[name]
     classes = _classes_in(type(None) if hint is None else hint)
     if not classes:
-        fault = "not all arguments are classes" if "Union" in type(
-            hint).__name__ else "is not a class"
+        fault = "not all arguments are classes" if hasattr(hint, "__args__") and (
+            "Union" in repr(type(hint)) + repr(hint)) else "is not a class"
         raise TypeError(f"Invalid annotation for {name!r}. {hint!r} {fault}.")
     return classes
 

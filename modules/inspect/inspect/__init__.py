@@ -15,8 +15,12 @@ if TYPE_CHECKING:
 
 CO_OPTIMIZED, CO_NEWLOCALS, CO_VARARGS, CO_VARKEYWORDS, CO_NESTED, CO_GENERATOR = 1, 2, 4, 8, 16, 32
 CO_COROUTINE, CO_ITERABLE_COROUTINE, CO_ASYNC_GENERATOR = 128, 256, 512
-GEN_CREATED, GEN_RUNNING, GEN_SUSPENDED, GEN_CLOSED = "GEN_CREATED GEN_RUNNING GEN_SUSPENDED GEN_CLOSED".split()
-CORO_CREATED, CORO_RUNNING, CORO_SUSPENDED, CORO_CLOSED = "CORO_CREATED CORO_RUNNING CORO_SUSPENDED CORO_CLOSED".split()
+GEN_CREATED, GEN_RUNNING, GEN_SUSPENDED, GEN_CLOSED = (
+    "GEN_CREATED GEN_RUNNING GEN_SUSPENDED GEN_CLOSED".split()
+)
+CORO_CREATED, CORO_RUNNING, CORO_SUSPENDED, CORO_CLOSED = (
+    "CORO_CREATED CORO_RUNNING CORO_SUSPENDED CORO_CLOSED".split()
+)
 
 
 def _is(kind: Any) -> Any:
@@ -31,16 +35,18 @@ def _has_flag(flag: int) -> Any:
     return test
 
 
-ismodule, isclass, ismethod, isfunction = map(_is, (types.ModuleType, type, types.MethodType, types.FunctionType))
-isgenerator, iscoroutine, isasyncgen = map(_is, (types.GeneratorType, types.CoroutineType, types.AsyncGeneratorType))
+ismodule, isclass, ismethod, isfunction = map(_is, (types.ModuleType, type, types.MethodType,
+                                                    types.FunctionType))
+isgenerator, iscoroutine, isasyncgen = map(_is, (types.GeneratorType, types.CoroutineType,
+                                                 types.AsyncGeneratorType))
 istraceback, isframe, iscode = map(_is, (types.TracebackType, types.FrameType, types.CodeType))
 isbuiltin = _is((types.BuiltinFunctionType, types.BuiltinMethodType))
-isgeneratorfunction, iscoroutinefunction, isasyncgenfunction = map(_has_flag, (CO_GENERATOR, CO_COROUTINE, CO_ASYNC_GENERATOR))
+isgeneratorfunction, iscoroutinefunction, isasyncgenfunction = map(
+    _has_flag, (CO_GENERATOR, CO_COROUTINE, CO_ASYNC_GENERATOR))
 
 
 def isawaitable(object: Any) -> bool:
-    return hasattr(type(object), "__await__") or (
-        isgenerator(object) and bool(object.gi_code.co_flags & CO_ITERABLE_COROUTINE))
+    return hasattr(type(object), "__await__") or isgenerator(object) and object._awaitable
 
 
 def isdatadescriptor(object: Any) -> bool:
@@ -48,7 +54,8 @@ def isdatadescriptor(object: Any) -> bool:
 
 
 def ismethoddescriptor(object: Any) -> bool:
-    return hasattr(type(object), "__get__") and not (isdatadescriptor(object) or isfunction(object) or isclass(object))
+    return hasattr(type(object), "__get__") and not (isdatadescriptor(object) or isfunction(object)
+                                                     or isclass(object))
 
 
 def isroutine(object: Any) -> bool:
@@ -62,7 +69,8 @@ def isabstract(object: Any) -> bool:
 def _state(object: Any, prefix: str) -> str:
     if getattr(object, prefix + "running"):
         return "RUNNING"
-    return "SUSPENDED" if getattr(object, prefix + "suspended") else "CLOSED" if getattr(object, prefix + "frame") is None else "CREATED"
+    return "SUSPENDED" if getattr(object, prefix + "suspended") else "CLOSED" if getattr(
+        object, prefix + "frame") is None else "CREATED"
 
 
 def getgeneratorstate(generator: Any) -> str:

@@ -31,7 +31,8 @@ def _past_space(text: str, index: int) -> int:
 
 class JSONDecoder:
     def __init__(self, *, object_hook: Any = None, parse_float: Any = None, parse_int: Any = None,
-                 parse_constant: Any = None, strict: bool = True, object_pairs_hook: Any = None) -> None:
+                 parse_constant: Any = None, strict: bool = True,
+                 object_pairs_hook: Any = None) -> None:
         self.object_hook, self.object_pairs_hook = object_hook, object_pairs_hook
         self.parse_float, self.parse_int = parse_float or float, parse_int or int
         self.parse_constant, self.strict = parse_constant or float, strict
@@ -49,10 +50,12 @@ class JSONDecoder:
 class JSONEncoder:
     item_separator, key_separator = ", ", ": "
 
-    def __init__(self, *, skipkeys: bool = False, ensure_ascii: bool = True, check_circular: bool = True,
+    def __init__(self, *, skipkeys: bool = False, ensure_ascii: bool = True,
+                 check_circular: bool = True,
                  allow_nan: bool = True, sort_keys: bool = False, indent: Any = None,
                  separators: Any = None, default: Any = None) -> None:
-        self.skipkeys, self.ensure_ascii, self.check_circular = skipkeys, ensure_ascii, check_circular
+        self.skipkeys, self.ensure_ascii = skipkeys, ensure_ascii
+        self.check_circular = check_circular
         self.allow_nan, self.sort_keys, self.indent = allow_nan, sort_keys, indent
         if separators is not None:
             self.item_separator, self.key_separator = separators
@@ -74,8 +77,10 @@ class JSONEncoder:
 
 def detect_encoding(data: Any) -> str:
     """A document starts with ASCII, so its zero bytes give its encoding away."""
-    for mark, name in ((b"\0\0\xfe\xff", "utf-32"), (b"\xff\xfe\0\0", "utf-32"), (b"\xfe\xff", "utf-16"),
-                       (b"\xff\xfe", "utf-16"), (b"\xef\xbb\xbf", "utf-8-sig"), (b"\0\0", "utf-32-be"),
+    for mark, name in ((b"\0\0\xfe\xff", "utf-32"), (b"\xff\xfe\0\0", "utf-32"),
+                       (b"\xfe\xff", "utf-16"),
+                       (b"\xff\xfe", "utf-16"), (b"\xef\xbb\xbf", "utf-8-sig"),
+                       (b"\0\0", "utf-32-be"),
                        (b"\0", "utf-16-be")):
         if data.startswith(mark):
             return name
@@ -104,3 +109,6 @@ def loads(s: Any, *, cls: Any = None, **options: Any) -> Any:
 
 def load(fp: Any, **options: Any) -> Any:
     return loads(fp.read(), **options)
+
+
+from . import decoder, encoder  # noqa: E402, F401

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import sys
+import warnings
 import traceback
 
-from ._handlers import (FileHandler, Handler, LastResort, NullHandler, StreamHandler,  # noqa: F401
-                        _handlerList, shutdown)
+from ._outlets import (FileHandler, Handler, LastResort, NullHandler, StreamHandler,  # noqa: F401
+                       _handlerList, shutdown)
 from ._records import (_STYLES, BASIC_FORMAT, CRITICAL, DEBUG, ERROR, INFO, NOTSET,  # noqa: F401
                        WARNING, Filter, Filterer, Formatter, LogRecord, _checkLevel, _levelToName,
                        _nameToLevel, addLevelName, getLevelName, getLevelNamesMapping)
@@ -52,7 +53,8 @@ class _Levels:
 
 
 class Manager:
-    disable: Any = property(lambda self: self._disable, lambda self, level: setattr(self, "_disable", _checkLevel(level)))
+    disable: Any = property(lambda self: self._disable, lambda self,
+                            level: setattr(self, "_disable", _checkLevel(level)))
 
     def __init__(self, rootnode: Any) -> None:
         self.root, self.disable = rootnode, NOTSET
@@ -114,7 +116,8 @@ class Logger(Filterer, _Levels):
             self.handlers.remove(hdlr)
 
     def _all_handlers(self) -> list[Any]:
-        return self.handlers + (self.parent._all_handlers() if self.parent and self.propagate else [])
+        return self.handlers + (self.parent._all_handlers() if self.parent and self.propagate
+                                else [])
 
     def hasHandlers(self) -> bool:
         return bool(self._all_handlers())
@@ -126,15 +129,18 @@ class Logger(Filterer, _Levels):
         elif self.isEnabledFor(level):
             self._log(level, msg, args, **options)
 
-    def findCaller(self, stack_info: bool = False, stacklevel: int = 1) -> tuple[str, int, str, Any]:
+    def findCaller(self, stack_info: bool = False, stacklevel: int = 1) -> tuple[str, int, str,
+                                                                                 Any]:
         frame: Any = sys._getframe()
         while stacklevel > 0 and frame.f_back:
             frame = frame.f_back
             stacklevel -= frame.f_globals is not globals()
-        stack = stack_info and "Stack (most recent call last):\n" + "".join(traceback.format_stack(frame))[:-1]
+        stack = stack_info and "Stack (most recent call last):\n" + "".join(
+            traceback.format_stack(frame))[:-1]
         return frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name, stack or None
 
-    def makeRecord(self, name: str, level: int, fn: Any, lno: int, msg: Any, args: Any, exc_info: Any, func: Any = None,
+    def makeRecord(self, name: str, level: int, fn: Any, lno: int, msg: Any, args: Any,
+                   exc_info: Any, func: Any = None,
                    extra: Any = None, sinfo: Any = None) -> Any:
         record = _record_factory(name, level, fn, lno, msg, args, exc_info, func, sinfo)
         for key in extra or ():
@@ -143,13 +149,15 @@ class Logger(Filterer, _Levels):
             vars(record)[key] = extra[key]
         return record
 
-    def _log(self, level: int, msg: Any, args: Any, exc_info: Any = None, extra: Any = None, stack_info: bool = False, stacklevel: int = 1) -> None:
+    def _log(self, level: int, msg: Any, args: Any, exc_info: Any = None, extra: Any = None,
+             stack_info: bool = False, stacklevel: int = 1) -> None:
         file, line, function, stack = self.findCaller(stack_info, stacklevel)
         if isinstance(exc_info, BaseException):
             exc_info = type(exc_info), exc_info, exc_info.__traceback__
         elif exc_info and not isinstance(exc_info, tuple):
             exc_info = sys.exc_info()
-        self.handle(self.makeRecord(self.name, level, file, line, msg, args, exc_info, function, extra, stack))
+        self.handle(self.makeRecord(self.name, level, file, line, msg, args, exc_info, function,
+                                    extra, stack))
 
     def handle(self, record: Any) -> None:
         if not self.disabled and self.filter(record):
@@ -177,7 +185,10 @@ class LoggerAdapter(_Levels):
         self.logger, self.extra = logger, extra
 
     def __getattr__(self, name: str) -> Any:
-        if name not in "name manager isEnabledFor setLevel getEffectiveLevel hasHandlers _log".split():
+        if (
+            name
+            not in "name manager isEnabledFor setLevel getEffectiveLevel hasHandlers _log".split()
+        ):
             raise AttributeError(name)
         return getattr(self.logger, name)
 
@@ -221,23 +232,49 @@ def disable(level: Any = CRITICAL) -> None:
     root.manager.disable = level
 
 
-def basicConfig(*, force: bool = False, filename: Any = None, filemode: str = "a", encoding: Any = None,
-                errors: Any = "backslashreplace", stream: Any = None, handlers: Any = None, format: Any = None,
+def basicConfig(*, force: bool = False, filename: Any = None, filemode: str = "a",
+                encoding: Any = None,
+                errors: Any = "backslashreplace", stream: Any = None, handlers: Any = None,
+                format: Any = None,
                 datefmt: Any = None, style: str = "%", level: Any = None, **unknown: Any) -> None:
     while force and root.handlers:
         root.handlers.pop().close()
     if root.handlers:
         return
     if unknown or [filename, stream, handlers].count(None) < 2:
-        raise ValueError("Unrecognised argument(s): " + ", ".join(unknown) if unknown else "give only one of filename, stream and handlers")
+        raise ValueError("Unrecognised argument(s): " + ", ".join(unknown) if unknown
+                         else "give only one of filename, stream and handlers")
     formatter = Formatter(format or _STYLES.get(style, "  ")[1], datefmt, style)
     if handlers is None:
-        handlers = [FileHandler(filename, filemode, encoding, False, None if "b" in filemode else errors) if filename else StreamHandler(stream)]
+        handlers = [FileHandler(filename, filemode, encoding, False, None if "b" in filemode
+                                else errors) if filename else StreamHandler(stream)]
     for handler in handlers:
         handler.setFormatter(handler.formatter or formatter)
         root.addHandler(handler)
     if level is not None:
         root.setLevel(level)
+
+
+_showwarning: Any = None  # the one that captureWarnings() replaced
+
+
+def _log_warning(message: Any, category: Any, filename: str, lineno: int, file: Any = None,
+                 line: Any = None) -> None:
+    if file is not None:
+        _showwarning(message, category, filename, lineno, file, line)
+        return
+    logger = getLogger("py.warnings")
+    if not logger.handlers:
+        logger.addHandler(NullHandler())
+    logger.warning(warnings.formatwarning(message, category, filename, lineno, line))
+
+
+def captureWarnings(capture: bool) -> None:
+    global _showwarning
+    if capture and not _showwarning:
+        _showwarning, warnings.showwarning = warnings.showwarning, _log_warning
+    elif _showwarning and not capture:
+        _showwarning, warnings.showwarning = None, _showwarning
 
 
 def _of_root(name: str) -> Any:
@@ -251,8 +288,9 @@ def _of_root(name: str) -> Any:
 debug, info, warning, warn, error, exception, critical, fatal, log = map(
     _of_root, "debug info warning warn error exception critical fatal log".split())
 
-__all__ = """BASIC_FORMAT CRITICAL DEBUG ERROR FATAL FileHandler Filter Formatter Handler INFO LogRecord
-    Logger LoggerAdapter NOTSET NullHandler StreamHandler WARN WARNING addLevelName basicConfig
-    critical debug disable error exception fatal getLevelName getLevelNamesMapping
-    getLogRecordFactory getLogger getLoggerClass info lastResort log makeLogRecord raiseExceptions
-    setLogRecordFactory setLoggerClass shutdown warn warning""".split()
+__all__ = """BASIC_FORMAT CRITICAL DEBUG ERROR FATAL FileHandler Filter Formatter Handler INFO
+    LogRecord Logger LoggerAdapter NOTSET NullHandler StreamHandler WARN WARNING addLevelName
+    basicConfig captureWarnings critical debug disable error exception fatal getLevelName
+    getLevelNamesMapping getLogRecordFactory getLogger getLoggerClass info lastResort log
+    makeLogRecord raiseExceptions setLogRecordFactory setLoggerClass shutdown warn
+    warning""".split()

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 NOTSET, DEBUG, INFO, WARNING, ERROR, CRITICAL = range(0, 60, 10)
 _levelToName = dict(zip(range(50, -10, -10), "CRITICAL ERROR WARNING INFO DEBUG NOTSET".split()))
-_nameToLevel = {name: level for level, name in _levelToName.items()} | {"WARN": WARNING, "FATAL": CRITICAL}
+_nameToLevel = {name: level
+                for level, name in _levelToName.items()} | {"WARN": WARNING, "FATAL": CRITICAL}
 BASIC_FORMAT = "%(levelname)s:%(name)s:%(message)s"
 
 
@@ -48,21 +49,27 @@ _started = _now()
 
 
 class LogRecord:
-    def __init__(self, name: Any, level: Any, pathname: Any, lineno: int, msg: Any, args: Any, exc_info: Any,
+    def __init__(self, name: Any, level: Any, pathname: Any, lineno: int, msg: Any, args: Any,
+                 exc_info: Any,
                  func: Any = None, sinfo: Any = None) -> None:
-        is_mapping = args and len(args) == 1 and isinstance(args, tuple) and hasattr(args[0], "keys") and args[0]
+        is_mapping = args and len(
+            args) == 1 and isinstance(args, tuple) and hasattr(args[0], "keys") and args[0]
         self.name, self.msg, self.args = name, msg, args[0] if is_mapping else args
         self.levelname, self.levelno = getLevelName(level), level
         self.pathname, self.filename = pathname, str(pathname).rpartition("/")[2]
         self.module = self.filename.rsplit(".", 1)[0]
         self.exc_info, self.exc_text, self.stack_info = exc_info, None, sinfo
         self.lineno, self.funcName, self.created = lineno, func, _now()
-        self.msecs, self.relativeCreated = float(int(self.created % 1 * 1000)), (self.created - _started) * 1000
+        self.msecs, self.relativeCreated = float(
+            int(self.created % 1 * 1000)), (self.created - _started) * 1000
         self.thread, self.threadName, self.processName = 1, "MainThread", "MainProcess"
         self.process = sys.modules["os"].getpid() if "os" in sys.modules else 0
 
     def __repr__(self) -> str:
-        return f'<LogRecord: {self.name}, {self.levelno}, {self.pathname}, {self.lineno}, "{self.msg}">'
+        return (
+            f'<LogRecord: {self.name}, {self.levelno}, {self.pathname}, {self.lineno},'
+            f' "{self.msg}">'
+        )
 
     def getMessage(self) -> str:
         return str(self.msg) % self.args if self.args else str(self.msg)
@@ -101,10 +108,12 @@ class Formatter:
     default_time_format = "%Y-%m-%d %H:%M:%S"
     default_msec_format = "%s,%03d"
 
-    def __init__(self, fmt: Any = None, datefmt: Any = None, style: str = "%", validate: bool = True, *, defaults: Any = None) -> None:
+    def __init__(self, fmt: Any = None, datefmt: Any = None, style: str = "%",
+                 validate: bool = True, *, defaults: Any = None) -> None:
         if style not in _STYLES:
             raise ValueError("Style must be one of: " + ",".join(_STYLES))
-        self._fmt, self.datefmt, self._sign, self._defaults = fmt or _STYLES[style][0], datefmt, style, defaults or {}
+        self._fmt, self.datefmt = fmt or _STYLES[style][0], datefmt
+        self._sign, self._defaults = style, defaults or {}
         if validate:
             named = _Probe()
             try:
@@ -119,7 +128,8 @@ class Formatter:
 
     def formatTime(self, record: Any, datefmt: Any = None) -> str:
         text = time.strftime(datefmt or self.default_time_format, self.converter(record.created))
-        return self.default_msec_format % (text, record.msecs) if self.default_msec_format and not datefmt else text
+        return self.default_msec_format % (
+            text, record.msecs) if self.default_msec_format and not datefmt else text
 
     def formatException(self, ei: Any) -> str:
         return "".join(traceback.format_exception(*ei)).removesuffix("\n")
@@ -140,7 +150,9 @@ class Formatter:
         text = self.formatMessage(record)
         if record.exc_info and not record.exc_text:
             record.exc_text = self.formatException(record.exc_info)
-        for more in filter(None, [record.exc_text, record.stack_info and self.formatStack(record.stack_info)]):
+        for more in filter(None, [record.exc_text,  # type: ignore[var-annotated]
+                                  record.stack_info
+                                  and self.formatStack(record.stack_info)]):  # type: ignore
             text = text.removesuffix("\n") + "\n" + more
         return text
 

@@ -9,7 +9,8 @@ from abc import abstractmethod
 from collections import abc
 
 from . import _forms
-from ._classes import Generic, NamedTuple, Protocol, TypedDict, TypedDictType, runtime_checkable  # noqa: F401
+from ._classes import Generic, NamedTuple, Protocol, TypedDict, TypedDictType  # noqa: F401
+from ._classes import runtime_checkable  # noqa: F401
 from ._forms import (Concatenate, ForwardRef, Literal, ParamSpec, ParamSpecArgs,  # noqa: F401
                      ParamSpecKwargs, TypeVar, TypeVarTuple, Union, Unpack)
 
@@ -44,16 +45,25 @@ class Annotated:
 
     def __class_getitem__(cls, key: Anything) -> Anything:
         if not isinstance(key, tuple) or len(key) < 2:
-            raise TypeError("Annotated[...] should be used with at least two arguments (a type and an annotation).")
+            raise TypeError(
+                "Annotated[...] should be used with at least two arguments (a type and an"
+                " annotation)."
+            )
         if isinstance(_forms.unpacked_items(key[0]), TypeVarTuple):
             raise TypeError("Annotated[...] should not be used with an unpacked TypeVarTuple")
-        return _forms.AnnotatedAlias(_forms.checked(key[0], "Annotated[t, ...]: t must be a type.", ("ClassVar", "Final")), key[1:])
+        return _forms.AnnotatedAlias(_forms.checked(key[0], "Annotated[t, ...]: t must be a type.",
+                                                    ("ClassVar", "Final")), key[1:])
 
 
-NoReturn, Never, Self, LiteralString, TypeAlias = map(_forms.SpecialForm, "NoReturn Never Self LiteralString TypeAlias".split())
+NoReturn, Never, Self, LiteralString, TypeAlias = map(
+    _forms.SpecialForm, "NoReturn Never Self LiteralString TypeAlias".split())
 ClassVar, Final, Required, NotRequired, TypeGuard = (
-    _forms.SpecialForm(name, _forms.of_one) for name in "ClassVar Final Required NotRequired TypeGuard".split())
-Optional = _forms.SpecialForm("Optional", lambda form, key: Union[_forms.checked(key, f"{form} requires a single type."), None])
+    _forms.SpecialForm(name, _forms.of_one)
+    for name in "ClassVar Final Required NotRequired TypeGuard".split())
+Optional = _forms.SpecialForm(
+    "Optional",
+    lambda form, key: Union[_forms.checked(key, f"{form} requires a single type."), None],
+)
 Text = str
 AnyStr = TypeVar("AnyStr", bytes, str)
 T, KT, VT, T_co = TypeVar("T"), TypeVar("KT"), TypeVar("VT"), TypeVar("T_co", covariant=True)
@@ -76,18 +86,30 @@ class NewType(_forms.Hint):
 
 # ---- The names of standard classes, each made when it is first used ----
 
-_COUNTS = {-1: "Hashable Sized ByteString", 0: "Tuple",
-           1: "Awaitable AsyncIterable AsyncIterator Iterable Iterator Reversible Container Collection AbstractSet "
-              "MutableSet Sequence MutableSequence MappingView KeysView ValuesView List Set FrozenSet Type Deque Counter "
-              "ContextManager AsyncContextManager Pattern Match",
-           2: "Callable Mapping MutableMapping ItemsView AsyncGenerator Dict DefaultDict OrderedDict ChainMap",
-           3: "Coroutine Generator"}
-_PROTOCOLS = "SupportsInt SupportsFloat SupportsComplex SupportsBytes SupportsIndex SupportsAbs SupportsRound".split()
+_COUNTS = {
+    -1: "Hashable Sized ByteString",
+    0: "Tuple",
+    1: (
+        "Awaitable AsyncIterable AsyncIterator Iterable Iterator Reversible Container Collection"
+        " AbstractSet MutableSet Sequence MutableSequence MappingView KeysView ValuesView List Set"
+        " FrozenSet Type Deque Counter ContextManager AsyncContextManager Pattern Match"
+    ),
+    2: (
+        "Callable Mapping MutableMapping ItemsView AsyncGenerator Dict DefaultDict OrderedDict"
+        " ChainMap"
+    ),
+    3: "Coroutine Generator",
+}
+_PROTOCOLS = (
+    "SupportsInt SupportsFloat SupportsComplex SupportsBytes SupportsIndex SupportsAbs"
+    " SupportsRound".split()
+)
 _STREAMS = ["IO", "TextIO", "BinaryIO"]
 
 
 def _origin(name: str) -> Anything:
-    plain = dict(List=list, Set=set, FrozenSet=frozenset, Type=type, Tuple=tuple, Dict=dict, AbstractSet=abc.Set,
+    plain = dict(List=list, Set=set, FrozenSet=frozenset, Type=type, Tuple=tuple, Dict=dict,
+                 AbstractSet=abc.Set,
                  Deque=collections.deque, DefaultDict=collections.defaultdict)
     if name.endswith("Manager"):
         import contextlib
@@ -105,10 +127,11 @@ def _make(name: str) -> Anything:
     generic: Anything = Protocol if name in _PROTOCOLS else Generic
     body = {"__module__": "typing", "__slots__": ()}
     if name in _PROTOCOLS:
-        body[f"__{name[8:].lower()}__"] = abstractmethod(lambda self: None)
+        body[f"__{name[8:].lower()}__"] = abstractmethod(lambda self: None)  # type: ignore
         base = generic[T_co] if name in _PROTOCOLS[-2:] else generic
     elif name in _STREAMS:
-        base = generic[AnyStr] if name == "IO" else getattr(sys.modules[__name__], "IO")[str if name == "TextIO" else bytes]
+        base = generic[AnyStr] if name == "IO" else getattr(
+            sys.modules[__name__], "IO")[str if name == "TextIO" else bytes]
     else:
         raise AttributeError(f"module 'typing' has no attribute {name!r}")
     made = types.new_class(name, (base,), {}, lambda space: space.update(body))
@@ -132,15 +155,18 @@ def _parameters_of(hint: Anything) -> Anything:
 def get_origin(tp: Anything) -> Anything:
     if isinstance(tp, (_forms.AnnotatedAlias, types.UnionType)):
         return types.UnionType if isinstance(tp, types.UnionType) else Annotated
-    has_one = isinstance(tp, (_forms.Alias, _forms.StandardAlias, types.GenericAlias, ParamSpecArgs, ParamSpecKwargs))
+    has_one = isinstance(tp, (_forms.Alias, _forms.StandardAlias, types.GenericAlias, ParamSpecArgs,
+                              ParamSpecKwargs))
     return tp.__origin__ if has_one else Generic if tp is Generic else None
 
 
 def get_args(tp: Anything) -> tuple[Anything, ...]:
     if isinstance(tp, _forms.AnnotatedAlias):
         return tp.__origin__, *tp.__metadata__
-    args = tp.__args__ if isinstance(tp, (_forms.Alias, types.GenericAlias, types.UnionType)) else ()
-    if args and get_origin(tp) is abc.Callable and not (len(args) == 2 and _forms.is_signature(args[0])):
+    args = tp.__args__ if isinstance(tp,
+                                     (_forms.Alias, types.GenericAlias, types.UnionType)) else ()
+    if args and get_origin(tp) is abc.Callable and not (len(args) == 2
+                                                        and _forms.is_signature(args[0])):
         return list(args[:-1]), args[-1]
     return args
 
@@ -149,38 +175,47 @@ def is_typeddict(tp: Anything) -> bool:
     return isinstance(tp, TypedDictType)
 
 
-def _resolve(hint: Anything, scopes: Anything, keeps_extras: bool, underway: tuple[str, ...] = ()) -> Anything:
+def _resolve(hint: Anything, scopes: Anything, keeps_extras: bool,
+             underway: tuple[str, ...] = ()) -> Anything:
     if isinstance(hint, ForwardRef) and (text := hint.__forward_arg__) not in underway:
         home = sys.modules.get(hint.__forward_module__)
         evaluate = __import__("builtins").eval  # by name, so that the compiler is not linked for it
-        value = evaluate(f"({text},)[0]" if text[:1] == "*" else text, vars(home) if home else scopes[0], scopes[1])
-        return _resolve(_forms.checked(value, "Forward references must evaluate to types.", hint.allowed), scopes, keeps_extras, (*underway, text))
-    if not isinstance(hint, (_forms.Alias, types.GenericAlias, types.UnionType)) or get_origin(hint) is Literal:
+        value = evaluate(f"({text},)[0]" if text[:1] == "*" else text,
+                         vars(home) if home else scopes[0], scopes[1])
+        return _resolve(_forms.checked(value, "Forward references must evaluate to types.",
+                                       hint.allowed), scopes, keeps_extras, (*underway, text))
+    if not isinstance(hint, (_forms.Alias, types.GenericAlias,
+                             types.UnionType)) or get_origin(hint) is Literal:
         return hint
-    args = tuple([_resolve(ForwardRef(each) if isinstance(each, str) else each, scopes, keeps_extras, underway) for each in hint.__args__])
+    args = tuple([_resolve(ForwardRef(each) if isinstance(each, str) else each, scopes,
+                           keeps_extras, underway) for each in hint.__args__])
     if not keeps_extras and get_origin(hint) in (Annotated, Required, NotRequired):
         return args[0]
     return hint if args == hint.__args__ else _forms.with_args(hint, args)
 
 
-def get_type_hints(obj: Anything, globalns: Anything = None, localns: Anything = None, include_extras: bool = False) -> dict[str, Anything]:
+def get_type_hints(obj: Anything, globalns: Anything = None, localns: Anything = None,
+                   include_extras: bool = False) -> dict[str, Anything]:
     if getattr(obj, "__no_type_check__", None):
         return {}
     is_class, is_module, hints = isinstance(obj, type), isinstance(obj, types.ModuleType), {}
     if not hasattr(obj, "__annotations__") and not (is_module or callable(obj)):
         raise TypeError(f"{obj!r} is not a module, class, method, or function.")
     for owner in reversed(obj.__mro__) if is_class else [obj]:
-        own = vars(owner).get("__annotations__") if is_class else getattr(owner, "__annotations__", None)
+        own = vars(owner).get("__annotations__") if is_class else getattr(owner, "__annotations__",
+                                                                          None)
         inner = owner
         while hasattr(inner, "__wrapped__"):
             inner = inner.__wrapped__
         home = sys.modules.get(owner.__module__) if is_class else owner
-        usual = getattr(home, "__dict__", {}) if is_class or is_module else getattr(inner, "__globals__", {})
+        usual = getattr(home, "__dict__",
+                        {}) if is_class or is_module else getattr(inner, "__globals__", {})
         scopes = [usual if globalns is None else globalns, localns]
         if is_class and globalns is None and localns is None:
             scopes = [dict(vars(owner)), usual]
         for name, hint in own.items() if isinstance(own, dict) else ():
-            hint = ForwardRef(hint, not is_module, is_class=is_class) if isinstance(hint, str) else hint
+            hint = ForwardRef(hint, not is_module, is_class=is_class) if isinstance(hint,
+                                                                                    str) else hint
             hints[name] = _resolve(type(None) if hint is None else hint, scopes, include_extras)
     return hints
 
@@ -228,9 +263,11 @@ def no_type_check_decorator(decorator: Anything) -> Anything:
     return lambda *args, **keywords: no_type_check(decorator(*args, **keywords))
 
 
-def dataclass_transform(*, eq_default: bool = True, order_default: bool = False, kw_only_default: bool = False,
+def dataclass_transform(*, eq_default: bool = True, order_default: bool = False,
+                        kw_only_default: bool = False,
                         field_specifiers: Anything = (), **kwargs: Anything) -> Anything:
-    settings = dict(eq_default=eq_default, order_default=order_default, kw_only_default=kw_only_default,
+    settings = dict(eq_default=eq_default, order_default=order_default,
+                    kw_only_default=kw_only_default,
                     field_specifiers=field_specifiers, kwargs=kwargs)
     return lambda target: _mark(target, "__dataclass_transform__", settings)
 
@@ -239,13 +276,15 @@ _overloads: dict[tuple[str, str], dict[int, Anything]] = {}
 
 
 def _refuse_overload(*args: Anything, **keywords: Anything) -> Anything:
-    raise NotImplementedError("An @overload is only a declaration: an implementation must follow it.")
+    raise NotImplementedError(
+        "An @overload is only a declaration: an implementation must follow it.")
 
 
 def overload(func: Anything) -> Anything:
     plain = getattr(func, "__func__", func)
     if isinstance(plain, types.FunctionType):
-        _overloads.setdefault((plain.__module__, plain.__qualname__), {})[plain.__code__.co_firstlineno] = func
+        _overloads.setdefault((plain.__module__, plain.__qualname__),
+                              {})[plain.__code__.co_firstlineno] = func
     return _refuse_overload
 
 
@@ -258,10 +297,10 @@ def clear_overloads() -> None:
     _overloads.clear()
 
 
-__all__ = """Annotated Any AnyStr ClassVar Concatenate Final ForwardRef Generic Literal LiteralString
-    NamedTuple Never NewType NoReturn NotRequired Optional ParamSpec ParamSpecArgs ParamSpecKwargs
-    Protocol Required Self TYPE_CHECKING Text TypeAlias TypeGuard TypeVar TypeVarTuple TypedDict
-    Union Unpack assert_never assert_type cast clear_overloads dataclass_transform final get_args
-    get_origin get_overloads get_type_hints is_typeddict no_type_check no_type_check_decorator
-    overload reveal_type runtime_checkable""".split()
+__all__ = """Annotated Any AnyStr ClassVar Concatenate Final ForwardRef Generic Literal
+    LiteralString NamedTuple Never NewType NoReturn NotRequired Optional ParamSpec ParamSpecArgs
+    ParamSpecKwargs Protocol Required Self TYPE_CHECKING Text TypeAlias TypeGuard TypeVar
+    TypeVarTuple TypedDict Union Unpack assert_never assert_type cast clear_overloads
+    dataclass_transform final get_args get_origin get_overloads get_type_hints is_typeddict
+    no_type_check no_type_check_decorator overload reveal_type runtime_checkable""".split()
 __all__ += " ".join(_COUNTS.values()).split() + _PROTOCOLS + _STREAMS

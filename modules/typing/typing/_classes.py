@@ -13,35 +13,40 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_NOT_MEMBERS = """__abstractmethods__ __annotations__ __class_getitem__ __dict__ __doc__ __init__ __module__
-    __new__ __orig_bases__ __parameters__ __qualname__ __slots__ __subclasshook__ __weakref__
-    _abc_registry _is_protocol _is_runtime_protocol""".split()
+_NOT_MEMBERS = """__abstractmethods__ __annotations__ __class_getitem__ __dict__ __doc__ __init__
+    __module__ __new__ __orig_bases__ __parameters__ __qualname__ __slots__ __subclasshook__
+    __weakref__ _abc_registry _is_protocol _is_runtime_protocol""".split()
 
 
 class Generic:
     __module__ = "typing"
     __slots__ = ()
-    __parameters__: tuple[Any, ...]
+    if TYPE_CHECKING:
+        __parameters__: tuple[Any, ...]
     _is_protocol = False
 
     def __class_getitem__(cls, key: Any) -> Any:
         if cls is not Generic and cls is not Protocol:
             meanings = assign(cls, cls.__parameters__, key)
             return Alias(cls, tuple([part for variable, value in meanings.items()
-                                     for part in (value if isinstance(variable, TypeVarTuple) else [value])]))
+                                     for part in (value if isinstance(variable, TypeVarTuple)
+                                                  else [value])]))
         args = as_tuple(key)
         if not args or len(parameters_in(args)) != len(args) or not all(
-                isinstance(each, (TypeVar, ParamSpec)) or isinstance(unpacked_items(each), TypeVarTuple) for each in args):
+                isinstance(each, (TypeVar, ParamSpec))
+                or isinstance(unpacked_items(each), TypeVarTuple) for each in args):
             raise TypeError(f"Parameters to {cls.__name__}[...] must all be unique type variables")
         return Alias(cls, args)
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         bases = vars(cls).get("__orig_bases__", cls.__bases__)
-        if Generic in bases and cls.__name__ not in ("Protocol",) and not isinstance(cls, TypedDictType):
+        if Generic in bases and cls.__name__ not in ("Protocol",) and not isinstance(cls,
+                                                                                     TypedDictType):
             raise TypeError("Cannot inherit from plain Generic")
         used = parameters_in(bases)
-        listed = [base.__parameters__ for base in bases if isinstance(base, Alias) and base.__origin__ in (Generic, globals().get("Protocol"))]
+        listed = [base.__parameters__ for base in bases if isinstance(base, Alias)
+                  and base.__origin__ in (Generic, globals().get("Protocol"))]
         if len(listed) > 1 or (listed and set(used) - set(listed[0])):
             raise TypeError("Generic[...] must be a base once, and list every type variable")
         cls.__parameters__ = listed[0] if listed else used
@@ -51,7 +56,8 @@ class Generic:
 
 def _members(protocol: type) -> set[str]:
     return {name for base in protocol.__mro__[:-1] if base not in (Protocol, Generic)
-            for name in (*vars(base), *vars(base).get("__annotations__", ())) if name not in _NOT_MEMBERS}
+            for name in (*vars(base), *vars(base).get("__annotations__", ()))
+            if name not in _NOT_MEMBERS}
 
 
 def _asked_by_abc() -> bool:
@@ -64,18 +70,24 @@ def _asked_by_abc() -> bool:
 
 class ProtocolType(ABCMeta):
     def _is_structural(cls) -> bool:
-        if vars(cls).get("_is_protocol") and cls is not Protocol and not getattr(cls, "_is_runtime_protocol", False) and not _asked_by_abc():
-            raise TypeError("Instance and class checks can only be used with @runtime_checkable protocols")
+        if vars(cls).get("_is_protocol") and cls is not Protocol and not getattr(
+                cls, "_is_runtime_protocol", False) and not _asked_by_abc():
+            raise TypeError(
+                "Instance and class checks can only be used with @runtime_checkable protocols")
         return bool(vars(cls).get("_is_protocol") and getattr(cls, "_is_runtime_protocol", False))
 
     def __subclasscheck__(cls, other: Any) -> bool:
-        if cls._is_structural() and not all(callable(getattr(cls, name, None)) for name in _members(cls)) and not _asked_by_abc():
+        if cls._is_structural() and not all(callable(getattr(cls, name, None))
+                                            for name in _members(cls)) and not _asked_by_abc():
             raise TypeError("Protocols with non-method members don't support issubclass()")
         return super().__subclasscheck__(other)
 
     def __instancecheck__(cls, value: Any) -> bool:
-        if cls._is_structural() and all(hasattr(value, name) and (getattr(value, name) is not None or not callable(getattr(cls, name, None)))
-                                        for name in _members(cls)):
+        if cls._is_structural() and all(
+            hasattr(value, name)
+            and (getattr(value, name) is not None or not callable(getattr(cls, name, None)))
+            for name in _members(cls)
+        ):
             return True
         return ABCMeta.__subclasscheck__(cls, value.__class__)
 
@@ -85,10 +97,12 @@ def _has_members(protocol: Any, other: type) -> Any:
         for base in other.__mro__:
             if name in vars(base):
                 return vars(base)[name] is not None
-            if getattr(base, "_is_protocol", False) and name in vars(base).get("__annotations__", ()):
+            if getattr(base, "_is_protocol", False) and name in vars(base).get("__annotations__",
+                                                                               ()):
                 return True
         return False
-    is_checkable = vars(protocol).get("_is_protocol") and getattr(protocol, "_is_runtime_protocol", False)
+    is_checkable = vars(protocol).get("_is_protocol") and getattr(protocol, "_is_runtime_protocol",
+                                                                  False)
     return is_checkable and all(map(has, _members(protocol))) or NotImplemented
 
 
@@ -112,7 +126,8 @@ class Protocol(Generic, metaclass=ProtocolType):
             setattr(cls, "__subclasshook__", classmethod(_has_members))
         for base in cls.__bases__ if cls._is_protocol else ():
             is_interface = base.__module__ in ("collections.abc", "contextlib")
-            if not (base in (object, Generic) or is_interface or getattr(base, "_is_protocol", False)):
+            if not (base in (object, Generic) or is_interface
+                    or getattr(base, "_is_protocol", False)):
                 raise TypeError(f"Protocols can only inherit from other protocols, got {base!r}")
         if cls._is_protocol and cls.__init__ is object.__init__:
             setattr(cls, "__init__", _init_unless_protocol)
@@ -128,8 +143,9 @@ def runtime_checkable(cls: Any) -> Any:
 # ---- Records ----
 
 def _named_tuple(name: str, hints: dict[str, Any], module: str, defaults: Any = ()) -> Any:
-    made: Any = namedtuple(name, list(hints), defaults=defaults, module=module)
-    made.__annotations__ = {key: checked(hint, f"field {key} annotation must be a type") for key, hint in hints.items()}
+    made: Any = namedtuple(name, list(hints), defaults=defaults, module=module)  # type: ignore
+    made.__annotations__ = {key: checked(hint, f"field {key} annotation must be a type")
+                            for key, hint in hints.items()}
     return made
 
 
@@ -143,13 +159,19 @@ class NamedTupleType(type):
             raise TypeError("Non-default namedtuple field cannot follow default field")
         made = _named_tuple(name, hints, body["__module__"], [body[key] for key in defaults])
         for key, value in body.items():
-            if key in "__new__ __init__ __slots__ __getnewargs__ _fields _field_defaults _make _replace _asdict _source".split():
+            if (
+                key
+                in "__new__ __init__ __slots__ __getnewargs__ _fields _field_defaults _make"
+                " _replace _asdict _source".split()
+            ):
                 raise AttributeError("Cannot overwrite NamedTuple attribute " + key)
             if key not in hints and key not in ("__annotations__", "__classcell__"):
                 setattr(made, key, value)
         if Generic in bases:
-            own = {key: value for key, value in vars(made).items() if key not in ("__dict__", "__weakref__")}
-            return type(name, (tuple, Generic), own | {"__class_getitem__": vars(Generic)["__class_getitem__"]})
+            own = {key: value
+                   for key, value in vars(made).items() if key not in ("__dict__", "__weakref__")}
+            return type(name, (tuple, Generic),
+                        own | {"__class_getitem__": vars(Generic)["__class_getitem__"]})
         return made
 
 
@@ -160,7 +182,8 @@ def _fields(fields: Any, keywords: dict[str, Any]) -> dict[str, Any]:
 
 
 def NamedTuple(typename: str, fields: Any = None, /, **keywords: Any) -> Any:
-    return _named_tuple(typename, _fields(fields, keywords), sys._getframe(1).f_globals.get("__name__", ""))
+    return _named_tuple(typename, _fields(fields, keywords),
+                        sys._getframe(1).f_globals.get("__name__", ""))
 
 
 class TypedDictType(type):
@@ -168,19 +191,24 @@ class TypedDictType(type):
 
     def __new__(mcls, name: str, bases: Any, body: dict[str, Any], total: bool = True) -> Any:
         if any(not isinstance(base, mcls) and base is not Generic for base in bases):
-            raise TypeError("cannot inherit from both a TypedDict type and a non-TypedDict base class")
-        made: Any = type.__new__(mcls, name, (Generic,) * any(issubclass(base, Generic) for base in bases) + (dict,), body)
+            raise TypeError(
+                "cannot inherit from both a TypedDict type and a non-TypedDict base class")
+        made: Any = type.__new__(mcls, name, (Generic,) * any(issubclass(base, Generic)
+                                                              for base in bases) + (dict,), body)
         hints, required = {}, set()
         for base in bases:
             hints.update(vars(base).get("__annotations__", {}))
             required.update(vars(base).get("__required_keys__", ()))
         for key, hint in body.get("__annotations__", {}).items():
-            hint = hints[key] = ForwardRef(hint, module=made.__module__) if isinstance(hint, str) else checked(hint, "Each field must be a type.")
+            hint = hints[key] = ForwardRef(hint, module=made.__module__) if isinstance(
+                hint, str) else checked(hint, "Each field must be a type.")
             bare = hint.__origin__ if isinstance(hint, AnnotatedAlias) else hint
-            is_required = {"Required": True, "NotRequired": False}.get(getattr(getattr(bare, "__origin__", None), "_name", ""), total)
+            is_required = {"Required": True, "NotRequired": False}.get(
+                getattr(getattr(bare, "__origin__", None), "_name", ""), total)
             required = required | {key} if is_required else required - {key}
         made.__annotations__, made.__total__ = hints, total
-        made.__required_keys__, made.__optional_keys__ = frozenset(required), frozenset(hints) - required
+        made.__required_keys__, made.__optional_keys__ = frozenset(
+            required), frozenset(hints) - required
         return made
 
     def __init__(cls, *args: Any, total: bool = True) -> None:
@@ -193,10 +221,12 @@ class TypedDictType(type):
 
 
 def TypedDict(typename: str, fields: Any = None, /, *, total: bool = True, **keywords: Any) -> Any:
-    body = {"__annotations__": _fields(fields, keywords), "__module__": sys._getframe(1).f_globals.get("__name__")}
+    body = {"__annotations__": _fields(fields, keywords),
+            "__module__": sys._getframe(1).f_globals.get("__name__")}
     return TypedDictType(typename, (), body, total=total)
 
 
 for _function, _kind in (NamedTuple, NamedTupleType), (TypedDict, TypedDictType):
     _function.__module__ = "typing"
-    setattr(_function, "__mro_entries__", lambda bases, root=type.__new__(_kind, _function.__name__, (), {}): (root,))
+    setattr(_function, "__mro_entries__", lambda bases,
+            root=type.__new__(_kind, _function.__name__, (), {}): (root,))

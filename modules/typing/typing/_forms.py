@@ -16,7 +16,8 @@ def text_of(value: Any) -> str:
         return f"{value.__module__}.{value.__qualname__}".removeprefix("builtins.")
     if isinstance(value, (list, tuple)):
         return "[" + ", ".join(map(text_of, value)) + "]"
-    return "..." if value is ... else value.__name__ if isinstance(value, FunctionType) else repr(value)
+    return "..." if value is ... else value.__name__ if isinstance(value,
+                                                                   FunctionType) else repr(value)
 
 
 def checked(value: Any, complaint: str, allowed: tuple[str, ...] = ()) -> Any:
@@ -26,7 +27,8 @@ def checked(value: Any, complaint: str, allowed: tuple[str, ...] = ()) -> Any:
     if isinstance(form, SpecialForm) and form._name not in allowed and (
             form._name in ("ClassVar", "Final") or (form is value and form._subscript)):
         raise TypeError(f"{'Plain ' * (form is value)}{value} is not valid as type argument")
-    if type(value) is tuple or (isinstance(value, type) and text_of(value) in ("typing.Generic", "typing.Protocol")):
+    if type(value) is tuple or (isinstance(value, type)
+                                and text_of(value) in ("typing.Generic", "typing.Protocol")):
         raise TypeError(f"{complaint} Got {value!r:.100}.")
     return value
 
@@ -56,20 +58,23 @@ class Hint:
 
 
 class ForwardRef(Hint):
-    def __init__(self, arg: str, is_argument: bool = True, module: Any = None, *, is_class: bool = False) -> None:
+    def __init__(self, arg: str, is_argument: bool = True, module: Any = None, *,
+                 is_class: bool = False) -> None:
         if not isinstance(arg, str):
             raise TypeError(f"Forward reference must be a string -- got {arg!r}")
         self.__forward_arg__, self.__forward_module__ = arg, module
         self.allowed = ("ClassVar", "Final") if is_class or not is_argument else ()
 
-    def __eq__(self, other: object) -> bool:
-        return hash(self) == hash(other) and repr(self) == repr(other) if isinstance(other, ForwardRef) else NotImplemented
+    def __eq__(self, other: object) -> Any:
+        return hash(self) == hash(other) and repr(
+            self) == repr(other) if isinstance(other, ForwardRef) else NotImplemented
 
     def __hash__(self) -> int:
         return hash((self.__forward_arg__, self.__forward_module__))
 
     def __repr__(self) -> str:
-        return f"ForwardRef({self.__forward_arg__!r}{f', module={self.__forward_module__!r}' if self.__forward_module__ else ''})"
+        module = f", module={self.__forward_module__!r}" if self.__forward_module__ else ""
+        return f"ForwardRef({self.__forward_arg__!r}{module})"
 
 
 # ---- Variables ----
@@ -85,15 +90,18 @@ class Variable(Hint):
         self.__bound__ = checked(bound, "Bound must be a type.") if bound else None
 
     def __repr__(self) -> str:
-        return ("+" if self.__covariant__ else "-" if self.__contravariant__ else "~") + self.__name__
+        return ("+" if self.__covariant__ else "-" if self.__contravariant__
+                else "~") + self.__name__
 
 
 class TypeVar(Variable):
-    def __init__(self, name: str, *constraints: Any, bound: Any = None, covariant: bool = False, contravariant: bool = False) -> None:
+    def __init__(self, name: str, *constraints: Any, bound: Any = None, covariant: bool = False,
+                 contravariant: bool = False) -> None:
         self._declare(name, bound, covariant, contravariant)
         if constraints and (bound is not None or len(constraints) == 1):
             raise TypeError("A type variable takes a bound, or else two or more constraints")
-        self.__constraints__ = tuple([checked(each, "Constraints must be types.") for each in constraints])
+        self.__constraints__ = tuple([checked(each, "Constraints must be types.")
+                                      for each in constraints])
 
 
 class TypeVarTuple(Variable):
@@ -127,7 +135,8 @@ class ParamSpecKwargs(_Half):
 
 
 class ParamSpec(Variable):
-    def __init__(self, name: str, *, bound: Any = None, covariant: bool = False, contravariant: bool = False) -> None:
+    def __init__(self, name: str, *, bound: Any = None, covariant: bool = False,
+                 contravariant: bool = False) -> None:
         self._declare(name, bound, covariant, contravariant)
         self.args, self.kwargs = ParamSpecArgs(self), ParamSpecKwargs(self)
 
@@ -138,7 +147,7 @@ def parameters_in(args: Any) -> tuple[Any, ...]:
         if isinstance(each, (tuple, Variable)):
             found += parameters_in(each) if isinstance(each, tuple) else [each]
         elif isinstance(each, (Alias, GenericAlias, UnionType)):
-            found += each.__parameters__
+            found += each.__parameters__  # type: ignore[union-attr]
     return tuple(dict.fromkeys(found))
 
 
@@ -146,11 +155,13 @@ def unpacked_items(value: Any) -> Any:
     """The items of `*tuple[...]` or the variable of `*Ts`, or else None."""
     if isinstance(value, Alias) and value.__origin__ is Unpack:
         return getattr(value.__args__[0], "__args__", value.__args__[0])
-    return value.__args__ if isinstance(value, GenericAlias) and getattr(value, "__unpacked__") else None
+    return value.__args__ if isinstance(value, GenericAlias) and getattr(value,
+                                                                         "__unpacked__") else None
 
 
 def is_signature(value: Any) -> bool:
-    return value is ... or isinstance(value, (tuple, list, ParamSpec)) or getattr(value, "__origin__", None) is Concatenate
+    return value is ... or isinstance(
+        value, (tuple, list, ParamSpec)) or getattr(value, "__origin__", None) is Concatenate
 
 
 def assign(owner: Any, variables: tuple[Any, ...], key: Any) -> dict[Any, Any]:
@@ -161,12 +172,14 @@ def assign(owner: Any, variables: tuple[Any, ...], key: Any) -> dict[Any, Any]:
     for each in as_tuple(key):
         items = unpacked_items(each)
         args += items if isinstance(items, tuple) and ... not in items else [each]
-    if len(variables) == 1 and isinstance(variables[0], ParamSpec) and not (args and is_signature(args[0])):
+    if len(variables) == 1 and isinstance(variables[0],
+                                          ParamSpec) and not (args and is_signature(args[0])):
         args = [args]
     for at, variable in enumerate(variables):
         if isinstance(variable, TypeVarTuple):
             # An unbounded tuple also fills the variables on either side that would have nothing.
-            endless = [place for place, each in enumerate(args) if isinstance(unpacked_items(each), tuple)]
+            endless = [place for place,
+                       each in enumerate(args) if isinstance(unpacked_items(each), tuple)]
             if endless:
                 filler, after = unpacked_items(args[endless[0]])[:1], len(args) - endless[0]
                 args[endless[0] + 1:endless[0] + 1] = filler * (len(variables) - at - after)
@@ -175,12 +188,17 @@ def assign(owner: Any, variables: tuple[Any, ...], key: Any) -> dict[Any, Any]:
             if end >= at:
                 args[at:end] = [tuple(args[at:end])]
     if len(args) != len(variables):
-        raise TypeError(f"Too {'many' if len(args) > len(variables) else 'few'} arguments for {owner!r}; actual {len(args)}, expected {len(variables)}")
+        raise TypeError(
+            f"Too {'many' if len(args) > len(variables) else 'few'} arguments for {owner!r}; actual"
+            f" {len(args)}, expected {len(variables)}"
+        )
     for at, (variable, value) in enumerate(zip(variables, args)):
-        if isinstance(variable, TypeVar) and unpacked_items(value) is not None or (isinstance(variable, ParamSpec) and not is_signature(value)):
+        if isinstance(variable, TypeVar) and unpacked_items(
+                value) is not None or (isinstance(variable, ParamSpec) and not is_signature(value)):
             raise TypeError(f"{value!r} is not valid for {variable!r}")
         many = not isinstance(variable, TypeVar) and isinstance(value, (list, tuple))
-        args[at] = tuple([checked(each, "") for each in value]) if many else checked(value, "Parameters to generic types must be types.")
+        args[at] = tuple([checked(each, "") for each in value]) if many else checked(
+            value, "Parameters to generic types must be types.")
     return dict(zip(variables, args))
 
 
@@ -189,7 +207,8 @@ def _replaced(args: Any, meanings: dict[Any, Any], flattens: bool) -> tuple[Any,
     for each in args:
         variable = unpacked_items(each) if isinstance(unpacked_items(each), TypeVarTuple) else each
         if isinstance(variable, Variable):
-            spreads = isinstance(variable, TypeVarTuple) or (flattens and isinstance(meanings[variable], tuple))
+            spreads = isinstance(
+                variable, TypeVarTuple) or (flattens and isinstance(meanings[variable], tuple))
             result += meanings[variable] if spreads else [meanings[variable]]
         elif isinstance(each, tuple):
             result.append(_replaced(each, meanings, False))
@@ -211,7 +230,8 @@ def with_args(hint: Any, args: tuple[Any, ...]) -> Any:
     if isinstance(hint, UnionType):
         return Union[args]
     if hint.__origin__ is abc.Callable:
-        return hint.__origin__[args[0] if len(args) == 2 and is_signature(args[0]) else list(args[:-1]), args[-1]]
+        return hint.__origin__[args[0] if len(args) == 2 and is_signature(args[0])
+                               else list(args[:-1]), args[-1]]
     made: Any = GenericAlias(hint.__origin__, args)
     return next(iter(made)) if hint.__unpacked__ else made
 
@@ -231,7 +251,10 @@ class _StandIn(Hint):
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
         if not self._inst:
-            raise TypeError(f"Type {self._name} cannot be instantiated; use {self.__origin__.__name__}() instead")
+            raise TypeError(
+                f"Type {self._name} cannot be instantiated; use {self.__origin__.__name__}()"
+                " instead"
+            )
         made = self.__origin__(*args, **keywords)
         try:
             made.__orig_class__ = self
@@ -244,10 +267,19 @@ class _StandIn(Hint):
         if isinstance(origin, SpecialForm):
             raise TypeError(f"Cannot subclass {self!r}")
         later = bases[[base is self for base in bases].index(True) + 1:]
-        has_later = any(isinstance(base, _StandIn) or (isinstance(base, type) and issubclass(base, generic)) for base in later)
+        has_later = any(isinstance(base, _StandIn)
+                        or (isinstance(base, type) and issubclass(base, generic)) for base in later)
         if self._name:
             return (origin,) * (origin not in bases) + (generic,) * (not has_later)
-        return () if origin is generic and (sys.modules["typing"].Protocol in bases or any(isinstance(base, Alias) for base in later)) else (origin,)
+        return (
+            ()
+            if origin is generic
+            and (
+                sys.modules["typing"].Protocol in bases
+                or any(isinstance(base, Alias) for base in later)
+            )
+            else (origin,)
+        )
 
     def __getattr__(self, name: str) -> Any:
         if name in ("__name__", "__qualname__"):
@@ -269,7 +301,8 @@ class _StandIn(Hint):
         return any(issubclass(cls, each) for each in self.__args__)
 
     def __dir__(self) -> list[str]:
-        return list({*object.__dir__(self), *[name for name in dir(self.__origin__) if name[:2] != "__"]})
+        return list({*object.__dir__(self),
+                     *[name for name in dir(self.__origin__) if name[:2] != "__"]})
 
 
 class Alias(_StandIn):
@@ -280,16 +313,19 @@ class Alias(_StandIn):
             self.__module__ = origin.__module__
 
     def _key(self) -> Any:
-        args = [(type(each), each) for each in self.__args__] if self.__origin__ is Literal else self.__args__
+        args = [(type(each), each)
+                for each in self.__args__] if self.__origin__ is Literal else self.__args__
         return frozenset(args) if self.__origin__ in (Union, Literal) else args
 
     def __eq__(self, other: Any) -> bool:
         if self.__origin__ is Union and isinstance(other, UnionType):
             return self._key() == set(other.__args__)
-        return self.__origin__ == other.__origin__ and self._key() == other._key() if type(other) is type(self) else NotImplemented
+        return self.__origin__ == other.__origin__ and self._key() == other._key() if type(
+            other) is type(self) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._key()) if self.__origin__ is Union else hash((self.__origin__, self._key()))
+        return hash(self._key()) if self.__origin__ is Union else hash((self.__origin__,
+                                                                        self._key()))
 
     def __getitem__(self, key: Any) -> Any:
         if text_of(self.__origin__) in ("typing.Generic", "typing.Protocol"):
@@ -297,7 +333,8 @@ class Alias(_StandIn):
         return substitute(self, key)
 
     def copy_with(self, args: Any) -> Any:
-        return Union[args] if self.__origin__ is Union else Alias(self.__origin__, args, self._name, self._inst)
+        return Union[args] if self.__origin__ is Union else Alias(self.__origin__, args, self._name,
+                                                                  self._inst)
 
     def __iter__(self) -> Any:
         yield Unpack[self]
@@ -307,7 +344,7 @@ class Alias(_StandIn):
         if origin is Unpack:
             return f"*{args[0]!r}"
         if self._name == "Optional":
-            args = (args[args[0] is type(None)],)
+            args = (args[args[0] is None.__class__],)
         if origin is abc.Callable and not (len(args) == 2 and is_signature(args[0])):
             args = args[:-1], args[-1]
         title = "typing." + self._name if self._name else text_of(origin)
@@ -331,7 +368,9 @@ class AnnotatedAlias(Alias):
         return (self.__origin__,)
 
     def __repr__(self) -> str:
-        return f"typing.Annotated[{text_of(self.__origin__)}, {repr(list(self.__metadata__))[1:-1]}]"
+        return (
+            f"typing.Annotated[{text_of(self.__origin__)}, {repr(list(self.__metadata__))[1:-1]}]"
+        )
 
 
 class StandardAlias(_StandIn):
@@ -344,15 +383,24 @@ class StandardAlias(_StandIn):
     def __getitem__(self, key: Any) -> Alias:
         args = as_tuple(key)
         if self._count and len(args) != self._count:
-            raise TypeError(f"Too {'many' if len(args) > self._count else 'few'} arguments for {self}; actual {len(args)}, expected {self._count}")
+            raise TypeError(
+                f"Too {'many' if len(args) > self._count else 'few'} arguments for {self}; actual"
+                f" {len(args)}, expected {self._count}"
+            )
         if self.__origin__ is abc.Callable and isinstance(args[0], list):
             args = *args[0], args[1]
-        return Alias(self.__origin__, tuple([checked(each, "Parameters to generic types must be types.") for each in args]), self._name, self._inst)
+        return Alias(
+            self.__origin__,
+            tuple([checked(each, "Parameters to generic types must be types.") for each in args]),
+            self._name,
+            self._inst,
+        )
 
     def __subclasscheck__(self, cls: Any) -> bool:
         if isinstance(cls, Alias):
             return super().__subclasscheck__(cls)
-        return issubclass(cls.__origin__ if isinstance(cls, StandardAlias) else cls, self.__origin__)
+        return issubclass(cls.__origin__ if isinstance(cls, StandardAlias) else cls,
+                          self.__origin__)
 
     def __repr__(self) -> str:
         return "typing." + self._name
@@ -396,9 +444,11 @@ def of_one(form: SpecialForm, key: Any) -> Alias:
 def _flat(form: SpecialForm, args: Any) -> tuple[Any, ...]:
     found: list[Any] = []
     for each in args:
-        is_nested = (type(each) is Alias and each.__origin__ is form) or (form is Union and isinstance(each, UnionType))
+        is_nested = (type(each) is Alias
+                     and each.__origin__ is form) or (form is Union and isinstance(each, UnionType))
         for part in each.__args__ if is_nested else [each]:
-            if not any(part == other and (form is Union or type(part) is type(other)) for other in found):
+            if not any(part == other and (form is Union or type(part) is type(other))
+                       for other in found):
                 found.append(part)
     return tuple(found)
 
@@ -406,13 +456,16 @@ def _flat(form: SpecialForm, args: Any) -> tuple[Any, ...]:
 def _union(form: SpecialForm, key: Any) -> Any:
     if key == ():
         raise TypeError("Cannot take a Union of no types.")
-    args = _flat(form, [checked(each, "Union[arg, ...]: each arg must be a type.") for each in as_tuple(key)])
-    return args[0] if len(args) == 1 else Alias(form, args, "Optional" if len(args) == 2 and type(None) in args else None)
+    args = _flat(form, [checked(each, "Union[arg, ...]: each arg must be a type.")
+                        for each in as_tuple(key)])
+    return args[0] if len(args) == 1 else Alias(form, args, "Optional" if len(args) == 2
+                                                and type(None) in args else None)
 
 
 def _concatenate(form: SpecialForm, key: Any) -> Alias:
     if not key or not (as_tuple(key)[-1] is ... or isinstance(as_tuple(key)[-1], ParamSpec)):
-        raise TypeError("The last parameter to Concatenate should be a ParamSpec variable or ellipsis.")
+        raise TypeError(
+            "The last parameter to Concatenate should be a ParamSpec variable or ellipsis.")
     return Alias(form, tuple([checked(each, "Each arg must be a type.") for each in as_tuple(key)]))
 
 

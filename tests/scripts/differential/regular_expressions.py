@@ -1,4 +1,5 @@
 # Random patterns on random text. An argument sets the number of rounds.
+# Not on a board: it imports the package beside it.
 import re
 import sys
 

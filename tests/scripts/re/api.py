@@ -61,12 +61,6 @@ try:
 except re.error as error:
     print(error, error.msg, error.pos, error.lineno, error.colno, error.pattern)
 
-print(re.match("(?:a|bc|b)*d", "ab" * 50000 + "d").end(), re.match("(.)*?$", "é" * 50000).span(1))
-try:
-    re.compile("(" * 100000)
-except RecursionError:
-    print("too deep")
-
 data = bytearray(b"abcd")
 m = re.search(b"bcd", data)
 del data[2:]

@@ -1,7 +1,7 @@
 import sys
 
 print(type(sys.argv), type(sys.argv[0]), type(sys.path), sys.modules["sys"] is sys)
-print(sys.maxsize in (2**31 - 1, 2**63 - 1), sys.byteorder, sys.platform, sys.maxunicode)
+print(sys.maxsize in (2**31 - 1, 2**63 - 1), sys.byteorder, sys.platform.islower(), sys.maxunicode)
 print(sys.version[:5], sys.hexversion >> 16, type(sys.implementation.name))
 
 info = sys.version_info

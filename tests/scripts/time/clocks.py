@@ -1,3 +1,4 @@
+# Not on a board: it needs the date.
 import time
 
 print(time.time() > 1.6e9, abs(time.time_ns() / 1e9 - time.time()) < 5)

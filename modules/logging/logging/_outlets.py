@@ -16,13 +16,18 @@ if TYPE_CHECKING:
 _handlerList: list[Any] = []  # weak references, for shutdown()
 
 
+def _forget(dead: Any) -> None:
+    if dead in _handlerList:
+        _handlerList.remove(dead)
+
+
 class Handler(Filterer):
     def __init__(self, level: Any = 0) -> None:
         super().__init__()
         self.name: Any = None
         self.formatter: Any = None
         self.setLevel(level)
-        _handlerList.append(ref(self, lambda dead: dead in _handlerList and _handlerList.remove(dead)))
+        _handlerList.append(ref(self, _forget))
 
     def get_name(self) -> Any:
         return self.name
@@ -54,13 +59,17 @@ class Handler(Filterer):
 
     def handleError(self, record: Any) -> None:
         if sys.modules["logging"].raiseExceptions and sys.stderr:
-            sys.stderr.write(f"--- Logging error ---\n{traceback.format_exc()}Message: {record.msg!r}\nArguments: {record.args}\n")
+            sys.stderr.write(
+                f"--- Logging error ---\n{traceback.format_exc()}Message:"
+                f" {record.msg!r}\nArguments: {record.args}\n"
+            )
 
     def _subject(self) -> str:
         return ""
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self._subject()} ({getLevelName(self.level)})>".replace("  ", " ")
+        return f"<{type(self).__name__} {self._subject()} ({getLevelName(self.level)})>".replace(
+            "  ", " ")
 
 
 class NullHandler(Handler):
@@ -105,12 +114,14 @@ class LastResort(StreamHandler):
 
 
 class FileHandler(StreamHandler):
-    def __init__(self, filename: Any, mode: str = "a", encoding: Any = None, delay: bool = False, errors: Any = None) -> None:
+    def __init__(self, filename: Any, mode: str = "a", encoding: Any = None, delay: bool = False,
+                 errors: Any = None) -> None:
         try:
             from os.path import abspath
         except ImportError:
             raise NotImplementedError("this board has no files") from None
-        self.baseFilename, self.mode, self.encoding, self.errors = abspath(filename), mode, encoding, errors
+        self.baseFilename, self.mode, self.encoding, self.errors = abspath(
+            filename), mode, encoding, errors
         self._closed = False
         super().__init__()
         self.stream = None if delay else self._open()
@@ -125,7 +136,7 @@ class FileHandler(StreamHandler):
         if self.stream:
             super().emit(record)
 
-    def close(self) -> None:
+    def close(self) -> None:  # type: ignore[override]
         stream, self.stream, self._closed = self.stream, None, True
         if stream:
             stream.close()
@@ -136,13 +147,14 @@ class FileHandler(StreamHandler):
 
 @atexit.register
 def shutdown(handlerList: list[Any] = _handlerList) -> None:
-    for handler in filter(None, [each() for each in reversed(handlerList)]):
+    for handler in filter(None, [each() for each in reversed(handlerList)]):  # type: ignore
         try:
             handler.acquire()
             handler.flush()
             handler.close()
         except Exception as error:
-            if sys.modules["logging"].raiseExceptions and not isinstance(error, (OSError, ValueError)):
+            if sys.modules["logging"].raiseExceptions and not isinstance(error,
+                                                                         (OSError, ValueError)):
                 raise
         finally:
             handler.release()

@@ -1,0 +1,160 @@
+# One case for each row of docs/differences.md, under the same subject.
+# Not on a board: it needs files.
+import copy
+import gc
+import io
+import os
+import sys
+import types
+import warnings
+
+
+def show(subject):
+    def run(case):
+        try:
+            print(subject, "->", case())
+        except Exception as error:
+            print(subject, "->", type(error).__name__)
+    return run
+
+
+@show("Finalizers")
+def _():
+    class Noisy:
+        def __del__(self):
+            seen.append("gone")
+    seen = []
+    gc.collect()
+    Noisy()
+    seen.append("dropped")
+    gc.collect()
+    gc.collect()
+    return seen
+
+
+@show("`gc.collect()`")
+def _():
+    bytes(20000)
+    return gc.collect() >= 20000
+
+
+@show("`super(cls)`")
+def _():
+    return super(int)
+
+
+@show("`mro()`")
+def _():
+    return type("Meta", (type,), {"mro": lambda cls: [cls]})("A", (), {})
+
+
+@show("`__slots__`")
+def _():
+    return type("C", tuple(type(name, (), {"__slots__": name}) for name in "ab"), {})
+
+
+@show("`__subclasses__()`")
+def _():
+    return bool in int.__subclasses__()
+
+
+@show("Keywords for a subclass")
+def _():
+    return type("T", (tuple,), {"__init__": lambda self, items, name: None})([], name=1)
+
+
+@show("Variables")
+def _():
+    exec("def f(%s): pass" % ",".join(f"a{n}" for n in range(241)))
+
+
+@show("Frames")
+def _():
+    try:
+        1 / 0
+    except ZeroDivisionError as error:
+        frame = error.__traceback__.tb_frame
+    return frame.f_back or frame.f_locals
+
+
+@show("Tracebacks")
+def _():
+    file = io.StringIO()
+    try:
+        1 / 0
+    except ZeroDivisionError as error:
+        sys.print_exception(error, file)
+    return file.getvalue().count("\n")
+
+
+@show("Code objects")
+def _():
+    (lambda: 0).__code__ = (lambda: 1).__code__
+
+
+@show("`types.coroutine`")
+def _():
+    def step():
+        yield
+    return types.coroutine(step) is step
+
+
+@show("`__annotations__`")
+def _():
+    names = {}
+    exec("found = __annotations__", names)
+    return names["found"]
+
+
+@show("Docstrings")
+def _():
+    return len.__doc__
+
+
+@show("`vars(module)`")
+def _():
+    return "argv" in vars(sys), "exit" in vars(sys)
+
+
+@show("Iterators")
+def _():
+    return copy.copy(iter([]))
+
+
+@show("`memoryview`")
+def _():
+    return memoryview(b"abcd").cast("B", (2, 2))
+
+
+@show("Warnings")
+def _():
+    with warnings.catch_warnings(record=True, action="always") as seen:
+        return int(type("A", (), {"__int__": lambda self: True})()), bool(NotImplemented), seen
+
+
+@show("`sys.stdout`")
+def _():
+    return sys.stdout.fileno()
+
+
+@show("`io.UnsupportedOperation`")
+def _():
+    return issubclass(io.UnsupportedOperation, ValueError)
+
+
+@show("Binary files")
+def _():
+    return io.FileIO("name")
+
+
+@show("Bad text")
+def _():
+    with open("bad", "w+", errors="backslashreplace") as file:
+        file.buffer.write(b"\xffa")
+        file.seek(0)
+        return file.read(1)
+
+
+@show("`os.path.expanduser`")
+def _():
+    return os.path.expanduser("~root")
