@@ -39,6 +39,9 @@ test      device-tree-compiler    fdtput
 test      cpio                    cpio
 bench     python3                 /usr/bin/python3
 bench     lua5.4                  lua5.4
+bench     liblua5.4-dev           /usr/include/lua5.4/lua.h
+lint      liblua5.4-dev           /usr/include/lua5.4/lua.h
+bench     valgrind                valgrind
 '
 
 fail() {
@@ -125,12 +128,13 @@ install_kernel_for_arm() {
     rm -rf "$work"
 }
 
-install_micropython() {
-    if present micropython || [ -x build/micropython/bin/micropython ]; then return 0; fi
+install_peers() {
+    if [ -x build/peers/bin/micropython ] && [ -x build/peers/bin/python3.14 ]; then return 0; fi
+    if present micropython && present python3.14; then return 0; fi
     present micromamba ||
-        fail "The benchmarks need micropython on PATH, or micromamba to fetch it from conda-forge."
-    echo "Installing MicroPython from conda-forge with micromamba into build/micropython"
-    micromamba create -q -y -p "$PWD/build/micropython" -c conda-forge micropython
+        fail "The benchmarks need micropython and python3.14 on PATH, or micromamba to fetch them."
+    echo "Installing MicroPython and CPython 3.14 from conda-forge with micromamba into build/peers"
+    micromamba create -q -y -p "$PWD/build/peers" -c conda-forge micropython python=3.14
 }
 
 install_packages
@@ -138,4 +142,4 @@ if wanted test; then
     install_cmocka_for_32_bits
     install_kernel_for_arm
 fi
-if wanted bench; then install_micropython; fi
+if wanted bench; then install_peers; fi

@@ -40,9 +40,8 @@ class _Poller:
         for source, event in self.waiting.values():
             watched[source.fileno()] = watched.get(source.fileno(), 0) | event
         has_closed = watched.pop(-1, None)
-        ready = dict(select._wait(watched, 0 if has_closed else -1 if timeout is None
-                                  else timeout,  # type: ignore
-                                  True))
+        patience = 0 if has_closed else -1 if timeout is None else timeout
+        ready = dict(select._wait(watched, patience, True))  # type: ignore[attr-defined]
         for future, (source, event) in list(self.waiting.items()):
             events = ready.get(source.fileno(), 0) & (event | select.POLLERR | select.POLLHUP)
             if (events or source.fileno() < 0) and not future.done():

@@ -180,8 +180,8 @@ void *kn_try_allocate(KilnVm *vm, const void *type, size_t size) {
 }
 
 void *kn_allocate(KilnVm *vm, const void *type, size_t size) {
-    void *block = kn_try_allocate(vm, type, size);
-    if (KN_UNLIKELY(!block))
+    void *block = kn_allocate_quickly(vm, type, size);
+    if (KN_UNLIKELY(!block) && !(block = kn_try_allocate(vm, type, size)))
         kn_raise_memory_error(vm);
     return (void *)kn_hold(vm, block);
 }

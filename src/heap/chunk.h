@@ -13,11 +13,6 @@ struct Chunk {
     size_t size; // of the blocks that follow
 };
 
-struct FreeBlock {
-    FreeBlock *next;
-    uintptr_t bits;
-};
-
 static inline KilnObject *kn_chunk_first(Chunk *chunk) {
     return (KilnObject *)(chunk + 1);
 }

@@ -82,7 +82,31 @@ Array *kn_array_new(KilnVm *vm, size_t count);
 
 // Returns NULL in place of raising, and does not put the block in the arena.
 void *kn_try_allocate(KilnVm *vm, const void *type, size_t size);
-// Likewise an array whose items the collector leaves to its owner.
+// Likewise, but it never collects: it gives up unless a small block is at hand.
+static inline void *kn_allocate_quickly(KilnVm *vm, const void *type, size_t size) {
+    Heap *heap = &vm->heap;
+    size_t granules = (size - 1) / HEAP_GRANULE + 1, used = heap->used + granules * HEAP_GRANULE;
+    if (!KILN_OPTION_SPEED || KILN_OPTION_STRESS || granules > HEAP_EXACT_CLASSES ||
+        KN_UNLIKELY(used > heap->threshold))
+        return NULL;
+    KilnObject *block = (KilnObject *)heap->free[granules - 1];
+    if (block) {
+        heap->free[granules - 1] = heap->free[granules - 1]->next;
+    } else if (KN_LIKELY(granules * HEAP_GRANULE <= (size_t)(heap->end - heap->next))) {
+        block = (KilnObject *)heap->next;
+        heap->next += granules * HEAP_GRANULE;
+    } else {
+        return NULL;
+    }
+    heap->used = used;
+    // The volatile keeps a compiler from calling memset() for a word or two.
+    for (size_t i = 1; i < granules; i++)
+        *(volatile KilnObject *)&block[i] = (KilnObject){0};
+    *block = (KilnObject){type, granules << HEAP_SIZE_SHIFT};
+    return block;
+}
+
+// kn_try_allocate() of an array whose items the collector leaves to its owner.
 Array *kn_try_untraced_array(KilnVm *vm, size_t count);
 
 // Has the collector run only when memory runs out.

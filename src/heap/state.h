@@ -24,7 +24,6 @@ typedef struct CacheEntry CacheEntry;
 typedef struct Catcher Catcher;
 typedef struct Chunk Chunk;
 typedef struct Frame Frame;
-typedef struct FreeBlock FreeBlock;
 typedef struct List List;
 
 enum {
@@ -33,6 +32,11 @@ enum {
     HEAP_CLASSES = 28,                 // and the rest, each twice as wide as the one before
     HEAP_GRAY_RING = KN_64_BIT ? 256 : 32,
 };
+
+typedef struct FreeBlock {
+    struct FreeBlock *next;
+    uintptr_t bits;
+} FreeBlock;
 
 typedef struct Heap {
     char *next, *end; // the free run that is being handed out

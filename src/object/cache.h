@@ -26,6 +26,9 @@ enum {
     CACHE_LAST_KIND = CACHE_MEMBER,
 };
 
+// The `how` of a class's ASK_OTHER, if kn_bare_instance() can make its instances.
+enum { CACHE_BARE_INSTANCES = 1 };
+
 struct CacheEntry {
     const void *key;
     uintptr_t question;

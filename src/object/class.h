@@ -140,6 +140,18 @@ static inline KilnValue *kn_last_word(const void *object) {
     return (KilnValue *)((char *)object + kn_block_size(object)) - 1;
 }
 
+static inline size_t kn_shape_size(const Shape *shape) {
+    return shape->offset + (shape->capacity + 1U) * sizeof(KilnValue);
+}
+
+// kn_allocate_quickly() of an instance that has no C part and no `__del__`.
+static inline KilnValue kn_bare_instance(KilnVm *vm, const KilnType *type) {
+    const Shape *shape = kn_class(type)->shape;
+    return shape && !kn_has_flag(type, CLASS_ABSTRACT)
+               ? kn_allocate_quickly(vm, shape, kn_shape_size(shape))
+               : NULL;
+}
+
 // NULL for an object that has no shape.
 static inline Shape *kn_shape_of(KilnValue value) {
     KilnValue kind = kn_is_object(value) ? kn_header(value)->kn_type : NULL;

@@ -95,7 +95,20 @@ KilnValue kn_exception_value(KilnValue exception);
 // Notes that the VM's error has reached this line. It gives up if memory is short.
 void kn_add_traceback(KilnVm *vm, const Function *function, uint32_t line);
 
-// What unwinding restores. Use: kn_catcher_push(), setjmp(catcher.jump), kn_catcher_pop(). The
+// The compiler's own jumps save three words where the C library's make a call. A sanitizer must
+// see the C library's.
+#if defined(__x86_64__) && defined(__linux__) && !defined(__clang__) && \
+    !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+typedef void *Jump[5];
+#define KN_SET_JUMP(jump) __builtin_setjmp(jump)
+#define KN_JUMP(jump) __builtin_longjmp(jump, 1)
+#else
+typedef jmp_buf Jump;
+#define KN_SET_JUMP(jump) setjmp(jump)
+#define KN_JUMP(jump) longjmp(jump, 1)
+#endif
+
+// What unwinding restores. Use: kn_catcher_push(), KN_SET_JUMP(catcher.jump), kn_catcher_pop(). The
 // catcher is still in place after a jump.
 struct Catcher {
     Catcher *outer;
@@ -103,7 +116,7 @@ struct Catcher {
     KilnCleanup *cleanups;
     KilnPrinting *printing;
     size_t arena_count;
-    jmp_buf jump;
+    Jump jump;
 };
 
 static inline void kn_catcher_push(KilnVm *vm, Catcher *catcher) {

@@ -94,7 +94,7 @@ static void *allocate_for_class(KilnVm *vm, const KilnType *type) {
     if (!kn_class(type)->shape)
         plant_shape(vm, type, expected_attributes(vm, type));
     const Shape *shape = kn_class(type)->shape;
-    return kn_allocate(vm, shape, shape->offset + (shape->capacity + 1U) * sizeof(KilnValue));
+    return kn_allocate(vm, shape, kn_shape_size(shape));
 }
 
 void *kn_instance_new(KilnVm *vm, const KilnType *type, size_t size) {

@@ -2,6 +2,7 @@
 #include "object/items.h"
 
 #include "object/number.h"
+#include "object/str.h"
 #include "object/walk.h"
 
 #include <string.h>
@@ -52,17 +53,20 @@ void kn_items_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
 static inline bool same(KilnVm *vm, KilnValue left, KilnValue right) {
     if (KILN_OPTION_SPEED && (left == right || (kn_is_small(left) && kn_is_small(right))))
         return left == right;
+    if (KILN_OPTION_SPEED && kn_is(left, &kiln_str_type) && kn_is(right, &kiln_str_type))
+        return kn_str_equal((const Str *)left, (const Str *)right);
     return kn_equal(vm, left, right);
 }
 
 intptr_t kn_items_find(KilnVm *vm, const void *sequence, KilnValue item, size_t start,
                        size_t stop) {
-    for (size_t i = start; i < stop; i++) {
-        KilnValues now = kn_items(sequence);
-        if (i >= now.count)
-            break;
+    KilnValues now = kn_items(sequence);
+    for (size_t i = start; i < stop && i < now.count; i++) {
+        if (now.items[i] != item && kn_is_small(now.items[i]) && kn_is_small(item))
+            continue;
         if (same(vm, now.items[i], item))
             return (intptr_t)i;
+        now = kn_items(sequence);
     }
     return -1;
 }
@@ -117,6 +121,8 @@ KilnValue kn_items_compare(KilnVm *vm, void *object, KilnOperator op, KilnValue 
         return kiln_ordered(op, (left.count > right.count) - (left.count < right.count));
     if (equality)
         return kiln_ordered(op, 1);
+    if (KILN_OPTION_SPEED && kn_is_small(left.items[i]) && kn_is_small(right.items[i]))
+        return kiln_ordered(op, (intptr_t)left.items[i] < (intptr_t)right.items[i] ? -1 : 1);
     return kn_compare(vm, op, kn_hold(vm, left.items[i]), kn_hold(vm, right.items[i]));
 }
 

@@ -236,7 +236,7 @@ static KilnValue list_init(KilnVm *vm, void *object, const KilnArg *args) {
     return object;
 }
 
-static KilnValue list_append(KilnVm *vm, void *object, const KilnArg *args) {
+KilnValue kn_list_append_method(KilnVm *vm, void *object, const KilnArg *args) {
     kn_list_append(vm, object, args[0].value);
     return KILN_NONE;
 }
@@ -322,7 +322,7 @@ KN_TYPE(kiln_list_type, "list", List, 0,
     .deletes_items = true,
     .iterate = kn_items_iterate,
     .members = KILN_MEMBERS(
-        KILN_METHOD("append", list_append, KILN_ANY("object"), KILN_POSITIONAL),
+        KILN_METHOD("append", kn_list_append_method, KILN_ANY("object"), KILN_POSITIONAL),
         KILN_METHOD("clear", list_clear),
         KILN_METHOD("copy", list_copy),
         KILN_METHOD("extend", list_extend, KILN_ANY("iterable"), KILN_POSITIONAL),

@@ -7,6 +7,7 @@
 // and the collector never meets them half merged.
 #include "object/items.h"
 #include "object/number.h"
+#include "object/str.h"
 
 #include <string.h>
 
@@ -47,13 +48,6 @@ static KeyKind common_kind(const KilnValue *keys, size_t count) {
     return kind;
 }
 
-// UTF-8 orders as its code points do.
-static bool str_less(const Str *left, const Str *right) {
-    int order =
-        memcmp(left->text, right->text, left->size < right->size ? left->size : right->size);
-    return order ? order < 0 : left->size < right->size;
-}
-
 static inline bool less(const Sort *sort, KilnValue left, KilnValue right) {
     if (sort->keys) {
         left = sort->keys[kn_small_value(left)];
@@ -64,7 +58,7 @@ static inline bool less(const Sort *sort, KilnValue left, KilnValue right) {
     if (sort->kind == KEYS_FLOAT)
         return kn_float_value(left) < kn_float_value(right);
     if (sort->kind == KEYS_STR)
-        return str_less((const Str *)left, (const Str *)right);
+        return kn_str_order((const Str *)left, (const Str *)right) < 0;
     kn_safe_point(sort->vm);
     return kn_compare_truth(sort->vm, KILN_LESS, left, right);
 }

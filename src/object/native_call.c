@@ -255,6 +255,14 @@ static inline bool bind_simply(const KnParameter *parameter, Arguments args, Kil
         } else if ((kind | 0x20) == 'f' && kn_is_tagged_float(value)) {
             *arg = (KilnArg){.value = value, .as_float = kn_tagged_float_value(value)};
             parameter += kind == 'F';
+        } else if (kind == 't' && value && kn_is(value, &kiln_str_type)) {
+            const Str *str = (const Str *)value;
+            *arg = (KilnArg){.value = value, .as_text = {str->text, str->size}};
+        } else if (kind == 'y' && value && kn_is(value, &kiln_bytes_type)) {
+            const Str *bytes = (const Str *)value;
+            *arg = (KilnArg){.value = value, .as_buffer = {(void *)bytes->text, bytes->size, false}};
+        } else if (kind == 'B' && !value) {
+            *arg = (KilnArg){.as_bool = (++parameter)->number != 0};
         } else {
             return false;
         }

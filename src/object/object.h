@@ -105,6 +105,8 @@ intptr_t kn_hash(KilnVm *vm, KilnValue value);
 KilnValue kn_unary(KilnVm *vm, KilnOperator op, KilnValue operand);
 KilnValue kn_binary(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right);
 KilnValue kn_in_place(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right);
+// The rest of either of those, once the left operand has gone first and has declined.
+KilnValue kn_reflected(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right, bool in_place);
 KilnValue kn_compare(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right);
 // These two hold their operands while they run, so they take borrowed ones, and leave the arena as
 // it was. kn_equal() is `left is right or left == right`, as containers compare.

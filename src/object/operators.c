@@ -89,6 +89,16 @@ KilnValue kn_binary(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right
     return result;
 }
 
+KilnValue kn_reflected(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right,
+                       bool in_place) {
+    KilnValue result = kn_type_of(left) == kn_type_of(right)
+                           ? KILN_NOT_IMPLEMENTED
+                           : ask(vm, op, left, right, FORM_REFLECTED);
+    if (result == KILN_NOT_IMPLEMENTED)
+        refuse(vm, op, left, right, in_place);
+    return result;
+}
+
 KilnValue kn_in_place(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right) {
     const KilnType *type = kn_type_of(left);
     KilnValue result = KILN_NOT_IMPLEMENTED;
@@ -153,9 +163,11 @@ KilnValue kn_compare(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue righ
 bool kn_compare_truth(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right) {
     if (kn_is_small(left) && kn_is_small(right))
         return kiln_ordered(op, (intptr_t)left < (intptr_t)right ? -1 : left != right) == KILN_TRUE;
-    if ((op == KILN_EQUAL || op == KILN_NOT_EQUAL) && kn_is(left, &kiln_str_type) &&
-        kn_is(right, &kiln_str_type))
-        return kn_str_equal((const Str *)left, (const Str *)right) == (op == KILN_EQUAL);
+    if (kn_is(left, &kiln_str_type) && kn_is(right, &kiln_str_type)) {
+        const Str *a = (const Str *)left, *b = (const Str *)right;
+        bool equality = op == KILN_EQUAL || op == KILN_NOT_EQUAL;
+        return kiln_ordered(op, equality ? !kn_str_equal(a, b) : kn_str_order(a, b)) == KILN_TRUE;
+    }
     size_t mark = kn_arena_mark(vm);
     kn_hold(vm, left);
     kn_hold(vm, right);

@@ -79,7 +79,8 @@ void kiln_finish(KilnVm *vm, KilnCleanup *cleanup) {
     cleanup->kn_run(cleanup->kn_data);
 }
 
-void kn_throw(KilnVm *vm) {
+// It must not be inlined into a function that sets the jump.
+KN_NOINLINE void kn_throw(KilnVm *vm) {
     Catcher *catcher = vm->catcher;
     while (vm->cleanups != catcher->cleanups)
         kiln_finish(vm, vm->cleanups);
@@ -87,14 +88,14 @@ void kn_throw(KilnVm *vm) {
         vm->frame = catcher->frame;
     vm->printing = catcher->printing;
     vm->arena_count = catcher->arena_count;
-    longjmp(catcher->jump, 1);
+    KN_JUMP(catcher->jump);
 }
 
 bool kn_try(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *data, const KilnType *type,
             KilnValue *caught) {
     Catcher catcher;
     kn_catcher_push(vm, &catcher);
-    if (!setjmp(catcher.jump)) {
+    if (!KN_SET_JUMP(catcher.jump)) {
         body(vm, data);
         kn_catcher_pop(vm, &catcher);
         return true;
@@ -156,7 +157,7 @@ KilnValue kiln_fail(KilnVm *vm, const KilnType *type, const char *format, ...) {
 KilnStatus kiln_protect(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *data) {
     Catcher catcher;
     kn_catcher_push(vm, &catcher);
-    if (!setjmp(catcher.jump)) {
+    if (!KN_SET_JUMP(catcher.jump)) {
         body(vm, data);
         vm->roots.error = NULL;
     }

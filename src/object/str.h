@@ -29,7 +29,20 @@ static inline bool kn_is_bytes(KilnValue value) {
 }
 
 static inline bool kn_str_equal(const Str *a, const Str *b) {
-    return a == b || (a->size == b->size && memcmp(a->text, b->text, a->size) == 0);
+    if (a == b || a->size != b->size)
+        return a == b;
+    if (!KILN_OPTION_SPEED || a->size > 8)
+        return memcmp(a->text, b->text, a->size) == 0;
+    size_t same = 0;
+    while (same < a->size && a->text[same] == b->text[same])
+        same++;
+    return same == a->size;
+}
+
+// Negative, zero or positive. UTF-8 orders as its code points do.
+static inline int kn_str_order(const Str *a, const Str *b) {
+    int order = memcmp(a->text, b->text, a->size < b->size ? a->size : b->size);
+    return order ? order : (a->size > b->size) - (a->size < b->size);
 }
 
 // A new str of text that is known to be valid. It is never one that already exists.

@@ -17,9 +17,15 @@ static bool is_shared(const void *part) {
     return kn_has_flag(part, KN_STATIC | TABLE_SHARED);
 }
 
+static inline bool is_own_hash(KilnValue key) {
+    return kn_is_small(key) && (uintptr_t)kn_small_value(key) < (uintptr_t)1 << 30;
+}
+
 static inline uint32_t hash_of(KilnVm *vm, KilnValue key) {
     if (kn_is(key, &kiln_str_type))
         return kn_str_hash((const Str *)key);
+    if (KILN_OPTION_SPEED && is_own_hash(key))
+        return (uint32_t)kn_small_value(key);
     uint64_t hash = (uintptr_t)kn_hash(vm, key);
     return (uint32_t)(hash ^ hash >> 32);
 }
@@ -57,6 +63,19 @@ static inline Probe first_probe(const Keys *keys, uint32_t hash) {
     return (Probe){keys->mask ? hash : 0, hash};
 }
 
+// Whether both are tuples whose items are plainly the same. False proves nothing.
+static bool is_same_tuple(KilnValue left, KilnValue right) {
+    const Tuple *a = (const Tuple *)left, *b = (const Tuple *)right;
+    if (!kn_is(left, &kiln_tuple_type) || !kn_is(right, &kiln_tuple_type) || a->count != b->count)
+        return false;
+    for (size_t i = 0; i < a->count; i++)
+        if (a->items[i] != b->items[i] &&
+            !(kn_is(a->items[i], &kiln_str_type) && kn_is(b->items[i], &kiln_str_type) &&
+              kn_str_equal((const Str *)a->items[i], (const Str *)b->items[i])))
+            return false;
+    return true;
+}
+
 // The position of the key. In a pinned table the entry there may not be present.
 static intptr_t find(KilnVm *vm, const Table *table, KilnValue key, uint32_t hash) {
 restart:
@@ -73,6 +92,8 @@ restart:
                 return at;
             continue;
         }
+        if (KILN_OPTION_SPEED && is_same_tuple(key, candidate))
+            return at;
         size_t mark = kn_arena_mark(vm);
         kn_hold(vm, kiln_value(keys));
         bool equal = kn_equal(vm, candidate, key);
@@ -88,6 +109,19 @@ restart:
 KilnValue kn_table_get(KilnVm *vm, const Table *table, KilnValue key) {
     intptr_t at = find(vm, table, key, hash_of(vm, key));
     return at == ABSENT ? NULL : table->values->items[at];
+}
+
+const KilnValue *kn_table_peek(const Table *table, KilnValue key) {
+    bool is_str = kn_is(key, &kiln_str_type);
+    if (!table->keys || !(is_str || is_own_hash(key)))
+        return NULL;
+    uint32_t hash = is_str ? kn_str_hash((const Str *)key) : (uint32_t)kn_small_value(key);
+    Probe probe = first_probe(table->keys, hash);
+    intptr_t at = next_candidate(table, &probe, hash);
+    KilnValue candidate = at == ABSENT ? NULL : table->keys->keys[at];
+    bool same = candidate == key || (is_str && candidate && kn_is(candidate, &kiln_str_type) &&
+                                     kn_str_equal((const Str *)key, (const Str *)candidate));
+    return same && table->values->items[at] ? &table->values->items[at] : NULL;
 }
 
 const KilnValue *kn_table_locate_str(const Table *table, const Str *key) {

@@ -25,6 +25,9 @@ KilnValue kn_table_get_str(const Table *table, const Str *key);
 // Where that value is, until the table next changes.
 const KilnValue *kn_table_locate_str(const Table *table, const Str *key);
 
+// Likewise for any key, if it is found at the first try and with no call. NULL proves nothing.
+const KilnValue *kn_table_peek(const Table *table, KilnValue key);
+
 void kn_table_set(KilnVm *vm, Table *table, KilnValue key, KilnValue value);
 // Returns the value, held, or NULL when the key is absent.
 KilnValue kn_table_remove(KilnVm *vm, Table *table, KilnValue key);

@@ -43,7 +43,10 @@ bool kn_is_subtype(const KilnType *type, const KilnType *base) {
 }
 
 bool kiln_is_instance(KilnValue value, const KilnType *type) {
-    return value && kn_is_subtype(kn_type_of(value), type);
+    const KilnType *own = value ? kn_type_of(value) : NULL;
+    if (KILN_OPTION_SPEED && own && !kn_is_class(own) && !own->parent)
+        return own == type || type == &kiln_object_type;
+    return own && kn_is_subtype(own, type);
 }
 
 const char *kn_type_name(const KilnType *type) {
@@ -99,7 +102,8 @@ const Function *kn_plain_initializer(KilnVm *vm, const KilnType *type) {
         kn_lookup(vm, type, SYM(__new__)).owner == &kiln_object_type &&
         kn_lookup(vm, kn_type_of(kiln_value(type)), SYM(__call__)).owner == &kiln_type_type &&
         !(((const Function *)init)->code->flags & (CODE_GENERATOR | CODE_COROUTINE));
-    kn_cache_store(vm, type, NULL, ASK_OTHER, 0, plain ? init : NULL);
+    bool bare = KILN_OPTION_SPEED && !kn_lookup(vm, type, SYM(__del__)).value;
+    kn_cache_store(vm, type, NULL, ASK_OTHER, bare ? CACHE_BARE_INSTANCES : 0, plain ? init : NULL);
     return plain ? (const Function *)init : NULL;
 }
 

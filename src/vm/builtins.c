@@ -81,7 +81,7 @@ static KilnValue builtin_issubclass(KilnVm *vm, void *object, const KilnArg *arg
     return kiln_bool(kn_issubclass(vm, args[0].value, args[1].value));
 }
 
-static KilnValue builtin_len(KilnVm *vm, void *object, const KilnArg *args) {
+KilnValue kn_builtin_len(KilnVm *vm, void *object, const KilnArg *args) {
     size_t length = kn_length(vm, args[0].value);
     return length <= SMALL_MAX ? kn_small((intptr_t)length) : kn_int_from_unsigned(vm, length);
 }
@@ -144,7 +144,7 @@ static KilnValue builtin_print(KilnVm *vm, void *object, const KilnArg *args) {
 #define BUILTIN(...) KILN_FUNCTION(__VA_ARGS__, KILN_POSITIONAL)
 
 static const KilnMember *const own_members = KILN_MEMBERS(
-    BUILTIN("len", builtin_len, KILN_ANY("obj")),
+    BUILTIN("len", kn_builtin_len, KILN_ANY("obj")),
     KILN_FUNCTION("print", builtin_print, KILN_REST("values"),
                   KILN_INSTANCE_OR_NONE("sep", kiln_str_type),
                   KILN_INSTANCE_OR_NONE("end", kiln_str_type), KILN_OPTIONAL("file"),

@@ -20,6 +20,7 @@ typedef enum FrameKind {
     FRAME_INIT = 2,      // an `__init__`, whose call gives `subject` in place of its None
     FRAME_GENERATOR = 4, // `subject` is the generator
     FRAME_VIEWED = 8,    // Python has asked for it, and got `view`
+    FRAME_OPERATOR = 16, // an operator's method, after which the other operand may have its say
 } FrameKind;
 
 struct Frame {

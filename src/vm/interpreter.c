@@ -10,8 +10,8 @@
 #include "object/member.h"
 #include "object/sequence.h"
 #include "object/str.h"
-#include "vm/arithmetic.h"
 #include "vm/generator.h"
+#include "vm/shortcuts.h"
 
 // Labels as values are an extension, which every supported compiler has.
 #pragma GCC diagnostic ignored "-Wpedantic"
@@ -40,6 +40,27 @@
 // Makes `frame`, which is vm->frame, the one that runs.
 #define LOAD_FRAME() \
     (pc = frame->pc, R = frame->registers, K = frame->function->code->constants->items)
+
+// Calls a function for which has_room_for() holds, and whose arguments are in place from `base`.
+#define ENTER(callee, destination, frame_kind)                \
+    do {                                                      \
+        const Function *entered = (const Function *)(callee); \
+        Frame *next = frame->spare;                           \
+        frame->pc = pc;                                       \
+        next->function = entered;                             \
+        next->module = module_for(vm, frame, entered);        \
+        next->limit = frame->limit;                           \
+        next->result = (destination);                         \
+        next->kind = (frame_kind);                            \
+        next->registers = R = base;                           \
+        vm->frame = frame = next;                             \
+        K = entered->code->constants->items;                  \
+        pc = entered->code->instructions;                     \
+        NEXT();                                               \
+    } while (0)
+
+// The first register that the running frame does not use.
+#define ABOVE() (R + frame->function->code->register_count)
 
 // The safe point comes before the jump, so that an interrupt is raised inside the loop's `try`.
 #define JUMP(distance)                                                            \
@@ -84,6 +105,10 @@ static inline const CacheEntry *cached(const KilnVm *vm, KilnValue object, const
                                 : NULL;
 }
 
+static inline KilnFunction function_of(KilnValue native) {
+    return ((const KilnMember *)native)->as.native.function;
+}
+
 static inline KilnValue *slot_at(KilnValue object, uintptr_t offset) {
     return (KilnValue *)((char *)object + offset);
 }
@@ -97,6 +122,12 @@ static inline KilnValue *overflow_at(KilnValue object, const CacheEntry *entry) 
 static KilnValue get_attribute(KilnVm *vm, KilnValue object, const Str *name, KilnValue *self) {
     if (!kn_is_object(object))
         return kn_get_attr(vm, object, name);
+    // All that a module has from its type starts with an underscore.
+    KilnValue global = KILN_OPTION_SPEED && kn_is(object, &kn_module_type) && name->text[0] != '_'
+                           ? kn_module_get(vm, (Module *)object, name)
+                           : NULL;
+    if (global)
+        return global;
     const CacheEntry *entry = cached(vm, object, name, ASK_GET);
     CacheEntry plan = entry ? *entry : kn_cache_get(vm, object, name);
     switch (plan.how) {
@@ -132,45 +163,16 @@ static void set_attribute(KilnVm *vm, KilnValue object, const Str *name, KilnVal
         kn_cache_set(vm, before, object, name);
 }
 
-// The items of an exact list or tuple, or NULL.
-static inline const KilnValue *items_of(KilnValue value, size_t *count) {
-    if (kn_is(value, &kiln_list_type)) {
-        const List *list = (const List *)value;
-        *count = list->count;
-        return (const KilnValue *)((uintptr_t)list->array + offsetof(Array, items));
-    }
-    if (!kn_is(value, &kiln_tuple_type))
-        return NULL;
-    *count = ((const Tuple *)value)->count;
-    return ((const Tuple *)value)->items;
-}
+// What an arithmetic instruction asks for. Its left operand is R[B].
+typedef struct Operation {
+    KilnOperator op;
+    bool in_place;
+    KilnValue right;
+} Operation;
 
-// Turns a small int into a position among `count` items, or returns false.
-static inline bool position_of(KilnValue key, size_t count, size_t *position) {
-    *position = (size_t)kn_small_value(key);
-    return kn_is_small(key) && (KN_LIKELY(*position < count) || (*position += count) < count);
-}
-
-static inline bool quick_item(KilnValue container, KilnValue key, KilnValue *item) {
-    size_t count, position;
-    const KilnValue *items = items_of(container, &count);
-    if (KN_LIKELY(items && position_of(key, count, &position))) {
-        *item = items[position];
-        return true;
-    }
-    const ByteArray *bytes = (const ByteArray *)container;
-    if (!KILN_OPTION_SPEED || !kn_is(container, &kiln_bytearray_type) ||
-        !position_of(key, bytes->size, &position))
-        return false;
-    *item = kn_small((uint8_t)bytes->blob->data[position]);
-    return true;
-}
-
-// 1 or 0, or -1 if it takes a call to tell.
-static inline int quick_truth(KilnValue value) {
-    if (value == KILN_FALSE || value == KILN_TRUE)
-        return value == KILN_TRUE;
-    return kn_is_small(value) ? value != kn_small(0) : value == KILN_NONE ? 0 : -1;
+static inline Operation operation_of(uint32_t word, const KilnValue *R, const KilnValue *K) {
+    unsigned number = (unsigned)(OPCODE(word) - OP_ADD), form = number / ARITHMETIC_COUNT;
+    return (Operation){number % ARITHMETIC_COUNT, form & 2, form & 1 ? KC : RC};
 }
 
 // Runs from vm->frame until a FRAME_ENTRY returns or yields, or is unwound: then the result is
@@ -295,6 +297,11 @@ switched:
             RA = *slot_at(RB, entry->how);
             NEXT();
         }
+        if (KILN_OPTION_SPEED && entry && entry->how == CACHE_PROPERTY &&
+            can_enter(vm, frame, entry->what, base = ABOVE(), 1)) {
+            base[0] = RB;
+            ENTER(entry->what, &RA, FRAME_CALL);
+        }
         name = (const Str *)KC;
         goto get_attr;
     }
@@ -344,24 +351,30 @@ switched:
         NEXT();
     }
     CASE(GET_ITEM) {
-        if (KN_UNLIKELY(!quick_item(RB, RC, &RA)))
-            SLOW(RA = kn_get_item(vm, RB, RC));
-        NEXT();
+        if (KN_LIKELY(quick_item(RB, RC, &RA)))
+            NEXT();
+        value = RC;
+        goto get_item;
     }
     CASE(GET_ITEM_K) {
-        if (KN_UNLIKELY(!quick_item(RB, KC, &RA)))
-            SLOW(RA = kn_get_item(vm, RB, KC));
+        if (KN_LIKELY(quick_item(RB, KC, &RA)))
+            NEXT();
+        value = KC;
+    get_item:
+        if (KILN_OPTION_SPEED && kn_is_class(kn_type_of(RB))) {
+            KilnValue method = method_of_class(vm, kn_type_of(RB), SYM(__getitem__));
+            if (can_enter(vm, frame, method, base = ABOVE(), 2)) {
+                base[0] = RB;
+                base[1] = value;
+                ENTER(method, &RA, FRAME_CALL);
+            }
+        }
+        SLOW(RA = kn_get_item(vm, RB, value));
         NEXT();
     }
     CASE(SET_ITEM) {
-        const List *list = (const List *)RB;
-        size_t position;
-        if (KN_LIKELY(kn_is(RB, &kiln_list_type) && position_of(RC, list->count, &position))) {
-            list->array->items[position] = RA;
-            kn_barrier(vm, RA);
-        } else {
+        if (KN_UNLIKELY(!quick_store(vm, RB, RC, RA)))
             SLOW(kn_set_item(vm, RB, RC, RA));
-        }
         NEXT();
     }
     CASE(DELETE_ITEM) {
@@ -373,9 +386,25 @@ switched:
 
     ARITHMETIC_OPCODES(BOTH_ARITHMETIC, , , )
 arithmetic : {
-    unsigned form = (unsigned)(OPCODE(word) - OP_ADD) / ARITHMETIC_COUNT;
-    KilnOperator op = (unsigned)(OPCODE(word) - OP_ADD) % ARITHMETIC_COUNT;
-    SLOW(RA = (form & 2 ? kn_in_place : kn_binary)(vm, op, RB, form & 1 ? KC : RC));
+    Operation asked = operation_of(word, R, K);
+    if (KILN_OPTION_SPEED) {
+        KilnValue method = operator_method(vm, asked.op, asked.in_place, RB, asked.right);
+        if (can_enter(vm, frame, method, base = ABOVE(), 2)) {
+            base[0] = RB;
+            base[1] = asked.right;
+            ENTER(method, &RA, FRAME_OPERATOR);
+        }
+    }
+    SLOW(RA = (asked.in_place ? kn_in_place : kn_binary)(vm, asked.op, RB, asked.right));
+    NEXT();
+}
+declined : {
+    // The running FRAME_OPERATOR has returned NotImplemented.
+    vm->frame = frame = frame->caller;
+    LOAD_FRAME();
+    word = pc[-1];
+    Operation asked = operation_of(word, R, K);
+    SLOW(RA = kn_reflected(vm, asked.op, RB, asked.right, asked.in_place));
     NEXT();
 }
     CASE(UNARY) {
@@ -493,7 +522,18 @@ comparison : {
             base = &RB;
             goto resume;
         }
-        SLOW(value = kn_next(vm, first));
+        const uint8_t *bytes = bytes_of(first, &length);
+        if (bytes) {
+            if (KN_UNLIKELY(position >= length))
+                NEXT();
+            state[1] = kn_small((intptr_t)position + 1);
+            RB = kn_small(bytes[position]);
+            JUMP((int32_t)pc[-1]);
+        }
+        const KilnType *type = kn_header(first)->kn_type;
+        SLOW(value = KILN_OPTION_SPEED && kn_is_static(type) && type->next
+                         ? type->next(vm, (void *)first)
+                         : kn_next(vm, first));
         if (!value)
             NEXT();
         RB = value;
@@ -526,8 +566,12 @@ comparison : {
             base++;
             count--;
         } else if (kn_is(value, &kn_method_type)) {
-            SLOW(RC = kn_call_method_member(vm, (const KilnMember *)value, base[0],
-                                            (Arguments){base + 1, count - 1, NULL}));
+            if (KILN_OPTION_SPEED && function_of(value) == kn_list_append_method && count == 2 &&
+                kn_is(base[0], &kiln_list_type) && quick_append(vm, (List *)base[0], base[1]))
+                RC = KILN_NONE;
+            else
+                SLOW(RC = kn_call_method_member(vm, (const KilnMember *)value, base[0],
+                                                (Arguments){base + 1, count - 1, NULL}));
             NEXT();
         }
         goto call;
@@ -539,32 +583,40 @@ comparison : {
     call:
         if (KN_LIKELY(kn_is(value, &kn_function_type))) {
             const Function *function = (const Function *)value;
-            const Code *code = function->code;
-            Frame *callee = frame->spare;
-            if (KN_LIKELY(count == code->plain_count && callee &&
-                          (uintptr_t)base + code->register_count * sizeof(KilnValue) <=
-                              (uintptr_t)frame->limit &&
-                          !atomic_load_explicit(&vm->alerts, memory_order_relaxed))) {
-                frame->pc = pc;
-                callee->function = function;
-                callee->module = function->module ? function->module
-                                 : code->unit == frame->module->unit &&
-                                         kn_has_flag(frame->module, MODULE_OWNS_ROM)
-                                     ? frame->module
-                                     : kn_unit_owner(vm, code->unit);
-                callee->limit = frame->limit;
-                callee->result = &RC;
-                callee->kind = FRAME_CALL;
-                callee->registers = R = base;
-                vm->frame = frame = callee;
-                K = code->constants->items;
-                pc = code->instructions;
-                NEXT();
+            if (KN_LIKELY(has_room_for(vm, frame, function, base))) {
+                if (KN_LIKELY(count == function->code->plain_count))
+                    ENTER(function, &RC, FRAME_CALL);
+                if (KILN_OPTION_SPEED && has_defaults(vm, function, count)) {
+                    pass_defaults(function, base, count);
+                    ENTER(function, &RC, FRAME_CALL);
+                }
             }
         } else if (kn_is(value, &kn_native_type)) {
-            SLOW(RC = kn_call_native(vm, (const KilnMember *)value, NULL, NULL,
-                                     (Arguments){base, count, NULL}));
+            size_t length;
+            if (KILN_OPTION_SPEED && function_of(value) == kn_builtin_len && count == 1 &&
+                quick_length(base[0], &length))
+                RC = kn_small((intptr_t)length);
+            else
+                SLOW(RC = kn_call_native(vm, (const KilnMember *)value, NULL, NULL,
+                                         (Arguments){base, count, NULL}));
             NEXT();
+        } else if (KILN_OPTION_SPEED && kn_is(value, &kn_bound_method_type)) {
+            // In these two, `self` takes the place of the callee, just before the arguments.
+            const Method *method = (const Method *)value;
+            if (can_enter(vm, frame, method->function, base - 1, count + 1)) {
+                *--base = method->self;
+                ENTER(method->function, &RC, FRAME_CALL);
+            }
+        } else if (KILN_OPTION_SPEED && kn_is(value, &kiln_type_type)) {
+            const CacheEntry *entry = kn_cache_find(vm, value, NULL, ASK_OTHER);
+            KilnValue init = entry && entry->how == CACHE_BARE_INSTANCES ? entry->what : NULL;
+            KilnValue object = can_enter(vm, frame, init, base - 1, count + 1)
+                                   ? kn_bare_instance(vm, (const KilnType *)value)
+                                   : NULL;
+            if (object) {
+                *--base = frame->spare->subject = object;
+                ENTER(init, &RC, FRAME_INIT);
+            }
         }
         SLOW(kn_safe_point(vm);
              value = kn_start_call(vm, value, NULL, (Arguments){base, count, NULL}));
@@ -603,6 +655,8 @@ comparison : {
         value = RA;
     leave:
         if (KN_UNLIKELY(frame->kind != FRAME_CALL)) {
+            if (KILN_OPTION_SPEED && value == KILN_NOT_IMPLEMENTED && (frame->kind & FRAME_OPERATOR))
+                goto declined;
             if (frame->kind & FRAME_INIT) {
                 if (value != KILN_NONE)
                     SLOW(kn_raise_init_result(vm, value));
@@ -694,7 +748,18 @@ comparison : {
     // ---- Building values ------------------------------------------------------------------------
 
     CASE(TUPLE) {
-        SLOW(RA = kiln_value(kn_tuple_of(vm, ARG_C(word), &RB)));
+        count = ARG_C(word);
+        Tuple *tuple = count ? kn_allocate_quickly(vm, &kiln_tuple_type,
+                                                   sizeof(Tuple) + count * sizeof(KilnValue))
+                             : NULL;
+        if (tuple) {
+            tuple->count = count;
+            for (size_t i = 0; i < count; i++)
+                tuple->items[i] = (&RB)[i];
+            RA = kiln_value(tuple);
+        } else {
+            SLOW(RA = kiln_value(kn_tuple_of(vm, count, &RB)));
+        }
         NEXT();
     }
     CASE(LIST) {
@@ -714,13 +779,8 @@ comparison : {
         NEXT();
     }
     CASE(APPEND) {
-        List *list = (List *)RA;
-        if (KN_LIKELY(list->array && list->count < list->array->count)) {
-            list->array->items[list->count++] = RB;
-            kn_barrier(vm, RB);
-        } else {
-            SLOW(kn_list_append(vm, list, RB));
-        }
+        if (!quick_append(vm, (List *)RA, RB))
+            SLOW(kn_list_append(vm, (List *)RA, RB));
         NEXT();
     }
     CASE(FORMAT) {
@@ -739,7 +799,7 @@ KilnValue kn_execute(KilnVm *vm, bool throwing) {
     catcher.frame = NULL;
     vm->frame->kind |= FRAME_ENTRY;
     KilnValue result = NULL;
-    if (setjmp(catcher.jump) == 0 && !throwing)
+    if (KN_SET_JUMP(catcher.jump) == 0 && !throwing)
         result = interpret(vm, catcher.arena_count);
     else
         result = kn_unwind(vm, true) ? interpret(vm, catcher.arena_count) : NULL;

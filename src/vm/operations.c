@@ -2,6 +2,7 @@
 #include "object/dict.h"
 #include "object/format.h"
 #include "object/sequence.h"
+#include "vm/shortcuts.h"
 #include "vm/vm.h"
 
 KilnValue kn_make_function(KilnVm *vm, const Frame *frame, const Code *code) {
@@ -93,12 +94,13 @@ bool kn_start_range(KilnValue *state, KilnValue start, KilnValue stop, KilnValue
     return true;
 }
 
-// A list or a tuple stays where it is, with an index after it. Anything else becomes an iterator.
+// A plain sequence stays where it is, with an index after it. Anything else becomes an iterator.
 void kn_start_loop(KilnVm *vm, KilnValue *state) {
     const Range *range = kn_is(state[0], &kn_range_type) ? (const Range *)state[0] : NULL;
     if (range && kn_start_range(state, range->start, range->stop, range->step))
         return;
-    if (!kn_is(state[0], &kiln_list_type) && !kn_is(state[0], &kiln_tuple_type))
+    size_t count;
+    if (!items_of(state[0], &count) && !bytes_of(state[0], &count))
         state[0] = kn_iterate(vm, state[0]);
     state[1] = kn_small(0);
 }

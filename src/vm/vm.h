@@ -53,6 +53,7 @@ KilnValue kn_locals_of(KilnVm *vm, const Function *function, const KilnValue *re
 
 // ---- operations.c -------------------------------------------------------------------------------
 
+KilnValue kn_builtin_len(KilnVm *vm, void *object, const KilnArg *args);
 KilnValue kn_make_function(KilnVm *vm, const Frame *frame, const Code *code);
 KilnValue kn_make_dict(KilnVm *vm, const KilnValue *pairs, size_t count);
 KilnValue kn_copy_constant(KilnVm *vm, const Dict *constant);

@@ -27,7 +27,7 @@ class _ParameterKind(IntEnum):
         return self.name
 
 
-_ONLY, _EITHER, _REST, _KEYWORD, _REST_KEYWORDS = _ParameterKind  # type: ignore[misc]
+_ONLY, _EITHER, _REST, _KEYWORD, _REST_KEYWORDS = map(_ParameterKind, range(5))
 
 
 def _annotation_text(annotation: Any) -> str:
@@ -46,7 +46,7 @@ class Parameter:
                  annotation: Any = _empty) -> None:
         if not str.isidentifier(name):
             raise ValueError(f"{name!r} is not a valid parameter name")
-        if default is not _empty and kind in (_REST, _REST_KEYWORDS):  # type: ignore[has-type]
+        if default is not _empty and kind in (_REST, _REST_KEYWORDS):
             raise ValueError("variadic parameters cannot have default values")
         self.name, self.kind, self.default, self.annotation = name, _ParameterKind(
             kind), default, annotation
@@ -55,7 +55,7 @@ class Parameter:
         return type(self)(**vars(self) | changes)
 
     def __str__(self) -> str:
-        text = {_REST: "*", _REST_KEYWORDS: "**"}.get(self.kind, "") + self.name  # type: ignore
+        text = {_REST: "*", _REST_KEYWORDS: "**"}.get(self.kind, "") + self.name
         if self.annotation is not _empty:
             text += ": " + _annotation_text(self.annotation)
         if self.default is not _empty:
@@ -79,12 +79,12 @@ class BoundArguments:
     def _split(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
         args, keywords, in_order = [], {}, True
         for name, parameter in self.signature.parameters.items():
-            in_order &= name in self.arguments and parameter.kind < _KEYWORD  # type: ignore
+            in_order &= name in self.arguments and parameter.kind < _KEYWORD
             if in_order:
-                args += self.arguments[name] if parameter.kind == _REST else [self.arguments[name]]  # type: ignore
-            elif name in self.arguments and parameter.kind != _REST:  # type: ignore[has-type]
+                args += self.arguments[name] if parameter.kind == _REST else [self.arguments[name]]
+            elif name in self.arguments and parameter.kind != _REST:
                 keywords.update(self.arguments[name]
-                                if parameter.kind == _REST_KEYWORDS  # type: ignore
+                                if parameter.kind == _REST_KEYWORDS
                                 else {name: self.arguments[name]})
         return tuple(args), keywords
 
@@ -119,7 +119,7 @@ class Signature:
         for earlier, later in zip(given, given[1:]):
             if earlier.kind > later.kind:
                 raise ValueError(f"wrong parameter order: {earlier} before {later}")
-            if later.kind < _REST and later.default is _empty and earlier.default is not _empty:  # type: ignore
+            if later.kind < _REST and later.default is _empty and earlier.default is not _empty:
                 raise ValueError("non-default argument follows default argument")
 
     @classmethod
@@ -134,17 +134,17 @@ class Signature:
         bound: dict[str, Any] = {}
         for name, parameter in self.parameters.items():
             kind = parameter.kind
-            if args and kind == _EITHER and name in keywords:  # type: ignore[has-type]
+            if args and kind == _EITHER and name in keywords:
                 raise TypeError(f"multiple values for argument {name!r}")
-            if args and kind <= _REST:  # type: ignore[has-type]
+            if args and kind <= _REST:
                 bound[name], args = (args, ()) if kind == _REST else (args[0],
-                                                                      args[1:])  # type: ignore
-            elif keywords and kind == _REST_KEYWORDS:  # type: ignore[has-type]
+                                                                      args[1:])
+            elif keywords and kind == _REST_KEYWORDS:
                 bound[name], keywords = keywords, {}
-            elif name in keywords and kind in (_EITHER, _KEYWORD):  # type: ignore[has-type]
+            elif name in keywords and kind in (_EITHER, _KEYWORD):
                 bound[name] = keywords.pop(name)
             elif not (is_partial or args) and parameter.default is _empty and kind not in (
-                    _REST, _REST_KEYWORDS):  # type: ignore[has-type]
+                    _REST, _REST_KEYWORDS):
                 raise TypeError(f"missing a required argument: {name!r}")
         if args or keywords:
             raise TypeError("too many positional arguments" if args
@@ -161,10 +161,10 @@ class Signature:
         words, kinds = [str(each) for each in self.parameters.values()], [
             each.kind for each in self.parameters.values()
         ]
-        if _KEYWORD in kinds and _REST not in kinds:  # type: ignore[has-type]
-            words.insert(kinds.index(_KEYWORD), "*")  # type: ignore[has-type]
-        if _ONLY in kinds:  # type: ignore[has-type]
-            words.insert(kinds.count(_ONLY), "/")  # type: ignore[has-type]
+        if _KEYWORD in kinds and _REST not in kinds:
+            words.insert(kinds.index(_KEYWORD), "*")
+        if _ONLY in kinds:
+            words.insert(kinds.count(_ONLY), "/")
         returns = "" if self.return_annotation is _empty else " -> " + _annotation_text(
             self.return_annotation)
         return f"({', '.join(words)}){returns}"
@@ -174,7 +174,7 @@ class Signature:
 
     def _key(self) -> Any:
         in_order = tuple([each for each in self.parameters.values()
-                          if each.kind != _KEYWORD])  # type: ignore
+                          if each.kind != _KEYWORD])
         return in_order, sorted(self.parameters.items()), self.return_annotation
 
     def __eq__(self, other: object) -> Any:
@@ -209,11 +209,11 @@ def get_annotations(obj: Any, *, globals: Any = None, locals: Any = None,
 
 def _of_function(function: Any, annotations: dict[str, Any]) -> Signature:
     code, defaults = function.__code__, function.__defaults__ or ()
-    kinds = ([_ONLY] * code.co_posonlyargcount  # type: ignore[has-type]
-             + [_EITHER] * (code.co_argcount - code.co_posonlyargcount)  # type: ignore[has-type]
+    kinds = ([_ONLY] * code.co_posonlyargcount
+             + [_EITHER] * (code.co_argcount - code.co_posonlyargcount)
              + [_KEYWORD] * code.co_kwonlyargcount
-             + [_REST] * bool(code.co_flags & 4)  # type: ignore
-             + [_REST_KEYWORDS] * bool(code.co_flags & 8))  # type: ignore[has-type]
+             + [_REST] * bool(code.co_flags & 4)
+             + [_REST_KEYWORDS] * bool(code.co_flags & 8))
     usual = dict(zip(code.co_varnames[:code.co_argcount][::-1], defaults[::-1]),
                  **function.__kwdefaults__ or {})
     parameters = [Parameter(name, kind, default=usual.get(name, _empty),
@@ -230,12 +230,12 @@ def _applied(whole: Signature, args: Any, keywords: dict[str, Any]) -> Signature
         raise ValueError("the callable does not take the arguments that are bound to it") from error
     left, by_name = [], False
     for name, parameter in whole.parameters.items():
-        by_name |= name in keywords and parameter.kind == _EITHER  # type: ignore[has-type]
-        if name in keywords and parameter.kind in (_EITHER, _KEYWORD):  # type: ignore[has-type]
+        by_name |= name in keywords and parameter.kind == _EITHER
+        if name in keywords and parameter.kind in (_EITHER, _KEYWORD):
             parameter = parameter.replace(default=keywords[name])
-        if not by_name if parameter.kind == _REST else name not in taken:  # type: ignore[has-type]
+        if not by_name if parameter.kind == _REST else name not in taken:
             left.append(parameter.replace(kind=_KEYWORD) if by_name
-                        and parameter.kind == _EITHER  # type: ignore
+                        and parameter.kind == _EITHER
                         else parameter)
     return whole.replace(parameters=left)
 

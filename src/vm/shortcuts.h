@@ -1,0 +1,176 @@
+// What the interpreter does by itself for the built-in containers, and for ordinary calls. None of
+// it allocates or raises, and each says when it leaves the work to the object layer.
+#ifndef KILN_SHORTCUTS_H
+#define KILN_SHORTCUTS_H
+
+#include "object/cache.h"
+#include "object/class.h"
+#include "object/member.h"
+#include "object/sequence.h"
+#include "object/str.h"
+#include "vm/arithmetic.h"
+#include "vm/frame.h"
+
+// ---- Containers ---------------------------------------------------------------------------------
+
+// The items of an exact list or tuple, or NULL.
+static inline const KilnValue *items_of(KilnValue value, size_t *count) {
+    if (kn_is(value, &kiln_list_type)) {
+        const List *list = (const List *)value;
+        *count = list->count;
+        return (const KilnValue *)((uintptr_t)list->array + offsetof(Array, items));
+    }
+    if (!kn_is(value, &kiln_tuple_type))
+        return NULL;
+    *count = ((const Tuple *)value)->count;
+    return ((const Tuple *)value)->items;
+}
+
+// Turns a small int into a position among `count` items, or returns false.
+static inline bool position_of(KilnValue key, size_t count, size_t *position) {
+    *position = (size_t)kn_small_value(key);
+    return kn_is_small(key) && (KN_LIKELY(*position < count) || (*position += count) < count);
+}
+
+// The bytes of an exact bytes or bytearray, or NULL.
+static inline const uint8_t *bytes_of(KilnValue value, size_t *count) {
+    if (KILN_OPTION_SPEED && kn_is(value, &kiln_bytearray_type)) {
+        const ByteArray *array = (const ByteArray *)value;
+        *count = array->size;
+        return (const uint8_t *)((uintptr_t)array->blob + offsetof(Blob, data));
+    }
+    if (!KILN_OPTION_SPEED || !kn_is(value, &kiln_bytes_type))
+        return NULL;
+    *count = ((const Str *)value)->size;
+    return (const uint8_t *)((const Str *)value)->text;
+}
+
+ALWAYS_INLINE bool quick_item(KilnValue container, KilnValue key, KilnValue *item) {
+    size_t count, position;
+    const KilnValue *items = items_of(container, &count);
+    if (KN_LIKELY(items && position_of(key, count, &position))) {
+        *item = items[position];
+        return true;
+    }
+    const uint8_t *bytes = bytes_of(container, &count);
+    if (bytes && position_of(key, count, &position)) {
+        *item = kn_small(bytes[position]);
+        return true;
+    }
+    const KilnValue *place = KILN_OPTION_SPEED && kn_is(container, &kiln_dict_type)
+                                 ? kn_table_peek(&((const Dict *)container)->table, key)
+                                 : NULL;
+    if (place)
+        *item = *place;
+    return place != NULL;
+}
+
+ALWAYS_INLINE bool quick_store(KilnVm *vm, KilnValue container, KilnValue key, KilnValue item) {
+    size_t position;
+    const List *list = (const List *)container;
+    if (KN_LIKELY(kn_is(container, &kiln_list_type) && position_of(key, list->count, &position))) {
+        list->array->items[position] = item;
+        kn_barrier(vm, item);
+        return true;
+    }
+    const ByteArray *array = (const ByteArray *)container;
+    if (!KILN_OPTION_SPEED || !kn_is(container, &kiln_bytearray_type) || !kn_is_small(item) ||
+        (uintptr_t)kn_small_value(item) > UINT8_MAX || !position_of(key, array->size, &position))
+        return false;
+    array->blob->data[position] = (char)kn_small_value(item);
+    return true;
+}
+
+ALWAYS_INLINE bool quick_append(KilnVm *vm, List *list, KilnValue item) {
+    if (KN_UNLIKELY(!list->array || list->count == list->array->count))
+        return false;
+    list->array->items[list->count++] = item;
+    kn_barrier(vm, item);
+    return true;
+}
+
+ALWAYS_INLINE bool quick_length(KilnValue value, size_t *length) {
+    if (items_of(value, length) || bytes_of(value, length))
+        return true;
+    if (kn_is(value, &kiln_str_type))
+        *length = ((const Str *)value)->length;
+    else if (kn_is(value, &kiln_dict_type))
+        *length = ((const Dict *)value)->table.count;
+    else
+        return false;
+    return true;
+}
+
+// 1 or 0, or -1 if it takes a call to tell.
+ALWAYS_INLINE int quick_truth(KilnValue value) {
+    if (value == KILN_FALSE || value == KILN_TRUE)
+        return value == KILN_TRUE;
+    if (kn_is_small(value))
+        return value != kn_small(0);
+    size_t length;
+    return value == KILN_NONE                                  ? 0
+           : KILN_OPTION_SPEED && quick_length(value, &length) ? length != 0
+                                                               : -1;
+}
+
+// ---- Calls --------------------------------------------------------------------------------------
+
+// Whether the parameters after the first `count` all have defaults, in `function->defaults`.
+static inline bool has_defaults(const KilnVm *vm, const Function *function, size_t count) {
+    const Tuple *defaults = function->defaults;
+    size_t all = function->code->plain_count, lacking = all - count;
+    return count < all && all != CODE_NEEDS_BINDING && defaults && lacking <= defaults->count &&
+           defaults->items[defaults->count - lacking] && !vm->rom_defaults_set;
+}
+
+static inline void pass_defaults(const Function *function, KilnValue *base, size_t count) {
+    const KilnValue *value = function->defaults->items + function->defaults->count;
+    for (size_t i = function->code->plain_count; i > count;)
+        base[--i] = *--value;
+}
+
+// Whether `frame` can call the function with its registers from `base`, with nothing to prepare.
+ALWAYS_INLINE bool has_room_for(KilnVm *vm, const Frame *frame, const Function *function,
+                                const KilnValue *base) {
+    return frame->spare &&
+           (uintptr_t)base + function->code->register_count * sizeof(KilnValue) <=
+               (uintptr_t)frame->limit &&
+           !atomic_load_explicit(&vm->alerts, memory_order_relaxed);
+}
+
+// Likewise, and whether `count` arguments are all that it needs.
+ALWAYS_INLINE bool can_enter(KilnVm *vm, const Frame *frame, KilnValue callee,
+                             const KilnValue *base, size_t count) {
+    const Function *function = (const Function *)callee;
+    return callee && kn_is(callee, &kn_function_type) && function->code->plain_count == count &&
+           has_room_for(vm, frame, function, base);
+}
+
+ALWAYS_INLINE Module *module_for(KilnVm *vm, const Frame *caller, const Function *function) {
+    const Unit *unit = function->code->unit;
+    if (KN_LIKELY(function->module))
+        return function->module;
+    return unit == caller->module->unit && kn_has_flag(caller->module, MODULE_OWNS_ROM)
+               ? caller->module
+               : kn_unit_owner(vm, unit);
+}
+
+// The special method that a class written in Python has or inherits from another, or NULL.
+static inline KilnValue method_of_class(KilnVm *vm, const KilnType *type, const Str *name) {
+    const CacheEntry *entry = kn_cache_find(vm, type, name, ASK_LOOKUP);
+    return entry && entry->how && kn_is_class((const KilnType *)entry->how)
+               ? *(const KilnValue *)entry->what
+               : NULL;
+}
+
+// The method that has the first say in `left op right`, if it is of that kind.
+static inline KilnValue operator_method(KilnVm *vm, KilnOperator op, bool in_place, KilnValue left,
+                                        KilnValue right) {
+    const KilnType *type = kn_type_of(left), *other = kn_type_of(right);
+    if (!kn_is_class(type) || (other != type && kn_is_class(other)) ||
+        (in_place && kn_lookup(vm, type, kn_operator_name(op, FORM_IN_PLACE)).value))
+        return NULL;
+    return method_of_class(vm, type, kn_operator_name(op, FORM_PLAIN));
+}
+
+#endif
