@@ -3,7 +3,7 @@
 PYTHON = /usr/bin/python3 -B
 INSTALL = tools/install_missing.sh
 
-.PHONY: all run test test-long lint size bench clean
+.PHONY: all run test test-long lint size bench bench-board clean
 .NOTPARALLEL:
 
 all:
@@ -31,9 +31,13 @@ size:
 	@$(PYTHON) tests/run.py size
 
 bench: all
-	@$(INSTALL) bench
-	@PATH="$$PATH:$(CURDIR)/build/micropython/bin" $(PYTHON) bench/compare.py build/kiln
-	@echo; build/kiln run bench/latency --build-dir build/latency
+	@$(INSTALL) bench firmware
+	@PATH="$$PATH:$(CURDIR)/build/peers/bin" $(PYTHON) bench/compare.py $(BENCH)
+	@echo; build/kiln run bench/latency --build-dir build/bench/latency
+
+bench-board: all
+	@$(INSTALL) firmware
+	build/kiln run bench/board --board mps2-an385 --build-dir build/bench/board
 
 clean:
 	rm -rf build

@@ -1,95 +1,112 @@
-"""Times the programs in this folder on Kiln, MicroPython, CPython and Lua.
-
-The runtimes take turns, so that a busy spell on the machine slows them alike, and each keeps its
-best CPU time. Every run's output must equal CPython's.
-"""
+"""Measures Kiln beside its peers, and prints each target with its figure: see docs/performance.md."""
 
 from __future__ import annotations
 
 import argparse
-import resource
+import re
 import statistics
 import subprocess
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
-FOLDER = Path(__file__).resolve().parent
-TIME_LIMIT = 120
+import speed
+from chart import chart
+from speed import FOLDER, KILN, LUA, MICROPYTHON, NEWER, OLDER, Times
+
+sys.path.insert(0, str(FOLDER.parent / "tests"))
+from runner import builds, footprint  # noqa: E402
+
+WORK = builds.HOST_FOLDER / "bench"
+
+Row = tuple[str, str, str, bool]  # the measure, its figure, its target, and whether that is met
 
 
-@dataclass(frozen=True)
-class Runtime:
-    name: str
-    command: tuple[str, ...]
-    suffix: str = ".py"
+def at_least(title: str, figure: float, target: float) -> Row:
+    return title, f"{figure:.2f}", f"at least {target}", figure >= target
 
 
-CPYTHON = Runtime("CPython", ("/usr/bin/python3",))
-MICROPYTHON = Runtime("MicroPython", ("micropython", "-X", "heapsize=16M"))
-LUA = Runtime("Lua", ("lua5.4",), ".lua")
-
-Times = dict[Runtime, float]
+def at_most(title: str, figure: float, target: float) -> Row:
+    shown = f"{figure:,}" if isinstance(figure, int) else f"{figure:.2f}"
+    return title, shown, f"at most {target:,}", figure <= target
 
 
-def children_cpu_time() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def time_programs(programs: list[Path], rounds: int) -> dict[str, Times]:
+    runtimes = KILN, MICROPYTHON, OLDER, NEWER, LUA
+    print(f"{'CPU time in ms':15}" + "".join(f"{name:>14}" for name in runtimes))
+    results = {}
+    for program in programs:
+        times = results[program.stem] = speed.time_program(builds.GENERATOR, program, rounds)
+        cells = [f"{1000 * times[name]:14.0f}" for name in runtimes if name in times]
+        print(f"{program.stem:15}" + "".join(cells), flush=True)
+    return results
 
 
-def run_once(runtime: Runtime, program: str) -> tuple[float, bytes]:
-    command = [*runtime.command, str(FOLDER / (program + runtime.suffix))]
-    before = children_cpu_time()
-    try:
-        output = subprocess.check_output(command, timeout=TIME_LIMIT)
-    except (OSError, subprocess.SubprocessError) as error:
-        sys.exit(f"{runtime.name} failed on {program}: {error}")
-    return children_cpu_time() - before, output
+def speed_rows(results: dict[str, Times]) -> list[Row]:
+    def mean(programs: list[Path], peer: str) -> float:
+        return statistics.geometric_mean(results[each.stem][peer] / results[each.stem][KILN]
+                                         for each in programs)
+
+    def worst(peer: str, target: float) -> Row:
+        share, name = max((times[KILN] / times[peer], name) for name, times in results.items())
+        return at_most(f"Worst time over {peer}'s ({name})", share, target)
+
+    return [at_least("First ten programs, speed over MicroPython's",
+                     mean(speed.first_ten(), MICROPYTHON), 4.5),
+            at_least(f"Wider programs, speed over {NEWER}'s", mean(speed.wider(), NEWER), 1.5),
+            worst(MICROPYTHON, 1), worst(OLDER, 1.25)]
 
 
-def measure(runtimes: list[Runtime], program: str, rounds: int) -> Times:
-    best = dict.fromkeys(runtimes, float("inf"))
-    for _ in range(rounds):
-        outputs = {}
-        for runtime in runtimes:
-            seconds, outputs[runtime] = run_once(runtime, program)
-            best[runtime] = min(best[runtime], seconds)
-        for runtime, output in outputs.items():
-            if output != outputs[CPYTHON]:
-                sys.exit(f"{program}: {runtime.name} printed {output!r}, not {outputs[CPYTHON]!r}")
-    return best
+def product(name: str) -> Path:
+    subprocess.check_call([builds.GENERATOR, "build", FOLDER / name, "--quiet", "--build-dir",
+                           WORK / name, "-o", WORK / name / "program"])
+    return WORK / name / "program"
 
 
-def print_row(title: str, times: Times) -> None:
-    cells = [f"{each:9.3f} s {times[MICROPYTHON] / each:5.2f}x" for each in times.values()]
-    print(f"{title:15}" + "".join(cells), flush=True)
+def crossing_rows(rounds: int) -> list[Row]:
+    kiln, lua = product("crossing"), WORK / "lua_host"
+    subprocess.check_call(["cc", "-O2", FOLDER / "crossing/lua/host.c", "-llua5.4", "-o", lua])
+    rows = []
+    for way, title in ("into", "Python into C"), ("out", "C into Python"):
+        times = speed.race({KILN: [kiln, way], LUA: [lua, way]}, rounds)
+        rows.append(at_most(f"A call from {title}, time over Lua's", times[KILN] / times[LUA], 1))
+    return rows
+
+
+def start_row() -> Row:
+    counts = WORK / "callgrind.out"
+    subprocess.run(["/usr/bin/valgrind", "--tool=callgrind", f"--callgrind-out-file={counts}",
+                    product("hello")], check=True, capture_output=True, env={})
+    total = re.findall(r"^summary: (\d+)", counts.read_text(), re.M)[0]
+    return at_most("Instructions of a process that prints one line", int(total), 200_000)
+
+
+def footprint_rows() -> list[Row]:
+    for configuration in footprint.HEAP:
+        builds.build(configuration, ["weigh"])
+    figures = [figure for some in footprint.HEAP.values() for figure in some] + footprint.FLASH
+    return [at_most(figure.title, figure.measure(), figure.target) for figure in figures]
 
 
 def main() -> None:
-    known = sorted(path.stem for path in FOLDER.glob("*.lua"))
+    known = {path.stem: path for path in speed.first_ten() + speed.wider()}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kiln", help="the executable to measure")
-    parser.add_argument("programs", nargs="*", help=f"some of: {', '.join(known)}")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("programs", nargs="*", help=f"time only these, of: {', '.join(known)}")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--chart", type=Path, help="write the speeds to this SVG file")
     options = parser.parse_args()
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
     for program in set(options.programs) - set(known):
         parser.error(f"there is no program {program!r}")
 
-    kiln = Runtime("Kiln", (options.kiln,))
-    runtimes = [kiln, MICROPYTHON, CPYTHON, LUA]
-    print(f"CPU time, best of {options.rounds}, and speed as a multiple of MicroPython's\n")
-    print(" " * 15 + "".join(f"{runtime.name:>18}" for runtime in runtimes))
-    rows = []
-    for program in options.programs or known:
-        rows.append(measure(runtimes, program, options.rounds))
-        print_row(program, rows[-1])
-    means = {each: statistics.geometric_mean(row[each] for row in rows) for each in runtimes}
-    print_row("geometric mean", means)
-    print()
-    for peer in runtimes[1:]:
-        print(f"Kiln is {means[peer] / means[kiln]:.2f} times as fast as {peer.name}.")
+    results = time_programs([known[name] for name in options.programs or known], options.rounds)
+    if options.chart:
+        options.chart.write_text(chart(results), encoding="utf-8")
+    if not options.programs:
+        rows = [*speed_rows(results), *crossing_rows(options.rounds), start_row(), *footprint_rows()]
+        print()
+        for title, figure, target, is_met in rows:
+            print(f"{title:58}{figure:>9}  {target:17}{'met' if is_met else 'MISSED'}")
 
 
 if __name__ == "__main__":

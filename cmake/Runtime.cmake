@@ -26,7 +26,14 @@ if(KILN_BRIEF_ERRORS)
     file(GLOB rare "${KILN_HOME}/src/object/*.c" "${KILN_HOME}/src/vm/*.c" "${KILN_HOME}/src/system/*.c")
     list(FILTER rare EXCLUDE REGEX "/(attribute|bind|import|int|float|items|native_call|number_text|\
 operations|operators|protocols|raise|unicode|variables|eval|call)\\.c$")
+    foreach(name scope gen_match parser_definition parser_display parser_expression parser_match
+            parser_simple parser_string)
+        list(APPEND rare "${KILN_HOME}/src/compiler/${name}.c")
+    endforeach()
     set_property(SOURCE ${rare} APPEND PROPERTY COMPILE_DEFINITIONS KILN_OPTION_BRIEF=1)
+endif()
+if(KILN_LEFT_OUT)
+    target_compile_definitions(kiln PRIVATE "KILN_OPTION_LEFT_OUT=\",${KILN_LEFT_OUT},\"")
 endif()
 set(libraries kiln)
 

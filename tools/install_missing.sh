@@ -30,6 +30,9 @@ test      lld                     ld.lld
 test      binutils                ld.gold
 test      llvm                    llvm-ar
 test      gcc-multilib            /usr/lib/gcc/x86_64-linux-gnu/*/32/libgcc.a
+bench     gcc-multilib            /usr/lib/gcc/x86_64-linux-gnu/*/32/libgcc.a
+bench     libcmocka-dev           /usr/include/cmocka.h
+bench     lib32z1-dev             /usr/lib32/libz.a
 test      lib32z1-dev             /usr/lib32/libz.a
 test      sigrok-cli              sigrok-cli
 test      python3-serial          /usr/lib/python3/dist-packages/serial
@@ -142,4 +145,7 @@ if wanted test; then
     install_cmocka_for_32_bits
     install_kernel_for_arm
 fi
-if wanted bench; then install_peers; fi
+if wanted bench; then
+    install_cmocka_for_32_bits
+    install_peers
+fi

@@ -77,4 +77,11 @@ KN_NORETURN void kn_reject_as(Compiler *compiler, const KilnType *type, uint32_t
 #define REJECT_FORMAT(compiler, offset, ...) \
     kn_reject_as(compiler, &kiln_syntax_error, offset, kn_str_printf((compiler)->vm, __VA_ARGS__))
 
+#if KILN_OPTION_BRIEF
+#define BRIEFLY(message) (true ? "invalid syntax" : (message))
+#define kn_reject(compiler, offset, message) kn_reject(compiler, offset, BRIEFLY(message))
+#define kn_reject_name(compiler, offset, format, name) \
+    kn_reject_name(compiler, offset, BRIEFLY(format), name)
+#endif
+
 #endif

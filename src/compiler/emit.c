@@ -226,6 +226,13 @@ void kn_emit_branch(Emitter *emitter, Opcode opcode, unsigned a, unsigned b, uns
     }
 }
 
+void kn_emit_sampling_point(Emitter *emitter) {
+    Flow flow = emitter->flow;
+    if (emitter->compiler->vm->sampler)
+        kn_emit(emitter, OP_LOOP, 0, 0, 0);
+    emitter->flow = flow;
+}
+
 void kn_jump(Emitter *emitter, Label *to) {
     kn_emit_branch(emitter, to->placed ? OP_LOOP : OP_JUMP, 0, 0, 0, to);
 }

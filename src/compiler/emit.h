@@ -92,6 +92,8 @@ void kn_clear_on_entry(Emitter *emitter, unsigned reg);
 
 // Any instruction that jumps. `b` and `c` are for those that have a word X.
 void kn_emit_branch(Emitter *emitter, Opcode opcode, unsigned a, unsigned b, unsigned c, Label *to);
+// A safe point, if the VM has a `sampler`.
+void kn_emit_sampling_point(Emitter *emitter);
 void kn_jump(Emitter *emitter, Label *to);
 void kn_place(Emitter *emitter, Label *label);
 // Places the label that a loop will jump back to, given the flow on entry to the loop.

@@ -144,6 +144,7 @@ static KN_NOINLINE void gen_return(Emitter *emitter, const Node *value) {
     }
     KilnValue constant = value ? kn_node_value(value) : KILN_NONE;
     unsigned reg = constant ? 0 : (unwinds ? kn_gen_push : kn_gen_operand)(emitter, value);
+    kn_emit_sampling_point(emitter);
     Block *innermost = unwind(emitter, unwinds ? NULL : emitter->block);
     if (constant)
         kn_emit_with(emitter, OP_RETURN_K, 0, constant);

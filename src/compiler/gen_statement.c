@@ -148,6 +148,8 @@ void kn_gen_statements(Emitter *emitter, const Node *list) {
     for (; list; list = list->next) {
         emitter->offset = list->offset;
         gen_statement(emitter, list);
+        emitter->offset = list->offset;
+        kn_emit_sampling_point(emitter);
         emitter->top = top;
     }
     emitter->offset = offset;

@@ -38,6 +38,9 @@ bool kn_at_expression(const Parser *parser);
 
 // These raise SyntaxError, but blame what kn_lexer_check_line() finds first.
 KN_NORETURN void kn_parse_error(Parser *parser, uint32_t offset, const char *message);
+#if KILN_OPTION_BRIEF
+#define kn_parse_error(parser, offset, message) kn_parse_error(parser, offset, BRIEFLY(message))
+#endif
 KN_NORETURN void kn_parse_stuck(Parser *parser);
 
 // The symbol that a token spells, and the same of the next token, which must be a name.

@@ -23,6 +23,8 @@
 #define KILN_OPTION_BRIEF 0
 #endif
 
+// KILN_OPTION_LEFT_OUT, if it is defined, names built-ins to do without: see left_out.h.
+
 // The depth of Python calls that a new VM allows.
 #ifndef KILN_OPTION_RECURSION_LIMIT
 #define KILN_OPTION_RECURSION_LIMIT 1000

@@ -2,6 +2,7 @@
 #ifndef KILN_STATE_H
 #define KILN_STATE_H
 
+#include "heap/left_out.h"
 #include "heap/options.h"
 
 #include <kiln/port.h>
@@ -82,6 +83,7 @@ enum {
     ALERT_DEATHS = 4,
     ALERT_TASKS = 8,
     ALERT_VIRTUAL_TIME = 16, // never cleared: that clock counts safe points
+    ALERT_SAMPLE = 32,
 };
 
 struct KilnVm {
@@ -122,6 +124,9 @@ struct KilnVm {
     const KilnUnicode *unicode; // NULL unless a module has the tables
 
     KilnImporter importer;
+    // A profiler's answer to ALERT_SAMPLE. While there is one, each statement is compiled with a
+    // safe point at its end, so that its time is not put down to a later line.
+    void (*sampler)(KilnVm *vm);
     bool closing;
     bool opening;          // the modules' `init` hooks are running
     bool start_failed;     // a hook has failed, and that has been reported

@@ -234,7 +234,7 @@ static KilnValue bytearray_reverse(KilnVm *vm, void *object, const KilnArg *args
     return KILN_NONE;
 }
 
-static const KilnMember bytearray_constructor = SHARED_METHOD(NULL, bytearray_init, bytes);
+static const KilnMember bytearray_constructor = SHARED_CONSTRUCTOR(bytearray_init, bytes);
 
 // clang-format off
 KN_TYPE(kiln_bytearray_type, "bytearray", ByteArray, 0, TEXT_SLOTS,

@@ -147,7 +147,7 @@ static KilnBuffer bytes_buffer(KilnVm *vm, void *object) {
     return (KilnBuffer){(char *)self->text, self->size, false};
 }
 
-static const KilnMember bytes_constructor = SHARED_METHOD(NULL, bytes_new, bytes);
+static const KilnMember bytes_constructor = SHARED_CONSTRUCTOR(bytes_new, bytes);
 
 // clang-format off
 KN_TYPE(kiln_bytes_type, "bytes", Str, TYPE_ALLOCATES | TYPE_VARIABLE, IMMUTABLE_TEXT_SLOTS,

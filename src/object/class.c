@@ -9,6 +9,20 @@
 
 KILN_SYMBOLS(__weakref__, mro);
 
+static KN_TYPE(lineage_type, "lineage", Lineage, 0, .kn_traced = 4, .sealed = true);
+
+Lineage *kn_own_lineage(KilnVm *vm, Class *class) {
+    if (!kn_has_flag(class, CLASS_UNUSUAL)) {
+        Lineage usual = kn_lineage((const KilnType *)class);
+        Lineage *own = kn_allocate(vm, &lineage_type, sizeof *own);
+        usual.base = own->base;
+        *own = usual;
+        class->lineage = kiln_value(own);
+        kn_set_flag(class, CLASS_UNUSUAL, true);
+    }
+    return (Lineage *)class->lineage;
+}
+
 static const KilnType *base_at(const Tuple *bases, size_t i) {
     return (const KilnType *)bases->items[i];
 }
@@ -132,7 +146,8 @@ static void fill_body(KilnVm *vm, Class *class, const Dict *body) {
     KilnValue qualified_name = take(vm, class, SYM(__qualname__));
     if (qualified_name && !kn_is_str(qualified_name))
         kiln_raise(vm, &kiln_type_error, "type __qualname__ must be a str, not %T", qualified_name);
-    class->qualified_name = qualified_name ? (const Str *)qualified_name : class->name;
+    if (qualified_name && !kn_str_equal((const Str *)qualified_name, class->name))
+        kn_own_lineage(vm, class)->qualified_name = (const Str *)qualified_name;
 
     wrap_implicitly(vm, class, SYM(__new__), &kn_staticmethod_type);
     wrap_implicitly(vm, class, SYM(__init_subclass__), &kn_classmethod_type);
@@ -248,10 +263,12 @@ KilnValue kn_class_new(KilnVm *vm, const KilnType *metatype, KilnValue name, Kil
                              : parents->count ? parents->items[0]
                                               : kiln_value(&kiln_object_type);
     Class *class = kn_instance_new(vm, winner, sizeof *class);
-    class->native = native;
-    class->name = class->qualified_name = symbol;
-    class->bases = stored_bases;
-    class->mro = mro;
+    class->name = symbol;
+    class->lineage = stored_bases;
+    if (mro || native != &kiln_object_type) {
+        kn_own_lineage(vm, class)->mro = mro;
+        kn_own_lineage(vm, class)->native = native;
+    }
 
     fill_body(vm, class, (const Dict *)body);
     apply_slots(vm, class, parents);

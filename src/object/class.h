@@ -15,13 +15,20 @@
 
 typedef struct Shape Shape;
 
+// What most classes can do without: those at the top of a file, with one base that has no C part.
+typedef struct Lineage {
+    KilnObject base;
+    const KilnType *native; // the C type that lays the instances out
+    const Str *qualified_name;
+    KilnValue bases;  // a Tuple; or, with one base, that type
+    const Tuple *mro; // without the class itself; NULL with one base
+} Lineage;
+
 typedef struct Class {
     KilnObject base;
     Table table;
-    const KilnType *native; // the C type that lays its instances out
-    const Str *name, *qualified_name;
-    KilnValue bases;       // a Tuple; or, with one base, that type
-    const Tuple *mro;      // without the class itself; NULL with one base
+    const Str *name;
+    KilnValue lineage;     // a Lineage if it is CLASS_UNUSUAL, and else its base
     Shape *shape;          // of a new instance; NULL until there has been one
     struct Class *earlier; // weak: all of a VM's classes are in one list
 } Class;
@@ -29,6 +36,7 @@ typedef struct Class {
 enum {
     CLASS_NO_DICT = KN_FLAG_A,  // it and its bases have `__slots__`
     CLASS_ABSTRACT = KN_FLAG_B, // its `__abstractmethods__` is not empty
+    CLASS_UNUSUAL = KN_FLAG_C,
 };
 
 // An attribute is an ordinary one, or the value of a name in `__slots__`.
@@ -66,8 +74,19 @@ static inline const KilnType *kn_type_of(KilnValue value) {
     return kind->kn_type == &kn_shape_type ? ((const Shape *)kind)->type : (const KilnType *)kind;
 }
 
+static inline Lineage kn_lineage(const KilnType *type) {
+    const Class *class = kn_class(type);
+    return kn_has_flag(class, CLASS_UNUSUAL) ? *(const Lineage *)class->lineage
+                                             : (Lineage){.native = &kiln_object_type,
+                                                         .qualified_name = class->name,
+                                                         .bases = class->lineage};
+}
+
+// The class's own Lineage, which is made if need be.
+Lineage *kn_own_lineage(KilnVm *vm, Class *class);
+
 static inline const KilnType *kn_native(const KilnType *type) {
-    return kn_is_class(type) ? kn_class(type)->native : type;
+    return kn_is_class(type) ? kn_lineage(type).native : type;
 }
 
 // The nearest type that has a struct of its own: an exception that only has a name has none.

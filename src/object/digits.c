@@ -40,9 +40,24 @@ bool kn_digits_any_below(const Digit *digits, size_t count, size_t position) {
 
 // ---- Linear operations --------------------------------------------------------------------------
 
+// Whether two digits can be read as one word, which a loop then does for as long as it can.
+#define IN_PAIRS (KILN_OPTION_SPEED && KN_64_BIT && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+
+static inline TwoDigits pair_at(const Digit *digits) {
+    TwoDigits pair;
+    memcpy(&pair, digits, sizeof pair);
+    return pair;
+}
+
 Digit kn_digits_add(Digit *out, const Digit *a, size_t a_count, const Digit *b, size_t b_count) {
     TwoDigits carry = 0;
     size_t i = 0;
+    for (; IN_PAIRS && i + 1 < b_count; i += 2) {
+        TwoDigits sum;
+        bool over = __builtin_add_overflow(pair_at(a + i), pair_at(b + i), &sum);
+        carry = over | __builtin_add_overflow(sum, carry, &sum);
+        memcpy(out + i, &sum, sizeof sum);
+    }
     for (; i < b_count; i++, carry >>= DIGIT_BITS) {
         carry += (TwoDigits)a[i] + b[i];
         out[i] = (Digit)carry;
@@ -77,7 +92,18 @@ Digit kn_digits_multiply_add(Digit *out, const Digit *a, size_t a_count, Digit f
 
 Digit kn_digits_divide_digit(Digit *out, const Digit *a, size_t a_count, Digit divisor) {
     Digit remainder = 0;
-    for (size_t i = a_count; i-- > 0;) {
+    size_t i = a_count;
+#ifdef __SIZEOF_INT128__
+    // Multiplying by the reciprocal, rounded down, gives a quotient that is at most one too small.
+    for (TwoDigits reciprocal = i > 4 ? UINT64_MAX / divisor : 0; reciprocal && i > 0; i--) {
+        TwoDigits dividend = (TwoDigits)remainder << DIGIT_BITS | a[i - 1];
+        TwoDigits quotient = (TwoDigits)((__uint128_t)dividend * reciprocal >> 64);
+        TwoDigits rest = dividend - quotient * divisor;
+        out[i - 1] = (Digit)quotient + (rest >= divisor);
+        remainder = (Digit)(rest >= divisor ? rest - divisor : rest);
+    }
+#endif
+    while (i-- > 0) {
         TwoDigits dividend = (TwoDigits)remainder << DIGIT_BITS | a[i];
         out[i] = (Digit)(dividend / divisor);
         remainder = (Digit)(dividend % divisor);
@@ -124,7 +150,20 @@ enum {
 static void multiply_by_rows(KilnVm *vm, Digit *out, const Digit *a, size_t a_count, const Digit *b,
                              size_t b_count) {
     out[a_count] = kn_digits_multiply_add(out, a, a_count, b[0], 0);
-    for (size_t row = 1; row < b_count; row++) {
+    size_t row = 1;
+#ifdef __SIZEOF_INT128__
+    for (; IN_PAIRS && row + 1 < b_count; row += 2, out += 2) {
+        TwoDigits carry = 0, factor = pair_at(b + row);
+        for (size_t i = 0; i < a_count; i++) {
+            __uint128_t sum = (__uint128_t)a[i] * factor + out[i + 1] + carry;
+            out[i + 1] = (Digit)sum;
+            carry = (TwoDigits)(sum >> DIGIT_BITS);
+        }
+        memcpy(out + a_count + 1, &carry, sizeof carry);
+        kn_safe_point(vm);
+    }
+#endif
+    for (; row < b_count; row++) {
         TwoDigits carry = 0, factor = b[row];
         out++;
         for (size_t i = 0; i < a_count; i++, carry >>= DIGIT_BITS) {

@@ -214,12 +214,14 @@ const KilnType kiln_key_error = {.base = KILN_STATIC(kiln_type_type),
 #define DEFINE(linkage, variable, name, parent) linkage KILN_EXCEPTION(variable, name, parent);
 PLAIN_EXCEPTIONS(DEFINE)
 
-#define MEMBER(linkage, variable, name, parent) KILN_CLASS(variable),
+#define MEMBER(linkage, variable, name, parent) KN_OPTIONAL_CLASS(name, variable),
 const KilnMember *const kn_exception_members = KILN_MEMBERS(
     PLAIN_EXCEPTIONS(MEMBER) KILN_CLASS(kiln_base_exception), KILN_CLASS(kiln_key_error),
     KILN_CLASS(kiln_stop_iteration), KILN_CLASS(kiln_system_exit), KILN_CLASS(kiln_import_error),
-    KILN_CLASS(kiln_os_error), KILN_CLASS(kiln_syntax_error), KILN_CLASS(kn_unicode_decode_error),
-    KILN_CLASS(kn_unicode_encode_error), KILN_CLASS(kn_unicode_translate_error),
+    KN_OPTIONAL_CLASS("OSError", kiln_os_error),
+    KN_OPTIONAL_CLASS("SyntaxError", kiln_syntax_error), KILN_CLASS(kn_unicode_decode_error),
+    KILN_CLASS(kn_unicode_encode_error),
+    KN_OPTIONAL_CLASS("UnicodeTranslateError", kn_unicode_translate_error),
     KILN_CLASS(kiln_attribute_error), KILN_CLASS(kn_name_error),
     KILN_OBJECT("IOError", &kiln_os_error), KILN_OBJECT("EnvironmentError", &kiln_os_error));
 

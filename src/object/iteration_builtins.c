@@ -143,9 +143,9 @@ const KilnMember *const kn_iteration_builtins = KILN_MEMBERS(
     KILN_FUNCTION("sorted", builtin_sorted, ITERABLE, KILN_KEYWORDS, KILN_OPTIONAL("key"),
                   KILN_INT_OR("reverse", 0)),
     KILN_FUNCTION("sum", builtin_sum, ITERABLE, KILN_OPTIONAL("start")),
-    KILN_CLASS(kn_enumerate_type),
-    KILN_CLASS(kn_filter_type),
-    KILN_CLASS(kn_map_type),
-    KILN_CLASS(kn_reversed_type),
-    KILN_CLASS(kn_zip_type));
+    KN_OPTIONAL_CLASS("enumerate", kn_enumerate_type),
+    KN_OPTIONAL_CLASS("filter", kn_filter_type),
+    KN_OPTIONAL_CLASS("map", kn_map_type),
+    KN_OPTIONAL_CLASS("reversed", kn_reversed_type),
+    KN_OPTIONAL_CLASS("zip", kn_zip_type));
 // clang-format on

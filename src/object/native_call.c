@@ -260,7 +260,8 @@ static inline bool bind_simply(const KnParameter *parameter, Arguments args, Kil
             *arg = (KilnArg){.value = value, .as_text = {str->text, str->size}};
         } else if (kind == 'y' && value && kn_is(value, &kiln_bytes_type)) {
             const Str *bytes = (const Str *)value;
-            *arg = (KilnArg){.value = value, .as_buffer = {(void *)bytes->text, bytes->size, false}};
+            *arg =
+                (KilnArg){.value = value, .as_buffer = {(void *)bytes->text, bytes->size, false}};
         } else if (kind == 'B' && !value) {
             *arg = (KilnArg){.as_bool = (++parameter)->number != 0};
         } else {
@@ -287,4 +288,15 @@ KilnValue kn_call_native(KilnVm *vm, const KilnMember *native, const KilnType *o
         bind(&(Call){vm, native, owner, object, args}, bound);
     KilnValue result = kn_checked_result(vm, native->as.native.function(vm, object, bound));
     return kn_arena_return(vm, mark, result);
+}
+
+const KnParameter kn_any_parameters[] = {ANY_ARGUMENTS, {0}};
+
+KilnValue kn_left_out_property(KilnVm *vm, void *object) {
+    kiln_raise(vm, &kiln_not_implemented_error,
+               "this built-in is left out of a tight image, whose code does not spell its name");
+}
+
+KilnValue kn_left_out(KilnVm *vm, void *object, const KilnArg *args) {
+    return kn_left_out_property(vm, object);
 }

@@ -25,12 +25,12 @@ static const KilnType *parent_of(const KilnType *native) {
 
 void kn_mro_next(Mro *mro) {
     if (!mro->rest && kn_is_class(mro->type))
-        mro->rest = kn_class(mro->type)->mro;
+        mro->rest = kn_lineage(mro->type).mro;
     if (mro->rest)
         mro->type =
             mro->next < mro->rest->count ? (const KilnType *)mro->rest->items[mro->next++] : NULL;
     else if (kn_is_class(mro->type))
-        mro->type = (const KilnType *)kn_class(mro->type)->bases;
+        mro->type = (const KilnType *)kn_lineage(mro->type).bases;
     else
         mro->type = parent_of(mro->type);
 }
@@ -223,7 +223,7 @@ static KilnValue get_name(KilnVm *vm, void *object) {
 }
 
 static KilnValue get_qualified_name(KilnVm *vm, void *object) {
-    return kn_is_class(object) ? kiln_value(kn_class(object)->qualified_name)
+    return kn_is_class(object) ? kiln_value(kn_lineage(object).qualified_name)
                                : get_name(vm, object);
 }
 
@@ -235,11 +235,15 @@ static const Str *new_name(KilnVm *vm, const KilnType *type, KilnValue value) {
 }
 
 static void set_name(KilnVm *vm, void *object, KilnValue value) {
-    kn_mutable_class(vm, object, SYM(__name__))->name = new_name(vm, object, value);
+    Class *class = kn_mutable_class(vm, object, SYM(__name__));
+    kn_own_lineage(vm, class); // which keeps the qualified name as it is
+    class->name = new_name(vm, object, value);
 }
 
 static void set_qualified_name(KilnVm *vm, void *object, KilnValue value) {
-    kn_mutable_class(vm, object, SYM(__qualname__))->qualified_name = new_name(vm, object, value);
+    Class *class = kn_mutable_class(vm, object, SYM(__qualname__));
+    const Str *name = new_name(vm, object, value);
+    kn_own_lineage(vm, class)->qualified_name = name;
 }
 
 static KilnValue get_module(KilnVm *vm, void *object) {
@@ -293,7 +297,8 @@ static void set_abstract_methods(KilnVm *vm, void *object, KilnValue names) {
 }
 
 static KilnValue get_bases(KilnVm *vm, void *object) {
-    KilnValue bases = kn_is_class(object) ? kn_class(object)->bases : kiln_value(parent_of(object));
+    KilnValue bases =
+        kn_is_class(object) ? kn_lineage(object).bases : kiln_value(parent_of(object));
     return bases && kn_is(bases, &kiln_tuple_type)
                ? bases
                : kiln_value(kn_tuple_of(vm, bases != NULL, &bases));
@@ -372,8 +377,7 @@ static KilnValue type_binary(KilnVm *vm, KilnOperator op, KilnValue left, KilnVa
 
 static void type_trace(KilnVm *vm, void *object) {
     const Class *class = object;
-    const void *parts[] = {class->table.keys,     class->table.values, class->name,
-                           class->qualified_name, class->bases,        class->mro,
+    const void *parts[] = {class->table.keys, class->table.values, class->name, class->lineage,
                            class->shape};
     for (size_t i = 0; i < KN_COUNT(parts); i++)
         kiln_mark(vm, parts[i]);

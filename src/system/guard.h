@@ -18,7 +18,7 @@
         return expression;            \
     Catcher catcher;                  \
     kn_catcher_push(vm, &catcher);    \
-    if (KN_SET_JUMP(catcher.jump)) {       \
+    if (KN_SET_JUMP(catcher.jump)) {  \
         kn_catcher_pop(vm, &catcher); \
         return (Type)0;               \
     }                                 \

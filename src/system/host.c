@@ -3,6 +3,7 @@
 #include "object/number.h"
 #include "object/str.h"
 #include "system/guard.h"
+#include "vm/shortcuts.h"
 
 KILN_SYMBOLS(excepthook, sys);
 
@@ -47,8 +48,17 @@ static KilnValue call(KilnVm *vm, KilnValue callee, const char *method, size_t c
     return succeeded(vm, mark, kn_invoke(vm, callee, NULL, all));
 }
 
-KilnValue kiln_call(KilnVm *vm, KilnValue callable, size_t count, const KilnValue *args) {
+static KN_NOINLINE KilnValue call_guarded(KilnVm *vm, KilnValue callable, size_t count,
+                                          const KilnValue *args) {
     GUARDED(KilnValue, call(vm, callable, NULL, count, args, NULL));
+}
+
+KilnValue kiln_call(KilnVm *vm, KilnValue callable, size_t count, const KilnValue *args) {
+    if (!KILN_OPTION_SPEED || !vm->catcher || !callable ||
+        !kn_enter_quickly(vm, callable, NULL, count, args))
+        return call_guarded(vm, callable, count, args);
+    vm->roots.error = NULL;
+    return kn_execute(vm, false);
 }
 
 KilnValue kiln_call_method(KilnVm *vm, KilnValue object, const char *name, size_t count,

@@ -49,6 +49,8 @@ void kn_attend(KilnVm *vm) {
         kiln_raise_value(vm, kiln_value(&kiln_keyboard_interrupt));
     if (kn_take_alert(vm, ALERT_TERMINATE))
         kiln_raise_value(vm, kiln_value(&kiln_terminated));
+    if (kn_take_alert(vm, ALERT_SAMPLE))
+        vm->sampler(vm);
     kn_mourn(vm, false);
     kn_attend_to_tasks(vm);
 }

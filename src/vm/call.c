@@ -5,6 +5,7 @@
 #include "object/member.h"
 #include "object/sequence.h"
 #include "object/str.h"
+#include "vm/shortcuts.h"
 #include "vm/vm.h"
 
 static Arguments with_first(KilnVm *vm, KilnValue first, Arguments args) {
@@ -75,6 +76,9 @@ static KilnValue start_other(KilnVm *vm, KilnValue callee, Arguments args) {
 }
 
 KilnValue kn_start_call(KilnVm *vm, KilnValue callee, KilnValue self, Arguments args) {
+    if (KILN_OPTION_SPEED && !args.names &&
+        kn_enter_quickly(vm, callee, self, args.count, args.items))
+        return NULL;
     for (; kn_is(callee, &kn_bound_method_type); callee = ((const Method *)callee)->function) {
         args = with_first(vm, self, args);
         self = ((const Method *)callee)->self;
@@ -95,6 +99,9 @@ KilnValue kn_start_spread(KilnVm *vm, KilnValue callee, KilnValue iterable, Kiln
 }
 
 KilnValue kn_invoke(KilnVm *vm, KilnValue callee, KilnValue self, Arguments args) {
+    if (KILN_OPTION_SPEED && !args.names &&
+        kn_enter_quickly(vm, callee, self, args.count, args.items))
+        return kn_execute(vm, false);
     kn_check_stack(vm);
     size_t mark = kn_arena_mark(vm);
     KilnValue result = kn_start_call(vm, callee, self, args);

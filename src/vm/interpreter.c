@@ -655,7 +655,8 @@ comparison : {
         value = RA;
     leave:
         if (KN_UNLIKELY(frame->kind != FRAME_CALL)) {
-            if (KILN_OPTION_SPEED && value == KILN_NOT_IMPLEMENTED && (frame->kind & FRAME_OPERATOR))
+            if (KILN_OPTION_SPEED && value == KILN_NOT_IMPLEMENTED &&
+                (frame->kind & FRAME_OPERATOR))
                 goto declined;
             if (frame->kind & FRAME_INIT) {
                 if (value != KILN_NONE)
@@ -775,7 +776,13 @@ comparison : {
         NEXT();
     }
     CASE(SLICE) {
-        SLOW(RA = kn_slice_new(vm, RB, (&RB)[1], (&RB)[2]));
+        Slice *slice = kn_allocate_quickly(vm, &kiln_slice_type, sizeof *slice);
+        if (slice) {
+            *slice = (Slice){slice->base, RB, (&RB)[1], (&RB)[2]};
+            RA = kiln_value(slice);
+        } else {
+            SLOW(RA = kn_slice_new(vm, RB, (&RB)[1], (&RB)[2]));
+        }
         NEXT();
     }
     CASE(APPEND) {

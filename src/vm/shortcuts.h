@@ -155,6 +155,35 @@ ALWAYS_INLINE Module *module_for(KilnVm *vm, const Frame *caller, const Function
                : kn_unit_owner(vm, unit);
 }
 
+// Pushes the frame for a call from C, if the callee is a function that takes just these arguments
+// and there is room for it. `self` may be NULL.
+ALWAYS_INLINE bool kn_enter_quickly(KilnVm *vm, KilnValue callee, KilnValue self, size_t count,
+                                    const KilnValue *args) {
+    const Frame *host = kn_host_frame(vm->frame);
+    const Function *function = (const Function *)callee;
+    Frame *frame = vm->frame->spare;
+    if (!frame || !host->limit || !kn_is(callee, &kn_function_type) ||
+        function->code->plain_count != count + (self != NULL) ||
+        (uintptr_t)__builtin_frame_address(0) < vm->stack_limit)
+        return false;
+    KilnValue *base = host->registers + host->function->code->register_count;
+    if (function->code->register_count > host->limit - base)
+        return false;
+    frame->registers = base;
+    if (self)
+        *base++ = self;
+    for (size_t i = 0; i < count; i++)
+        if (!(base[i] = args[i]))
+            return false;
+    frame->function = function;
+    frame->module = module_for(vm, vm->frame, function);
+    frame->limit = host->limit;
+    frame->pc = function->code->instructions;
+    frame->kind = FRAME_CALL;
+    vm->frame = frame;
+    return true;
+}
+
 // The special method that a class written in Python has or inherits from another, or NULL.
 static inline KilnValue method_of_class(KilnVm *vm, const KilnType *type, const Str *name) {
     const CacheEntry *entry = kn_cache_find(vm, type, name, ASK_LOOKUP);

@@ -35,5 +35,19 @@ foreach(tens RANGE 9)
     string(APPEND text "class Class_${tens}:\n${methods}")
 endforeach()
 file(CONFIGURE OUTPUT large.py CONTENT "${text}")
-add_program(weigh_import weigh_import.c)
-freeze_into(weigh_import "${CMAKE_CURRENT_BINARY_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/large.py")
+configure_file(points.py points.py COPYONLY)
+
+# The same program is linked without other modules, and with 50 that have no hooks.
+set(text "#include <kiln/module.h>\n")
+foreach(id RANGE 1 50)
+    string(APPEND text "KILN_MODULE(idle_${id}, .state_size = 64,\n"
+        "    .members = KILN_MEMBERS(KILN_CONSTANT(\"ID\", ${id})));\n")
+endforeach()
+file(CONFIGURE OUTPUT idle.c CONTENT "${text}")
+add_program(weigh weigh.c)
+add_program(weigh_with_modules weigh.c "${CMAKE_CURRENT_BINARY_DIR}/idle.c")
+foreach(program weigh weigh_with_modules)
+    freeze_into(${program} "${CMAKE_CURRENT_BINARY_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/large.py"
+        "${CMAKE_CURRENT_BINARY_DIR}/points.py")
+endforeach()
+add_dependencies(weigh weigh_with_modules)

@@ -36,11 +36,12 @@ class Configuration:
 
 LTO = ("-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON",)
 NORMAL = Configuration("normal")
+THIRTY_TWO_BIT = Configuration("32-bit", f"-O1 {I386}", options=(f"-DCMOCKA_LIBRARY={I386_CMOCKA}",))
 CONFIGURATIONS = [
     NORMAL,
     Configuration("sanitize", f"-O1 {SANITIZE}", frozen_sample=0),
     Configuration("stress", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=1", frozen_sample=3),
-    Configuration("32-bit", f"-O1 {I386}", options=(f"-DCMOCKA_LIBRARY={I386_CMOCKA}",)),
+    THIRTY_TWO_BIT,
     Configuration("clang", compiler="clang", frozen_sample=0),
     Configuration("small", "-Os", frozen_sample=0),
     Configuration("threads", "-O1 -g1 -fsanitize=thread", source_sample=8, frozen_sample=0),

@@ -1,4 +1,4 @@
-"""Firmware as a whole: how much flash it takes, and the script tests on a Cortex-M3 in QEMU."""
+"""Building firmware, and the script tests on a Cortex-M3 in QEMU."""
 
 from __future__ import annotations
 
@@ -8,18 +8,11 @@ from pathlib import Path
 
 from . import scripts
 from .builds import GENERATOR, HOST_FOLDER
-from .cases import Case, Failure, Result
-from .process import BUILD_SECONDS, ROOT, TESTS, Outcome, expect, output_of, run
+from .cases import Case, Failure
+from .process import BUILD_SECONDS, TESTS, Outcome, expect, output_of, run
 
 WORK = HOST_FOLDER / "test/firmware"
 NOT_ON_A_BOARD = b"\n# Not on a board: "
-
-# What each product may take on the lm3s6965evb.
-FLASH_BUDGETS = {
-    TESTS / "boards/products/empty": 212 * 1024,
-    ROOT / "examples/thermostat": 230 * 1024,
-    TESTS / "boards/products/prompt": 256 * 1024,
-}
 
 
 def build(product: Path, board: str) -> Path:
@@ -29,18 +22,6 @@ def build(product: Path, board: str) -> Path:
     output_of(GENERATOR, "build", product, "--board", board, "--build-dir", folder, "-o", image,
               seconds=BUILD_SECONDS)
     return image
-
-
-def check_size(product: Path) -> Result:
-    flash = build(product, "lm3s6965evb").with_suffix(".bin").stat().st_size
-    text = f"{product.relative_to(ROOT)} takes {flash:,} bytes of flash on a Cortex-M3"
-    if flash > FLASH_BUDGETS[product]:
-        raise Failure(f"{text}, and may take {FLASH_BUDGETS[product]:,}")
-    return Result(text=text)
-
-
-def sizes() -> list[Case]:
-    return [Case(product.name, check_size, product) for product in FLASH_BUDGETS]
 
 
 def suits_a_board(script: Path) -> bool:

@@ -7,7 +7,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import builds, cpython, firmware, linking, lint, programs, scripts, structure
+from . import builds, cpython, firmware, footprint, linking, lint, programs, scripts, structure
 from .builds import CONFIGURATIONS, NORMAL, Configuration
 from .cases import Case, Report
 
@@ -57,16 +57,16 @@ def stages_of(choice: Choice, configuration: Configuration) -> list[Stage]:
         Stage("frozen", "frozen_scripts", scripts.frozen(frozen, build)),
         Stage("api", "api_tests", programs.api(api, build)),
         Stage("examples", "examples", programs.examples(examples, build)),
+        Stage("heap", "weigh", footprint.cases(footprint.HEAP.get(configuration, []))),
     ]
     if configuration is NORMAL:
         on_boards = choice.files("boards", programs.find_boards())
         on_board = choice.files("on-board", scripts.find())
         stages += [
             Stage("cpython", "kiln_command", cpython.cases(build / "kiln")),
-            Stage("heap", "weigh_import", programs.heap(build)),
             Stage("structure", "kiln", list(structure.cases(build))),
             Stage("linking", "kiln", list(linking.cases(build))),
-            Stage("size", "kiln", firmware.sizes()),
+            Stage("size", "kiln", footprint.cases(footprint.FLASH)),
             Stage("boards", "kiln", programs.tools(on_boards, builds.GENERATOR)),
             Stage("on-board", "kiln", firmware.scripts_on_board(on_board)),
         ]

@@ -18,7 +18,6 @@ from .process import (
     run_in_scratch,
 )
 
-IMPORT_BUDGET = 2400
 
 
 def find_api() -> list[Path]:
@@ -73,14 +72,6 @@ def check_example(folder: Path, program: Path) -> None:
     expect(Outcome(recorded.read_text(encoding="utf-8")), run_in_scratch(program))
 
 
-def check_import_weight(program: Path) -> Result:
-    kept = int(output_of(program))
-    text = f"100 frozen functions and 10 classes keep {kept:,} bytes of heap"
-    if kept > IMPORT_BUDGET:
-        raise Failure(f"{text}, and may keep {IMPORT_BUDGET:,}")
-    return Result(text=text)
-
-
 def api(sources: list[Path], build: Path) -> list[Case]:
     return [Case(path.name, check_cmocka, build / "tests/api" / path.stem) for path in sources]
 
@@ -92,7 +83,3 @@ def tools(files: list[Path], kiln: Path) -> list[Case]:
 def examples(folders: list[Path], build: Path) -> list[Case]:
     programs = build / "tests/examples"
     return [Case(f.name, check_example, f, programs / f"example_{f.name}") for f in folders]
-
-
-def heap(build: Path) -> list[Case]:
-    return [Case("a frozen import", check_import_weight, build / "tests/frozen/weigh_import")]

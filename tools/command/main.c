@@ -3,6 +3,7 @@
 
 #include "launch.h"
 #include "options.h"
+#include "profile.h"
 
 #include "../../modules/repl/repl.h"
 
@@ -117,6 +118,8 @@ static void prepare(KilnVm *vm, void *data) {
     if (program->source)
         kiln_set_attr(vm, kiln_import(vm, "__main__"), "__file__",
                       kiln_string(vm, program->file_name));
+    if (program->options.profiles)
+        start_profiling(vm, program->options.stacks_file);
 }
 
 static void run(KilnVm *vm, void *data) {

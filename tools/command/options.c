@@ -10,7 +10,7 @@
 #include <string.h>
 
 static const char help[] =
-    "usage: kiln [-X heapsize=SIZE] [SCRIPT | -c COMMAND | -m MODULE | -] [ARGUMENT...]\n"
+    "usage: kiln [-X OPTION] [SCRIPT | -c COMMAND | -m MODULE | -] [ARGUMENT...]\n"
     "       kiln new | build | run | boards | freeze ...\n"
     "\n"
     "Running Python\n"
@@ -19,6 +19,7 @@ static const char help[] =
     "  -m MODULE          run a module as __main__\n"
     "  -                  run standard input, which is the default; a terminal gets a prompt\n"
     "  -X heapsize=SIZE   keep the VM in a fixed buffer, such as 64K or 2M\n"
+    "  -X profile[=FILE]  print where the time went; FILE gets folded stacks for a flame graph\n"
     "  KILNPATH           folders to import from, separated by ':'\n"
     "\n"
     "Building products (each has its own --help)\n"
@@ -69,10 +70,16 @@ static size_t parse_size(const char *text) {
 }
 
 static void parse_setting(Options *options, const char *setting) {
-    static const char heap_size[] = "heapsize=";
-    if (strncmp(setting, heap_size, strlen(heap_size)) != 0)
-        refuse("unknown option -X %s; the only one is -X heapsize=SIZE", setting);
-    options->heap_size = parse_size(setting + strlen(heap_size));
+    const char *value = strchr(setting, '=');
+    size_t size = value ? (size_t)(value++ - setting) : strlen(setting);
+    if (value && size == strlen("heapsize") && strncmp(setting, "heapsize", size) == 0) {
+        options->heap_size = parse_size(value);
+    } else if (size == strlen("profile") && strncmp(setting, "profile", size) == 0) {
+        options->profiles = true;
+        options->stacks_file = value;
+    } else {
+        refuse("unknown option -X %s; there are -X heapsize=SIZE and -X profile[=FILE]", setting);
+    }
 }
 
 // The value of the option at argv[*index]: the rest of that word, or else the next one.

@@ -2,6 +2,7 @@
 #ifndef KILN_COMMAND_OPTIONS_H
 #define KILN_COMMAND_OPTIONS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { STATUS_USAGE = 2 };
@@ -19,7 +20,9 @@ typedef struct Options {
     Mode mode;
     const char *subject; // the script's path, the command's text or the module's name
     size_t heap_size;    // 0 for a heap that grows
-    int argc;            // sys.argv
+    bool profiles;
+    const char *stacks_file; // or NULL
+    int argc;                // sys.argv
     const char **argv;
 } Options;
 

@@ -14,6 +14,7 @@ from kiln_tool.generate import Plan, check_entry_point, check_path
 from kiln_tool.product import Product
 from kiln_tool.sizes import Sizes
 from kiln_tool.target import Target
+from kiln_tool.unused import unused_built_ins
 
 IMAGE_FORMATS = {".bin": "binary", ".hex": "ihex"}
 
@@ -39,24 +40,35 @@ class Builder:
 
     def link(self, product: Product, static: bool) -> None:
         """Makes `executable`."""
-        self._link_in(self._work, product, static, False)
         if self.target.platform.has_os:
+            self._link_in(self._work, product, static, False)
             return
+        asked = firmware.settings_of(product).tight
+        if asked and firmware.excess(product, self._link_tightly(product)) <= 0:
+            firmware.check_fit(product, self.sizes())
+            return
+        # Only an ordinary build can tell which modules take the room.
+        self._link_in(self._work, product, static, False)
         sizes = self.sizes()
-        if 0 < firmware.excess(product, sizes) < firmware.MOST_TO_SQUEEZE:
+        if asked is not False and 0 < firmware.excess(product, sizes) < firmware.MOST_TO_SQUEEZE:
             print("kiln: note: to fit the board, this is a tight build: see docs/boards.md",
                   file=sys.stderr)
-            tight = self.read_product(product.has_standard("semihosting"), True)
-            self._link_in(self._work + "-tight", tight, static, True)
-            sizes.symbols = self.sizes().symbols
+            sizes.symbols = self._link_tightly(product).symbols
         firmware.check_fit(product, sizes)
+
+    def _link_tightly(self, product: Product) -> Sizes:
+        tight = self.read_product(product.has_standard("semihosting"), True)
+        self._link_in(self._work + "-tight", tight, False, True)
+        return self.sizes()
 
     def sizes(self) -> Sizes:
         return Sizes(self.executable + ".map", self.runtime.home)
 
     def _link_in(self, work: str, product: Product, static: bool, tight: bool) -> None:
         plan = Plan(product, os.path.join(work, "generated"))
-        runtime = runtime_for(self.target, self.runtime, tight, self.verbose)
+        left_out = unused_built_ins(product, self.runtime.home) if tight else []
+        interpreter = firmware.settings_of(product).interpreter or "size"
+        runtime = runtime_for(self.target, self.runtime, interpreter, tight, left_out, self.verbose)
         cmake = CMake(work, self.verbose)
         plan.write()
         cmake.configure(["-S", os.path.join(runtime.home, "cmake", "product"), "-C",

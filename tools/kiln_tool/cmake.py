@@ -107,7 +107,8 @@ def toolchain_file(target: Target, compiler: str, tight: bool) -> str:
         flags.insert(0, "-Os")
         settings.update(CMAKE_SYSTEM_NAME="Generic", CMAKE_TRY_COMPILE_TARGET_TYPE="STATIC_LIBRARY")
     if tight:
-        flags += ["-fmerge-all-constants", "-flto-partition=one"]
+        flags += ["-fmerge-all-constants", "-flto-partition=one", "-fno-partial-inlining",
+                  "-fno-move-loop-invariants", "-fno-tree-loop-ivcanon", "-fno-caller-saves"]
     settings["CMAKE_C_FLAGS_INIT"] = " ".join(flags)
     return "".join(f"set({name} {quoted(value)})\n" for name, value in settings.items())
 
@@ -119,9 +120,10 @@ def cache_folder(name: str, identity: str) -> str:
     return check_path(os.path.abspath(os.path.join(top, f"{name}-{digest:016x}")))
 
 
-def runtime_for(target: Target, host: Runtime, tight: bool, verbose: bool) -> Runtime:
+def runtime_for(target: Target, host: Runtime, interpreter: str, tight: bool, left_out: list[str],
+                verbose: bool) -> Runtime:
     """Another compiler needs a build of its own, which all of a user's products share. A `tight`
-    one is smaller, slow to link, and has no messages for the rarer errors."""
+    one is slow to link, and has no messages for the rarer errors, nor what is `left_out`."""
     name = target.compiler()
     if name is None:
         return host
@@ -130,9 +132,10 @@ def runtime_for(target: Target, host: Runtime, tight: bool, verbose: bool) -> Ru
         raise BuildError(f"building for {target.name()} needs `{name}`, which is not on the PATH")
     toolchain = toolchain_file(target, compiler, tight)
     options = ["-S", host.home, "-DKILN_PORT=" + ("posix" if target.platform.has_os else "none"),
-               "-DKILN_INTERPRETER=" + (target.firmware.interpreter or "size")]
+               "-DKILN_INTERPRETER=" + interpreter]
     if tight:
-        options += ["-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON", "-DKILN_BRIEF_ERRORS=ON"]
+        options += ["-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON", "-DKILN_BRIEF_ERRORS=ON",
+                    "-DKILN_LEFT_OUT=" + ",".join(left_out)]
     cmake = CMake(cache_folder(os.path.basename(name), toolchain + repr(options)), verbose)
     path = os.path.join(cmake.work, "toolchain.cmake")
     files.write(path, toolchain.encode())

@@ -10,7 +10,7 @@ from kiln_tool.sizes import Sizes
 
 DEFAULT_STACK = 8 * 1024
 LEAST_HEAP = 4 * 1024
-MOST_TO_SQUEEZE = 64 * 1024  # a tight build never saves more flash than this
+MOST_TO_SQUEEZE = 96 * 1024  # a tight build never saves more flash than this
 
 
 def settings_of(product: Product) -> Firmware:

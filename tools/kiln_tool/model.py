@@ -65,6 +65,7 @@ class Firmware:
         self.console: int | None = None
         self.baudrate: int | None = None
         self.interpreter: str | None = None
+        self.tight: bool | None = None
         self.emulator: tuple[str, ...] | None = None
 
     def merge(self, later: Firmware) -> None:

@@ -77,6 +77,10 @@ class Product:
             paths += manifest.inputs
         return [path for path in sorted(set(paths)) if os.path.exists(path)]
 
+    def names(self) -> set[str]:
+        """Every global name and every constant str in its Python."""
+        return {name for report in self._reports.values() for name in report.reads + report.strings}
+
     def _complete_the_language(self, place: Place) -> None:
         """Where flash is no concern, nothing is left out that the build could not know of."""
         compiles = self.has_standard("compiler")

@@ -169,6 +169,10 @@ class Vocabulary:
         if name in ("flags", "link_flags", "emulator"):
             words = self._texts(value, "each word of " + name)
             return tuple(words) if name == "emulator" else words
+        if name == "tight":
+            if not isinstance(value, bool):
+                raise self._error(f"tight must be True or False, not {value!r}")
+            return value
         if name == "interpreter" and value not in ("size", "speed"):
             raise self._error(f"interpreter must be 'size' or 'speed', not {value!r}")
         text = self._text(value, name)

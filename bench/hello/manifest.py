@@ -1,0 +1,1 @@
+metadata(description="A whole process that prints one line.")

@@ -1,0 +1,70 @@
+"""Times programs on Kiln and on its peers.
+
+The runtimes take turns, so that a busy spell on the machine slows them alike, and each keeps its
+best CPU time. Every run of a program must print the same.
+"""
+
+from __future__ import annotations
+
+import resource
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+FOLDER = Path(__file__).resolve().parent
+TIME_LIMIT = 300
+# A runtime that is this many times slower than the best is timed only once.
+FAR_BEHIND = 4
+
+KILN, MICROPYTHON, OLDER, NEWER, LUA = "Kiln", "MicroPython", "CPython 3.11", "CPython 3.14", "Lua"
+
+Command = Sequence[str | Path]
+Times = dict[str, float]
+
+
+def children_cpu_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def run_once(command: Command) -> tuple[float, bytes]:
+    before = children_cpu_time()
+    try:
+        output = subprocess.check_output(command, timeout=TIME_LIMIT)
+    except (OSError, subprocess.SubprocessError) as error:
+        sys.exit(str(error))
+    return children_cpu_time() - before, output
+
+
+def race(commands: dict[str, Command], rounds: int) -> Times:
+    best: Times = {}
+    outputs = {}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            if name not in best or best[name] < FAR_BEHIND * min(best.values()):
+                seconds, outputs[name] = run_once(command)
+                best[name] = min(best.get(name, seconds), seconds)
+        if len(set(outputs.values())) > 1:
+            sys.exit(f"{commands[KILN][-1]}: the outputs differ: {outputs}")
+    return best
+
+
+def first_ten() -> list[Path]:
+    return sorted(path.with_suffix(".py") for path in FOLDER.glob("*.lua"))
+
+
+def wider() -> list[Path]:
+    return sorted(FOLDER.glob("wide/*.py"))
+
+
+def time_program(kiln: Path, program: Path, rounds: int) -> Times:
+    commands: dict[str, Command] = {
+        KILN: [kiln, program],
+        MICROPYTHON: ["micropython", "-X", "heapsize=16M", program],
+        OLDER: ["/usr/bin/python3", program],
+        NEWER: ["python3.14", program],
+    }
+    if program.with_suffix(".lua").exists():
+        commands[LUA] = ["lua5.4", program.with_suffix(".lua")]
+    return race(commands, rounds)
