@@ -1,4 +1,4 @@
-"""Measures Kiln beside its peers, and prints each target with its figure: see docs/performance.md."""
+"""Measures Kiln beside its peers, and prints the table of docs/performance.md."""
 
 from __future__ import annotations
 
@@ -74,10 +74,22 @@ def crossing_rows(rounds: int) -> list[Row]:
 
 def start_row() -> Row:
     counts = WORK / "callgrind.out"
-    subprocess.run(["/usr/bin/valgrind", "--tool=callgrind", f"--callgrind-out-file={counts}",
-                    product("hello")], check=True, capture_output=True, env={})
+    subprocess.run(["env", "-i", "/usr/bin/valgrind", "--tool=callgrind",
+                    f"--callgrind-out-file={counts}", product("hello")],
+                   check=True, capture_output=True)
     total = re.findall(r"^summary: (\d+)", counts.read_text(), re.M)[0]
     return at_most("Instructions of a process that prints one line", int(total), 200_000)
+
+
+def pause_row(rounds: int) -> Row:
+    """The shortest of several runs, because the operating system adds stalls of its own."""
+    def stall(runtime: str | Path) -> float:
+        command = [runtime, "-X", "heapsize=32M", FOLDER / "pauses.py", "1000000"]
+        return min(float(speed.run_once(command)[1]) for _ in range(rounds))
+
+    kiln, peer = stall(builds.GENERATOR), stall("micropython")
+    return at_most(f"Longest stall over MicroPython's ({kiln:.2f} and {peer:.1f} ms)",
+                   kiln / peer, 0.1)
 
 
 def footprint_rows() -> list[Row]:
@@ -103,7 +115,8 @@ def main() -> None:
     if options.chart:
         options.chart.write_text(chart(results), encoding="utf-8")
     if not options.programs:
-        rows = [*speed_rows(results), *crossing_rows(options.rounds), start_row(), *footprint_rows()]
+        rows = [*speed_rows(results), *crossing_rows(options.rounds), start_row(),
+                *footprint_rows(), pause_row(options.rounds)]
         print()
         for title, figure, target, is_met in rows:
             print(f"{title:58}{figure:>9}  {target:17}{'met' if is_met else 'MISSED'}")

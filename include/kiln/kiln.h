@@ -49,11 +49,16 @@ typedef struct KilnConfig {
     // Or else it takes memory from these, aligned as malloc's is. `allocate` may return NULL.
     void *(*allocate)(void *context, size_t size);
     void (*release)(void *context, void *block, size_t size);
+    // The most that the heap may take from the allocator, in bytes.
+    size_t memory_limit;
     // Receives what Python prints, in place of the port's console.
     void (*write)(void *context, KilnStream stream, const char *text, size_t size);
     void *context;
     // The bytes of C stack that the VM may use below its caller.
     size_t stack_size;
+    // The bytes of heap that the collector looks at in one pause. The default is 64 KiB; SIZE_MAX
+    // has it do a whole collection at a time.
+    size_t collector_step;
     // sys.argv. The strings must outlive the VM.
     int argc;
     const char *const *argv;

@@ -116,8 +116,10 @@ ScalarFit kiln_scalar_store(KilnVm *vm, Scalar scalar, KilnValue value, void *da
         if (!kiln_is_instance(value, &kiln_bytes_type))
             return SCALAR_WRONG_TYPE;
         KilnBuffer bytes = kiln_to_buffer(vm, value, false);
-        memcpy(data, bytes.data, bytes.size == 1);
-        return bytes.size == 1 ? SCALAR_FITS : SCALAR_TOO_LARGE;
+        if (bytes.size != 1)
+            return SCALAR_TOO_LARGE;
+        memcpy(data, bytes.data, 1);
+        return SCALAR_FITS;
     }
     if (scalar.code >= 'd' && scalar.code <= 'f')
         return is_real(vm, value) ? store_real(scalar, kiln_to_float(vm, value), data)

@@ -25,12 +25,13 @@ static _Noreturn void raise_domain_error(KilnVm *vm) {
     kiln_raise(vm, &kiln_value_error, "math domain error");
 }
 
-// An infinite result comes from a pole if the function has any, and else from overflow.
+// A finite number gives one that is not from a pole, if the function has any, and else from
+// overflow, which some C libraries turn into a NaN.
 static Parts apply(KilnVm *vm, double complex (*function)(double complex), KilnValue value,
                    bool has_poles) {
     Parts z = kiln_to_complex(vm, value);
     Parts result = (Number){function((Number){.parts = z}.whole)}.parts;
-    if (has_infinity(result) && is_finite(z)) {
+    if (!is_finite(result) && is_finite(z)) {
         if (has_poles)
             raise_domain_error(vm);
         kiln_raise(vm, &kiln_overflow_error, "math range error");

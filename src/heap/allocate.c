@@ -8,10 +8,12 @@
 
 enum {
     FIRST_ARENA_COUNT = 14,
+    USUAL_STEP = 64 * 1024,
+    LEAST_STEP = 1024,
     SMALLEST_CHUNK = 64 * HEAP_GRANULE,
     LARGEST_CHUNK = 16384 * HEAP_GRANULE, // unless one block needs more
     // The garbage that may pile up in a heap that is otherwise nearly empty.
-    LEAST_GARBAGE = KN_64_BIT ? 512 * 1024 : 64 * 1024,
+    LEAST_GARBAGE = KN_64_BIT ? 1024 * 1024 : 64 * 1024,
 };
 
 KN_TYPE(kn_blob_type, "memory", Blob, 0, .sealed = true, .barriers = true);
@@ -53,7 +55,7 @@ void kn_retire_run(Heap *heap) {
     heap->next = heap->end = NULL;
 }
 
-static void start_run(Heap *heap, void *start, size_t size) {
+void kn_start_run(Heap *heap, void *start, size_t size) {
     kn_retire_run(heap);
     heap->next = start;
     heap->end = heap->next + size;
@@ -68,7 +70,7 @@ static bool find_run(Heap *heap, size_t size, bool exhaustive) {
             FreeBlock *block = *link;
             if (kn_block_size(block) >= size) {
                 *link = block->next;
-                start_run(heap, block, kn_block_size(block));
+                kn_start_run(heap, block, kn_block_size(block));
                 return true;
             }
         }
@@ -93,11 +95,12 @@ static void add_chunk(Heap *heap, Chunk *chunk, size_t size) {
     *chunk = (Chunk){heap->chunks, size};
     heap->chunks = chunk;
     heap->capacity += size;
-    start_run(heap, chunk + 1, size);
+    kn_start_run(heap, chunk + 1, size);
 }
 
 static bool take_chunk(KilnVm *vm, size_t size) {
-    Chunk *chunk = vm->heap.fixed ? NULL : take_memory(&vm->config, sizeof(Chunk) + size);
+    bool may_grow = size <= vm->heap.limit - vm->heap.capacity;
+    Chunk *chunk = may_grow ? take_memory(&vm->config, sizeof(Chunk) + size) : NULL;
     if (chunk)
         add_chunk(&vm->heap, chunk, size);
     return chunk != NULL;
@@ -126,12 +129,23 @@ void kn_set_threshold(Heap *heap) {
 
 // ---- Blocks -------------------------------------------------------------------------------------
 
+// A sweep that is under way takes a step, or as many as it must in a buffer that has no reserve.
+static bool find_or_sweep(KilnVm *vm, size_t size) {
+    Heap *heap = &vm->heap;
+    bool found = size <= (size_t)(heap->end - heap->next) || find_run(heap, size, false);
+    for (int steps = 0; !found && kn_is_sweeping(heap) && (heap->fixed || steps < 4); steps++) {
+        kn_sweep(vm, heap->step, false);
+        found = find_run(heap, size, false) || kn_draw_on_reserve(heap, size);
+    }
+    return found;
+}
+
 // Gets a run of `size` bytes by whatever it takes.
 static KN_NOINLINE bool make_room(KilnVm *vm, size_t size) {
     Heap *heap = &vm->heap;
     if (vm->arena && (KILN_OPTION_STRESS || heap->used + size > heap->threshold))
-        kn_collect(vm, false);
-    if (size <= (size_t)(heap->end - heap->next) || find_run(heap, size, false) || grow(vm, size))
+        kn_collect_step(vm);
+    if ((!(KILN_OPTION_STRESS && !heap->fixed) && find_or_sweep(vm, size)) || grow(vm, size))
         return true;
     for (int thorough = 0; vm->arena && thorough <= 1; thorough++) {
         kn_collect(vm, thorough);
@@ -139,6 +153,18 @@ static KN_NOINLINE bool make_room(KilnVm *vm, size_t size) {
             return true;
     }
     return false;
+}
+
+void *kn_take_scratch(KilnVm *vm, size_t size) {
+    Heap *heap = &vm->heap;
+    size = round_up(size);
+    kn_retire_run(heap);
+    if (!find_run(heap, size, false) && !take_chunk(vm, size))
+        return NULL;
+    KilnObject *block = (KilnObject *)(heap->end -= size);
+    *block = (KilnObject){&kn_blob_type, size_bits(size)};
+    heap->used += size;
+    return block;
 }
 
 // In a buffer, a large block comes from the far end of the best fit, whose rest does not become the
@@ -212,10 +238,21 @@ void kn_shrink(KilnVm *vm, void *object, size_t size) {
     char *tail = (char *)object + size;
     kn_header(object)->kn_bits -= size_bits(spare);
     heap->used -= spare;
-    if (!KILN_OPTION_STRESS && tail + spare == heap->next)
+    if (kn_has_flag(object, KN_MARKED)) {
+        // The collector has yet to come by, and will free the tail.
+        *(KilnObject *)tail = (KilnObject){.kn_bits = size_bits(spare)};
+        heap->marked -= spare;
+        for (KilnValues *slice = heap->slices; slice < heap->slices + heap->slice_count; slice++) {
+            const KilnValue *last = (const KilnValue *)tail;
+            if ((const void *)slice->items > object && slice->items <= last &&
+                slice->items + slice->count > last)
+                slice->count = (size_t)(last - slice->items);
+        }
+    } else if (!KILN_OPTION_STRESS && tail + spare == heap->next) {
         heap->next = tail;
-    else
+    } else {
         kn_add_free(heap, tail, spare);
+    }
 }
 
 // ---- The arena ----------------------------------------------------------------------------------
@@ -269,6 +306,12 @@ KilnVm *kn_heap_open(const KilnConfig *config) {
     if (!vm)
         return NULL;
     vm->config = *config;
+    vm->heap.limit = vm->heap.fixed         ? vm->heap.capacity
+                     : config->memory_limit ? config->memory_limit
+                                            : SIZE_MAX;
+    vm->heap.step = !config->collector_step               ? USUAL_STEP
+                    : config->collector_step < LEAST_STEP ? LEAST_STEP
+                                                          : config->collector_step;
     kn_set_threshold(&vm->heap);
     vm->arena = kn_try_untraced_array(vm, FIRST_ARENA_COUNT);
     if (vm->arena)
@@ -277,13 +320,18 @@ KilnVm *kn_heap_open(const KilnConfig *config) {
     return NULL;
 }
 
-void kn_heap_close(KilnVm *vm) {
-    if (vm->heap.fixed)
-        return;
-    for (Chunk *chunk = vm->heap.chunks, *next; chunk; chunk = next) {
+static void release_all(KilnVm *vm, Chunk *chunk) {
+    for (Chunk *next; chunk; chunk = next) {
         next = chunk->next;
         kn_release_chunk(vm, chunk);
     }
+}
+
+void kn_heap_close(KilnVm *vm) {
+    if (vm->heap.fixed)
+        return;
+    release_all(vm, vm->heap.chunks);
+    release_all(vm, vm->heap.sweep.chunks);
     KilnConfig config = vm->config;
     give_memory(&config, vm, sizeof *vm);
 }

@@ -32,9 +32,29 @@ void kn_retire_run(Heap *heap);
 void kn_release_chunk(KilnVm *vm, Chunk *chunk);
 void kn_set_threshold(Heap *heap);
 
+// A block that can be had without collecting, and that is garbage from the start; or NULL.
+void *kn_take_scratch(KilnVm *vm, size_t size);
+
+// collect.c. The work that is due when the threshold has been reached.
+void kn_collect_step(KilnVm *vm);
+
+// sweep.c. The first drops the free lists, which the second fills again.
+void kn_start_sweep(KilnVm *vm, bool in_steps);
+void kn_sweep(KilnVm *vm, size_t budget, bool thorough);
+// Makes a run of `size` bytes from the reserve, or returns false.
+bool kn_draw_on_reserve(Heap *heap, size_t size);
+void kn_start_run(Heap *heap, void *start, size_t size);
+
+static inline bool kn_is_sweeping(const Heap *heap) {
+    return heap->sweep.chunks != NULL;
+}
+
 // mark.c. Marking starts from the roots that can be traced early; the rest wait for the finish.
-void kn_start_marking(KilnVm *vm);
+void kn_start_marking(KilnVm *vm, bool in_steps);
+// Returns whether there is so little left that it is time to finish.
+bool kn_mark_some(KilnVm *vm, size_t budget);
 void kn_mark_pending(KilnVm *vm);
+// `rescan` says that Python has run since the start.
 void kn_finish_marking(KilnVm *vm, bool rescan);
 // Traps if an object that has been traced holds one that is unmarked: a barrier is missing.
 void kn_verify_barriers(KilnVm *vm);

@@ -1,65 +1,9 @@
-// A collection from start to end: mark, clear the weak references, sweep.
+// The collector's cycle: mark, clear the weak references, sweep. It goes a step at a time, paced by
+// allocation, unless a whole collection is asked for or the heap is no more than a step or two.
 #include "heap/chunk.h"
 
-#include <string.h>
-
-// Unmarks the living and frees the rest. Returns false, and frees nothing, if none is living.
-static bool sweep_chunk(Heap *heap, Chunk *chunk) {
-    KilnObject *end = kn_chunk_end(chunk), *dead = kn_chunk_first(chunk);
-    size_t used = 0;
-    for (KilnObject *block = dead; block < end;) {
-        KilnObject *after = kn_block_after(block);
-        if (kn_has_flag(block, KN_MARKED)) {
-            kn_set_flag(block, KN_MARKED, false);
-            used += kn_block_size(block);
-            if (dead < block)
-                kn_add_free(heap, dead, (size_t)((char *)block - (char *)dead));
-            dead = after;
-        }
-        block = after;
-    }
-    if (used && dead < end)
-        kn_add_free(heap, dead, (size_t)((char *)end - (char *)dead));
-    heap->used += used;
-    return used != 0;
-}
-
-// An empty chunk goes back to the host, unless it will be filled again before the next collection.
-static void settle_empty_chunks(KilnVm *vm, Chunk *empty, bool thorough) {
-    Heap *heap = &vm->heap;
-    for (Chunk *chunk = empty, *next; chunk; chunk = next) {
-        next = chunk->next;
-        bool needed =
-            !thorough && !KILN_OPTION_STRESS && heap->capacity - chunk->size < heap->threshold;
-        if (heap->fixed || needed) {
-            chunk->next = heap->chunks;
-            heap->chunks = chunk;
-            kn_add_free(heap, kn_chunk_first(chunk), chunk->size);
-        } else {
-            kn_release_chunk(vm, chunk);
-        }
-    }
-}
-
-static void sweep(KilnVm *vm, bool thorough) {
-    Heap *heap = &vm->heap;
-    kn_retire_run(heap);
-    memset(heap->free, 0, sizeof heap->free);
-    heap->used = 0;
-    Chunk *empty = NULL;
-    for (Chunk **link = &heap->chunks; *link;) {
-        Chunk *chunk = *link;
-        if (sweep_chunk(heap, chunk)) {
-            link = &chunk->next;
-        } else {
-            *link = chunk->next;
-            chunk->next = empty;
-            empty = chunk;
-        }
-    }
-    kn_set_threshold(heap);
-    settle_empty_chunks(vm, empty, thorough);
-}
+// Marking gets through this many bytes for each one that is allocated meanwhile.
+enum { PACE = 4 };
 
 static void trim_arena(KilnVm *vm) {
     size_t enough = 2 * vm->arena_count + 14;
@@ -69,31 +13,75 @@ static void trim_arena(KilnVm *vm) {
     }
 }
 
-// A stress build leaves a cycle open, with everything black, from each collection to the next, so
-// that every store in between needs its barrier. The check is followed by a fresh cycle, because
-// the open one would keep what has died meanwhile, and so hide a missing root.
-static void check_open_cycle(KilnVm *vm) {
-    kn_verify_barriers(vm);
-    kn_abandon_marking(vm);
+static void turn_to_sweeping(KilnVm *vm, bool in_steps) {
+    kn_finish_marking(vm, in_steps);
+    kn_forget_unmarked(vm);
+    kn_start_sweep(vm, in_steps);
 }
 
+// A cycle that is open is dropped, because it would keep what has died since it began. The first
+// kind of stress build leaves one open, with everything black, from each collection to the next, so
+// that every store in between needs its barrier.
 void kn_collect(KilnVm *vm, bool thorough) {
     if (KILN_OPTION_STRESS && vm->heap.marking)
-        check_open_cycle(vm);
+        kn_verify_barriers(vm);
+    if (vm->heap.marking)
+        kn_abandon_marking(vm);
+    kn_sweep(vm, SIZE_MAX, false);
     if (thorough) {
         kn_drop_spares(vm);
         trim_arena(vm);
     }
-    bool resumed = vm->heap.marking;
-    if (!resumed)
-        kn_start_marking(vm);
-    kn_finish_marking(vm, resumed);
-    kn_forget_unmarked(vm);
-    sweep(vm, thorough);
-    if (KILN_OPTION_STRESS) {
-        kn_start_marking(vm);
+    kn_start_marking(vm, false);
+    turn_to_sweeping(vm, false);
+    kn_sweep(vm, SIZE_MAX, thorough);
+    if (KILN_OPTION_STRESS == 1) {
+        kn_start_marking(vm, false);
         kn_mark_pending(vm);
     }
+}
+
+static void step_under_stress(KilnVm *vm) {
+    enum { STEPS = 24 };
+    Heap *heap = &vm->heap;
+    if (kn_is_sweeping(heap))
+        kn_sweep(vm, heap->used / STEPS + 64, false);
+    else if (!heap->marking)
+        kn_start_marking(vm, true);
+    else if (kn_verify_barriers(vm), ++heap->rounds == STEPS)
+        turn_to_sweeping(vm, true);
+}
+
+void kn_collect_step(KilnVm *vm) {
+    Heap *heap = &vm->heap;
+    if (KILN_OPTION_STRESS == 2) {
+        step_under_stress(vm);
+        return;
+    }
+    if (KILN_OPTION_STRESS || heap->capacity / 2 <= heap->step) {
+        kn_collect(vm, false);
+        return;
+    }
+    heap->threshold = heap->used + heap->step / PACE;
+    if (kn_is_sweeping(heap)) {
+        kn_sweep(vm, heap->step, false);
+        return;
+    }
+    if (!heap->marking)
+        kn_start_marking(vm, true);
+    if (kn_mark_some(vm, heap->step))
+        turn_to_sweeping(vm, true);
+}
+
+bool kn_collect_while_idle(KilnVm *vm) {
+    Heap *heap = &vm->heap;
+    if (KILN_OPTION_STRESS || heap->paused || !(heap->marking || kn_is_sweeping(heap)))
+        return false;
+    if (heap->marking)
+        kn_collect_step(vm);
+    else
+        kn_sweep(vm, heap->step, false);
+    return true;
 }
 
 void kn_pause_collector(KilnVm *vm, bool paused) {

@@ -1,4 +1,4 @@
-// The heap: a precise, non-moving mark-and-sweep collector over chunks of memory.
+// The heap: a precise, non-moving, incremental mark-and-sweep collector over chunks of memory.
 //
 // Everything that the runtime allocates is a block that starts with a KilnObject, the storage of
 // lists and tables included. So nothing is freed by hand, and an error cannot leak.
@@ -178,6 +178,8 @@ void kn_heap_close(KilnVm *vm);
 
 // A thorough collection also has the VM drop what it keeps for speed.
 void kn_collect(KilnVm *vm, bool thorough);
+// Takes a step of a collection that is under way. Returns false if none is.
+bool kn_collect_while_idle(KilnVm *vm);
 void kn_finalize_all(KilnVm *vm);
 
 // kiln_mark() for a run of values inside the object that is being traced.

@@ -12,7 +12,8 @@
 #endif
 
 // 1 collects at every allocation, verifies the write barriers each time, and takes each object from
-// the allocator by itself, so that a sanitizer sees any use after it is freed.
+// the allocator by itself, so that a sanitizer sees any use after it is freed. 2 takes a step
+// of a long cycle at every allocation instead, and verifies the barriers likewise.
 #ifndef KILN_OPTION_STRESS
 #define KILN_OPTION_STRESS 0
 #endif

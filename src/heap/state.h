@@ -32,6 +32,7 @@ enum {
     HEAP_EXACT_CLASSES = 16,           // free lists that hold one size each
     HEAP_CLASSES = 28,                 // and the rest, each twice as wide as the one before
     HEAP_GRAY_RING = KN_64_BIT ? 256 : 32,
+    HEAP_SLICES = KN_64_BIT ? 8 : 3,
 };
 
 typedef struct FreeBlock {
@@ -39,22 +40,38 @@ typedef struct FreeBlock {
     uintptr_t bits;
 } FreeBlock;
 
+// A sweep that is under way: see sweep.c.
+typedef struct Sweep {
+    Chunk *chunks;               // those still to do; the first is being done
+    KilnObject *at, *dead;       // the next block of it, and the start of the dead ones before that
+    char *reserve, *reserve_end; // a free block that is handed out meanwhile,
+    char *reserve_next;          // up to here so far
+} Sweep;
+
 typedef struct Heap {
     char *next, *end; // the free run that is being handed out
-    size_t used;      // bytes in blocks, garbage included
-    size_t threshold; // collect when `used` would pass this
+    size_t used;      // bytes in blocks, but for those that the last marking found dead
+    size_t threshold; // the collector has work to do when `used` would pass this
     FreeBlock *free[HEAP_CLASSES];
     Chunk *chunks;
-    size_t capacity; // bytes in all chunks
-    bool fixed;      // the one chunk is the host's buffer
-    bool paused;     // collect only when memory runs out
-    bool marking;    // the write barrier is on
-    bool verifying;  // kiln_mark() checks in place of marking
-    bool overflowed; // some gray object is not in the ring
-    uint32_t gray_top, gray_count;
-    KilnObject *gray[HEAP_GRAY_RING];
-    const KilnValue *slice, *slice_end; // what is left of a long array that is being marked
-    Array *watched;                     // weak: see finalize.c
+    size_t capacity;   // bytes in all chunks
+    size_t limit;      // the most that it may be
+    size_t step;       // the bytes that the collector may look at in one pause
+    bool fixed;        // the one chunk is the host's buffer
+    bool paused;       // collect only when memory runs out
+    bool marking;      // the write barrier is on
+    bool verifying;    // kiln_mark() checks in place of marking
+    bool overflowed;   // some gray object is not in the ring
+    uint8_t rounds;    // how often this marking has gone back to the roots
+    size_t marked;     // bytes in marked blocks
+    KilnObject **gray; // a ring: `own_gray`, or a larger one in the heap
+    uint32_t gray_size, gray_top, gray_count;
+    uint32_t unguarded_count; // see mark.c
+    KilnObject *own_gray[HEAP_GRAY_RING];
+    KilnValues slices[HEAP_SLICES]; // what is left of the long arrays that are being marked
+    size_t slice_count;
+    Sweep sweep;
+    Array *watched; // weak: see finalize.c
     size_t watched_count;
     struct Weak *weaks; // weak: those that have a target, latest first
 } Heap;

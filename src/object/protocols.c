@@ -59,6 +59,8 @@ static intptr_t hash_by_method(KilnVm *vm, KilnValue value) {
 intptr_t kn_hash(KilnVm *vm, KilnValue value) {
     if (kn_is_small(value) && (uintptr_t)kn_small_value(value) + (1U << 30) < (uintptr_t)1 << 31)
         return kn_small_value(value) - (value == kn_small(-1));
+    if (KILN_OPTION_SPEED && kn_is(value, &kiln_str_type))
+        return kiln_str_type.hash(vm, (void *)value);
     kn_check_stack(vm);
     const KilnType *type = kn_type_of(value);
     return ENTRY(type, hash) ? type->hash(vm, (void *)value) : hash_by_method(vm, value);

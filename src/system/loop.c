@@ -163,8 +163,10 @@ static void run_what_is_due(KilnVm *vm) {
 
 // Falling asleep and waking take about this long, so the caller spins through anything shorter.
 enum { SHORTEST_SLEEP_NS = 50000 };
+// The collector is given a step only where there is this long to spare.
+enum { IDLE_STEP_NS = 1000000 };
 
-// Sleeps until the deadline, or until there is something to do.
+// Sleeps until the deadline, or until there is something to do. The caller asks again.
 static void doze(KilnVm *vm, uint64_t deadline_ns) {
     uint64_t next = kiln_next_deadline(vm);
     const Clock *clock = kn_virtual_clock(vm);
@@ -173,6 +175,8 @@ static void doze(KilnVm *vm, uint64_t deadline_ns) {
         (deadline_ns != KILN_NEVER || (vm->roots.loop && vm->roots.loop->first[REAL_TIME]))) {
         clock->skip_to(vm, deadline_ns);
     } else if (next && deadline_ns > kiln_now(vm) + SHORTEST_SLEEP_NS) {
+        if (deadline_ns > kiln_now(vm) + IDLE_STEP_NS && kn_collect_while_idle(vm))
+            return;
         kiln_output(vm, KILN_STDOUT, "", 0);
         kn_open_bell(vm);
         vm->listeners++;

@@ -610,7 +610,7 @@ comparison : {
         } else if (KILN_OPTION_SPEED && kn_is(value, &kiln_type_type)) {
             const CacheEntry *entry = kn_cache_find(vm, value, NULL, ASK_OTHER);
             KilnValue init = entry && entry->how == CACHE_BARE_INSTANCES ? entry->what : NULL;
-            KilnValue object = can_enter(vm, frame, init, base - 1, count + 1)
+            KilnValue object = init && can_enter(vm, frame, init, base - 1, count + 1)
                                    ? kn_bare_instance(vm, (const KilnType *)value)
                                    : NULL;
             if (object) {

@@ -36,14 +36,16 @@ class Configuration:
 
 LTO = ("-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON",)
 NORMAL = Configuration("normal")
-THIRTY_TWO_BIT = Configuration("32-bit", f"-O1 {I386}", options=(f"-DCMOCKA_LIBRARY={I386_CMOCKA}",))
+THIRTY_TWO_BIT = Configuration("32-bit", f"-O1 {I386}",
+                               options=(f"-DCMOCKA_LIBRARY={I386_CMOCKA}",))
 CONFIGURATIONS = [
     NORMAL,
-    Configuration("sanitize", f"-O1 {SANITIZE}", frozen_sample=0),
+    Configuration("sanitize", f"-O1 {SANITIZE}", long_only=True),
     Configuration("stress", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=1", frozen_sample=3),
+    Configuration("steps", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=2", long_only=True),
     THIRTY_TWO_BIT,
-    Configuration("clang", compiler="clang", frozen_sample=0),
-    Configuration("small", "-Os", frozen_sample=0),
+    Configuration("clang", compiler="clang", long_only=True),
+    Configuration("small", "-Os", long_only=True),
     Configuration("threads", "-O1 -g1 -fsanitize=thread", source_sample=8, frozen_sample=0),
     Configuration("gcc-lto", options=LTO, long_only=True),
     Configuration("clang-lto", compiler="clang", options=LTO, long_only=True),

@@ -1,4 +1,4 @@
-"""The figures of heap and flash, which are exact, and what each may be. `make bench` prints them."""
+"""The figures of heap and flash, which are exact, and what each may be."""
 
 from __future__ import annotations
 
@@ -40,7 +40,8 @@ class Figure(NamedTuple):
 
 @cache
 def weights(configuration: Configuration, program: str = "weigh") -> list[int]:
-    return [int(word) for word in output_of(configuration.folder / "tests/frozen" / program).split()]
+    output = output_of(configuration.folder / "tests/frozen" / program)
+    return [int(word) for word in output.split()]
 
 
 def added_by_modules() -> int:

@@ -61,7 +61,7 @@ def stages_of(choice: Choice, configuration: Configuration) -> list[Stage]:
     ]
     if configuration is NORMAL:
         on_boards = choice.files("boards", programs.find_boards())
-        on_board = choice.files("on-board", scripts.find())
+        on_board = choice.files("on-board", scripts.find(), 3)
         stages += [
             Stage("cpython", "kiln_command", cpython.cases(build / "kiln")),
             Stage("structure", "kiln", list(structure.cases(build))),

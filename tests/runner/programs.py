@@ -6,18 +6,7 @@ import re
 from pathlib import Path
 
 from .cases import Case, Failure, Result
-from .process import (
-    BUILD_SECONDS,
-    CPYTHON,
-    ROOT,
-    TESTS,
-    Outcome,
-    expect,
-    output_of,
-    run,
-    run_in_scratch,
-)
-
+from .process import BUILD_SECONDS, CPYTHON, ROOT, TESTS, Outcome, expect, run, run_in_scratch
 
 
 def find_api() -> list[Path]:

@@ -156,7 +156,8 @@ int main(int argc, char **argv) {
 
     KilnConfig config = {.argc = program.options.argc,
                          .argv = program.options.argv,
-                         .buffer_size = program.options.heap_size};
+                         .buffer_size = program.options.heap_size,
+                         .collector_step = program.options.collector_step};
     // The subcommand is sys.argv[1], after the command's own name.
     if (program.options.mode == MODE_TOOL) {
         program.options.argv[-1] = argv[0];

@@ -19,6 +19,7 @@ static const char help[] =
     "  -m MODULE          run a module as __main__\n"
     "  -                  run standard input, which is the default; a terminal gets a prompt\n"
     "  -X heapsize=SIZE   keep the VM in a fixed buffer, such as 64K or 2M\n"
+    "  -X gcstep=SIZE     how much of the heap the collector looks at in one pause; 64K is usual\n"
     "  -X profile[=FILE]  print where the time went; FILE gets folded stacks for a flame graph\n"
     "  KILNPATH           folders to import from, separated by ':'\n"
     "\n"
@@ -54,32 +55,38 @@ static bool equal(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }
 
-static size_t parse_size(const char *text) {
+static size_t parse_size(const char *name, const char *text) {
     static const char units[] = "KMG";
     char *end;
     errno = 0;
     unsigned long long number = strtoull(text, &end, 10);
     const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
     if (!isdigit((unsigned char)*text) || end[unit ? 1 : 0] != '\0' || number == 0)
-        refuse("heapsize must be a number of bytes above 0, such as 65536, 64K or 2M, not '%s'",
+        refuse("%s must be a number of bytes above 0, such as 65536, 64K or 2M, not '%s'", name,
                text);
     int shift = unit ? 10 * (int)(unit - units + 1) : 0;
     if (errno == ERANGE || number > (SIZE_MAX / 2) >> shift)
-        refuse("a heapsize of %s is more than this machine can address", text);
+        refuse("a %s of %s is more than this machine can address", name, text);
     return (size_t)number << shift;
 }
 
+// What follows `name=`, or NULL.
+static const char *value_of(const char *setting, const char *name) {
+    size_t size = strlen(name);
+    return strncmp(setting, name, size) == 0 && setting[size] == '=' ? setting + size + 1 : NULL;
+}
+
 static void parse_setting(Options *options, const char *setting) {
-    const char *value = strchr(setting, '=');
-    size_t size = value ? (size_t)(value++ - setting) : strlen(setting);
-    if (value && size == strlen("heapsize") && strncmp(setting, "heapsize", size) == 0) {
-        options->heap_size = parse_size(value);
-    } else if (size == strlen("profile") && strncmp(setting, "profile", size) == 0) {
+    const char *value;
+    if ((value = value_of(setting, "heapsize")))
+        options->heap_size = parse_size("heapsize", value);
+    else if ((value = value_of(setting, "gcstep")))
+        options->collector_step = parse_size("gcstep", value);
+    else if ((options->stacks_file = value_of(setting, "profile")) || equal(setting, "profile"))
         options->profiles = true;
-        options->stacks_file = value;
-    } else {
-        refuse("unknown option -X %s; there are -X heapsize=SIZE and -X profile[=FILE]", setting);
-    }
+    else
+        refuse("unknown option -X %s; there are heapsize=SIZE, gcstep=SIZE and profile[=FILE]",
+               setting);
 }
 
 // The value of the option at argv[*index]: the rest of that word, or else the next one.

@@ -20,6 +20,7 @@ typedef struct Options {
     Mode mode;
     const char *subject; // the script's path, the command's text or the module's name
     size_t heap_size;    // 0 for a heap that grows
+    size_t collector_step;
     bool profiles;
     const char *stacks_file; // or NULL
     int argc;                // sys.argv

@@ -100,6 +100,8 @@ class Product:
                 continue
             users = [module for module in self.modules.values()
                      if module.manifest is not extended.manifest and self._names(module, manifest)]
+            if not self._is_served(manifest):  # Another module may use the same name.
+                users = [user for user in users if self._is_importer(user, extended)]
             if users or (everything and self._is_served(manifest)):
                 self._link(manifest, Place(users[0].source or place.file) if users else place)
                 self._scan()
@@ -108,6 +110,10 @@ class Product:
         report = self._reports.get(module.name)
         return report is not None and any(
             name in report.strings or name in report.reads for name in manifest.extensions)
+
+    def _is_importer(self, module: Module, imported: Module) -> bool:
+        return any(statement.importer is module and statement.name == imported.name
+                   for statement in self._imports)
 
     # ---- Following requirements ----
 
@@ -314,7 +320,7 @@ class Product:
         return (report.binds.count(name) >= times or "__getattr__" in report.binds
                 or any(word in report.reads for word in BINDS_ANYTHING)
                 or ("sys" in report.reads and "modules" in report.strings)
-                or any(members == ("*",) for _, members, _, _, _ in report.imports))  # type: ignore
+                or any(members == ("*",) for _, members, *_ in report.imports))
 
     def _report_missing(self, statement: Import, message: str) -> None:
         manifest = statement.importer.manifest

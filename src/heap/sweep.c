@@ -1,0 +1,117 @@
+// Sweeping: the living are unmarked, and each run of other blocks becomes one free block.
+//
+// It is done when the allocator runs out, a step at a time, so what is freed is used while it is
+// still in the processor's cache. A step may meet only the living. A heap that can grow then does;
+// a buffer draws on a reserve, which is a large free block that was set aside at the start.
+#include "heap/chunk.h"
+
+#include <string.h>
+
+enum { BLOCK_COST = 16 }; // of looking at one, against a budget in bytes
+
+static void open_chunk(Sweep *sweep) {
+    sweep->at = sweep->dead = sweep->chunks ? kn_chunk_first(sweep->chunks) : NULL;
+}
+
+static FreeBlock *largest_free(const Heap *heap) {
+    FreeBlock *largest = NULL;
+    for (size_t bin = HEAP_CLASSES; !largest && bin-- > HEAP_EXACT_CLASSES;) {
+        int tries = 0;
+        for (FreeBlock *block = heap->free[bin]; block && tries++ < 64; block = block->next)
+            if (!largest || kn_block_size(block) > kn_block_size(largest))
+                largest = block;
+    }
+    return largest;
+}
+
+void kn_start_sweep(KilnVm *vm, bool in_steps) {
+    Heap *heap = &vm->heap;
+    kn_retire_run(heap);
+    char *reserve = in_steps && heap->fixed ? (char *)largest_free(heap) : NULL;
+    heap->sweep = (Sweep){.chunks = heap->chunks,
+                          .reserve = reserve,
+                          .reserve_next = reserve,
+                          .reserve_end = reserve ? reserve + kn_block_size(reserve) : NULL};
+    open_chunk(&heap->sweep);
+    heap->chunks = NULL;
+    memset(heap->free, 0, sizeof heap->free);
+    heap->used = heap->marked;
+    kn_set_threshold(heap);
+}
+
+bool kn_draw_on_reserve(Heap *heap, size_t size) {
+    Sweep *sweep = &heap->sweep;
+    size_t usual = heap->step / 16 / HEAP_GRANULE * HEAP_GRANULE;
+    size = size > usual ? size : usual;
+    if (size >= (size_t)(sweep->reserve_end - sweep->reserve_next))
+        return false;
+    kn_start_run(heap, sweep->reserve_next, size);
+    sweep->reserve_next += size;
+    return true;
+}
+
+static void free_between(Heap *heap, KilnObject *start, KilnObject *end) {
+    if (start < end)
+        kn_add_free(heap, start, (size_t)((char *)end - (char *)start));
+}
+
+// What has been drawn is in use, though it is not marked. The rest is as any other free block.
+static void pass_reserve(Heap *heap) {
+    Sweep *sweep = &heap->sweep;
+    if (sweep->reserve_next != sweep->reserve) {
+        free_between(heap, sweep->dead, sweep->at);
+        sweep->dead = (KilnObject *)sweep->reserve_next;
+    }
+    sweep->at = (KilnObject *)sweep->reserve_end;
+    sweep->reserve = sweep->reserve_next = sweep->reserve_end = NULL;
+}
+
+// Goes on as far as `end`, or the budget. Returns what is left of that.
+static size_t sweep_blocks(Heap *heap, const KilnObject *end, size_t budget) {
+    KilnObject *block = heap->sweep.at, *dead = heap->sweep.dead;
+    for (; block < end && budget >= BLOCK_COST; budget -= BLOCK_COST) {
+        KilnObject *after = kn_block_after(block);
+        __builtin_prefetch((const void *)((uintptr_t)block + 1024));
+        if (kn_has_flag(block, KN_MARKED)) {
+            kn_set_flag(block, KN_MARKED, false);
+            free_between(heap, dead, block);
+            dead = after;
+        }
+        block = after;
+    }
+    heap->sweep.at = block;
+    heap->sweep.dead = dead;
+    return budget;
+}
+
+// An empty chunk goes back to the host, unless it will be filled again before the next collection.
+static void close_chunk(KilnVm *vm, bool thorough) {
+    Heap *heap = &vm->heap;
+    Sweep *sweep = &heap->sweep;
+    Chunk *chunk = sweep->chunks;
+    sweep->chunks = chunk->next;
+    bool is_spare =
+        thorough || KILN_OPTION_STRESS || heap->capacity - chunk->size >= heap->threshold;
+    if (!heap->fixed && is_spare && sweep->dead == kn_chunk_first(chunk)) {
+        kn_release_chunk(vm, chunk);
+    } else {
+        free_between(heap, sweep->dead, kn_chunk_end(chunk));
+        chunk->next = heap->chunks;
+        heap->chunks = chunk;
+    }
+    open_chunk(sweep);
+}
+
+void kn_sweep(KilnVm *vm, size_t budget, bool thorough) {
+    Heap *heap = &vm->heap;
+    Sweep *sweep = &heap->sweep;
+    while (sweep->chunks && budget >= BLOCK_COST) {
+        const KilnObject *end = kn_chunk_end(sweep->chunks), *reserve = (void *)sweep->reserve;
+        bool has_reserve = reserve >= sweep->at && reserve < end;
+        budget = sweep_blocks(heap, has_reserve ? reserve : end, budget);
+        if (has_reserve && sweep->at == reserve)
+            pass_reserve(heap);
+        if (sweep->at == end)
+            close_chunk(vm, thorough);
+    }
+}
