@@ -3,7 +3,7 @@
 PYTHON = /usr/bin/python3 -B
 INSTALL = tools/install_missing.sh
 
-.PHONY: all run test test-long lint size bench bench-board clean
+.PHONY: all run test test-long lint size fuzz coverage bench bench-board clean
 .NOTPARALLEL:
 
 all:
@@ -29,6 +29,14 @@ lint:
 size:
 	@$(INSTALL) build firmware
 	@$(PYTHON) tests/run.py size
+
+fuzz: all
+	@$(INSTALL) build test
+	@cd tests && $(PYTHON) -m runner.fuzz $(FUZZ)
+
+coverage: all
+	@$(INSTALL) build test
+	@cd tests && $(PYTHON) -m runner.coverage
 
 bench: all
 	@$(INSTALL) bench firmware

@@ -26,6 +26,7 @@ firmware  qemu-system-arm         qemu-system-arm
 test      libcmocka-dev           /usr/include/cmocka.h
 test      libpython3.11-testsuite /usr/lib/python3.11/test/test_grammar.py
 test      clang                   clang
+test      libclang-rt-dev         /usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.fuzzer-x86_64.a
 test      lld                     ld.lld
 test      binutils                ld.gold
 test      llvm                    llvm-ar

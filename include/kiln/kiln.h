@@ -56,6 +56,11 @@ typedef struct KilnConfig {
     void *context;
     // The bytes of C stack that the VM may use below its caller.
     size_t stack_size;
+    // The depth of Python calls, which sys.setrecursionlimit() can then lower but not raise.
+    uint32_t call_depth;
+    // The only modules and packages that can be imported once the VM is open, ending with NULL. The
+    // list must outlive the VM.
+    const char *const *allowed_modules;
     // The bytes of heap that the collector looks at in one pause. The default is 64 KiB; SIZE_MAX
     // has it do a whole collection at a time.
     size_t collector_step;
@@ -82,6 +87,17 @@ KilnStatus kiln_at_exit(KilnVm *vm, void (*callback)(KilnVm *vm, void *data), vo
 void kiln_interrupt(KilnVm *vm);
 void kiln_terminate(KilnVm *vm);
 extern const KilnType kiln_terminated;
+
+// Likewise, but the exception is `kiln_aborted`, which Python cannot catch: no `except` or
+// `finally` runs until the host's call has failed with it. If no call is under way, the next one
+// fails.
+void kiln_abort(KilnVm *vm);
+
+// Limits each later call from the host, kiln_close()'s hooks too, to so many steps and so much
+// time; 0 is no limit. One that needs more is aborted with `kiln_over_budget`, a kind of
+// `kiln_aborted`.
+KilnStatus kiln_set_budget(KilnVm *vm, uint64_t steps, uint64_t nanoseconds);
+extern const KilnType kiln_aborted, kiln_over_budget;
 
 // Pulls a module out of a static library, at file scope. `kiln build` does this by itself.
 #define KILN_USE(name)                                 \
@@ -115,8 +131,8 @@ KilnStatus kiln_protect(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *
 
 // The modules' tasks (task.h) run by themselves while Python runs or sleeps. Between its calls, a
 // host either hands its thread to kiln_run_tasks(), or calls kiln_poll() from a loop of its own.
-// An exception in a task is reported there and then; only SystemExit and KeyboardInterrupt make
-// these fail.
+// An exception in a task is reported there and then; only SystemExit, KeyboardInterrupt and an
+// abort make these fail.
 
 #define KILN_NEVER UINT64_MAX
 

@@ -28,6 +28,10 @@ uint64_t kiln_port_monotonic_ns(void);
 // Nanoseconds since 1970. Returns false on a platform that has no calendar clock.
 bool kiln_port_calendar_ns(int64_t *now);
 
+// Only a debug build calls this. It returns 0 in an interrupt, and else a number that tells the
+// calling thread from the others.
+uintptr_t kiln_port_caller(void);
+
 // ---- Waiting ------------------------------------------------------------------------------------
 
 // The functions that return an int return 0 or an errno. Deadlines are on the monotonic clock, and

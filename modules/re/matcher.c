@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { STEPS_BETWEEN_SAFE_POINTS = 1 << 14 };
+enum { STEPS_BETWEEN_SAFE_POINTS = 256 };
 
 // Entries of the stack that are not choices. `position` has the old value of the register `extra`.
 enum Undo { UNDO_REGISTER = -1, UNDO_LAST_GROUP = -2 };

@@ -65,7 +65,8 @@ int chip_uart_take(const MachineUart *uart);
 
 // ---- What a CPU supplies ------------------------------------------------------------------------
 
-// Besides these: kiln_port_name, machine_mask_interrupts() and machine_restore_interrupts().
+// Besides these: kiln_port_name, kiln_port_caller(), machine_mask_interrupts() and
+// machine_restore_interrupts().
 
 // The entry point. It goes on to port_start(), with a stack and with interrupts masked.
 _Noreturn void cpu_reset(void);
@@ -81,7 +82,7 @@ void cpu_sleep(void);
 
 // Fills in the variables, starts the CPU, the chip and the console, and runs main(). Unless the
 // product has its own, that gives a VM all the RAM that is left, and starts over at a soft reset.
-_Noreturn void port_start(void);
+__attribute__((used)) _Noreturn void port_start(void);
 // Sleeps for good. ports/semihosting replaces it with one that ends the emulator.
 _Noreturn void port_exit(int status);
 // Says what went wrong and where, and exits. `address` is what was accessed, if that is known.

@@ -65,8 +65,14 @@ __attribute__((used)) void cpu_dispatch(void) {
     uint32_t number = *gic(GICC_IAR);
     if (number >= INTERRUPT_COUNT) // it went away
         return;
+    is_in_interrupt = true;
     handlers[number]((int)number);
+    is_in_interrupt = false;
     *gic(GICC_EOIR) = number;
+}
+
+uintptr_t kiln_port_caller(void) {
+    return !is_in_interrupt;
 }
 
 void cpu_attach(int number, void (*handler)(int number)) {

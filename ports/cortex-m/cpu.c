@@ -43,11 +43,19 @@ static void synchronize(void) {
 
 static void (*volatile handlers[CPU_INTERRUPTS])(int number);
 
-static void dispatch(void) {
+static uint32_t active_exception(void) {
     uint32_t exception;
     __asm__ volatile("mrs %0, ipsr" : "=r"(exception));
-    int number = (int)exception - FIRST_INTERRUPT;
+    return exception;
+}
+
+static void dispatch(void) {
+    int number = (int)active_exception() - FIRST_INTERRUPT;
     handlers[number](number);
+}
+
+uintptr_t kiln_port_caller(void) {
+    return !active_exception();
 }
 
 void cpu_attach(int number, void (*handler)(int number)) {

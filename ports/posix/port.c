@@ -1,13 +1,15 @@
 // The port for POSIX systems: malloc, a console over stdio, and the system's clocks.
-#define _POSIX_C_SOURCE 200809L
+#define _GNU_SOURCE // pthread_getattr_np() and gettid()
 
 #include <kiln/port.h>
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     NS_PER_SECOND = 1000000000,
@@ -30,8 +32,24 @@ void kiln_port_release(void *block, size_t size) {
     free(block);
 }
 
+// Of a thread that was given a stack, or else 0. For the first thread the question is a slow one.
+static size_t size_of_own_stack(void) {
+    size_t size = 0;
+#if defined(__linux__)
+    pthread_attr_t attributes;
+    if (gettid() != getpid() && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstacksize(&attributes, &size);
+        pthread_attr_destroy(&attributes);
+    }
+#endif
+    return size;
+}
+
 // Half is left for the host's frames above the VM, and for libraries that it calls below.
 size_t kiln_port_stack_size(void) {
+    size_t own = size_of_own_stack();
+    if (own)
+        return own / 2 < LARGEST_STACK ? own / 2 : LARGEST_STACK;
     struct rlimit limit;
     if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return STACK_WITHOUT_LIMIT;

@@ -1,6 +1,8 @@
 // The POSIX port's waiting: bells are pipes, and each alarm is a thread.
 #define _GNU_SOURCE // ppoll() and pipe2(), which POSIX has only had since 2024
 
+#include "posix.h"
+
 #include <kiln/port.h>
 
 #include <errno.h>
@@ -109,7 +111,10 @@ typedef struct Ringer {
     atomic_bool closing;
 } Ringer;
 
+_Thread_local bool kn_posix_is_alarm;
+
 static void *keep_watch(void *data) {
+    kn_posix_is_alarm = true;
     KilnAlarm *alarm = data;
     Ringer *ringer = alarm->port;
     pthread_mutex_lock(&ringer->lock);

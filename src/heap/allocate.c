@@ -13,7 +13,9 @@ enum {
     SMALLEST_CHUNK = 64 * HEAP_GRANULE,
     LARGEST_CHUNK = 16384 * HEAP_GRANULE, // unless one block needs more
     // The garbage that may pile up in a heap that is otherwise nearly empty.
-    LEAST_GARBAGE = KN_64_BIT ? 1024 * 1024 : 64 * 1024,
+    LEAST_GARBAGE = KILN_OPTION_STRESS ? 16 * 1024
+                    : KN_64_BIT        ? 1024 * 1024
+                                       : 64 * 1024,
 };
 
 KN_TYPE(kn_blob_type, "memory", Blob, 0, .sealed = true, .barriers = true);
@@ -41,7 +43,7 @@ static size_t size_class(size_t size) {
 
 void kn_add_free(Heap *heap, void *start, size_t size) {
     FreeBlock *block = start;
-    *block = (FreeBlock){.bits = size_bits(size)};
+    *block = (FreeBlock){.bits = size_bits(size) | HEAP_SUSPECT};
     if (KILN_OPTION_STRESS && !heap->fixed)
         return;
     FreeBlock **list = &heap->free[size_class(size)];
@@ -143,7 +145,7 @@ static bool find_or_sweep(KilnVm *vm, size_t size) {
 // Gets a run of `size` bytes by whatever it takes.
 static KN_NOINLINE bool make_room(KilnVm *vm, size_t size) {
     Heap *heap = &vm->heap;
-    if (vm->arena && (KILN_OPTION_STRESS || heap->used + size > heap->threshold))
+    if (vm->arena && (COLLECTS_ALWAYS || heap->used + size > heap->threshold))
         kn_collect_step(vm);
     if ((!(KILN_OPTION_STRESS && !heap->fixed) && find_or_sweep(vm, size)) || grow(vm, size))
         return true;
@@ -207,8 +209,12 @@ void *kn_try_allocate(KilnVm *vm, const void *type, size_t size) {
 
 void *kn_allocate(KilnVm *vm, const void *type, size_t size) {
     void *block = kn_allocate_quickly(vm, type, size);
-    if (KN_UNLIKELY(!block) && !(block = kn_try_allocate(vm, type, size)))
-        kn_raise_memory_error(vm);
+    if (KN_UNLIKELY(!block)) {
+        if (!(block = kn_try_allocate(vm, type, size)))
+            kn_raise_memory_error(vm);
+        if (size > BYTES_IN_A_STEP)
+            kn_spend(vm, size / BYTES_IN_A_STEP);
+    }
     return (void *)kn_hold(vm, block);
 }
 

@@ -8,6 +8,8 @@
 
 #include "heap/heap.h"
 
+#define COLLECTS_ALWAYS (KILN_OPTION_STRESS == 1 || KILN_OPTION_STRESS == 2)
+
 struct Chunk {
     Chunk *next;
     size_t size; // of the blocks that follow

@@ -15,6 +15,7 @@
 #ifndef KILN_HEAP_H
 #define KILN_HEAP_H
 
+#include "heap/debug.h"
 #include "heap/state.h"
 
 #define HEAP_SIZE_SHIFT 8
@@ -44,31 +45,31 @@ typedef struct Blob {
 
 extern const KilnType kn_blob_type;
 
-static inline bool kn_is_object(KilnValue value) {
+KN_INLINE bool kn_is_object(KilnValue value) {
     return ((uintptr_t)value & 3) == 0;
 }
 
 // The header of an object, for its flags.
-static inline KilnObject *kn_header(const void *object) {
+KN_INLINE KilnObject *kn_header(const void *object) {
     return (KilnObject *)object;
 }
 
-static inline bool kn_has_flag(const void *object, uintptr_t flag) {
+KN_INLINE bool kn_has_flag(const void *object, uintptr_t flag) {
     return (kn_header(object)->kn_bits & flag) != 0;
 }
 
-static inline void kn_set_flag(const void *object, uintptr_t flag, bool on) {
+KN_INLINE void kn_set_flag(const void *object, uintptr_t flag, bool on) {
     KilnObject *header = kn_header(object);
     header->kn_bits = on ? header->kn_bits | flag : header->kn_bits & ~flag;
 }
 
-static inline bool kn_is_static(const void *object) {
+KN_INLINE bool kn_is_static(const void *object) {
     return kn_has_flag(object, KN_STATIC);
 }
 
 // The size of a heap block, which may be more than was asked for.
-static inline size_t kn_block_size(const void *object) {
-    return (kn_header(object)->kn_bits >> HEAP_SIZE_SHIFT) * HEAP_GRANULE;
+KN_INLINE size_t kn_block_size(const void *object) {
+    return ((kn_header(object)->kn_bits & ~HEAP_SUSPECT) >> HEAP_SIZE_SHIFT) * HEAP_GRANULE;
 }
 
 // ---- Allocating ---------------------------------------------------------------------------------
@@ -83,7 +84,7 @@ Array *kn_array_new(KilnVm *vm, size_t count);
 // Returns NULL in place of raising, and does not put the block in the arena.
 void *kn_try_allocate(KilnVm *vm, const void *type, size_t size);
 // Likewise, but it never collects: it gives up unless a small block is at hand.
-static inline void *kn_allocate_quickly(KilnVm *vm, const void *type, size_t size) {
+KN_INLINE void *kn_allocate_quickly(KilnVm *vm, const void *type, size_t size) {
     Heap *heap = &vm->heap;
     size_t granules = (size - 1) / HEAP_GRANULE + 1, used = heap->used + granules * HEAP_GRANULE;
     if (!KILN_OPTION_SPEED || KILN_OPTION_STRESS || granules > HEAP_EXACT_CLASSES ||
@@ -131,7 +132,7 @@ KilnValue kn_next_bereavement(KilnVm *vm);
 void kn_arena_grow(KilnVm *vm);
 
 // Holds a value and returns it. This may collect, though never the value.
-static inline KilnValue kn_hold(KilnVm *vm, KilnValue value) {
+KN_INLINE KilnValue kn_hold(KilnVm *vm, KilnValue value) {
     if (kn_is_object(value)) {
         vm->arena->items[vm->arena_count++] = value;
         if (KN_UNLIKELY(vm->arena_count == vm->arena->count))
@@ -140,16 +141,16 @@ static inline KilnValue kn_hold(KilnVm *vm, KilnValue value) {
     return value;
 }
 
-static inline size_t kn_arena_mark(const KilnVm *vm) {
+KN_INLINE size_t kn_arena_mark(const KilnVm *vm) {
     return vm->arena_count;
 }
 
-static inline void kn_arena_reset(KilnVm *vm, size_t mark) {
+KN_INLINE void kn_arena_reset(KilnVm *vm, size_t mark) {
     vm->arena_count = mark;
 }
 
 // Lets go of everything since `mark` but `value`.
-static inline KilnValue kn_arena_return(KilnVm *vm, size_t mark, KilnValue value) {
+KN_INLINE KilnValue kn_arena_return(KilnVm *vm, size_t mark, KilnValue value) {
     kn_arena_reset(vm, mark);
     return kn_hold(vm, value);
 }
@@ -157,7 +158,7 @@ static inline KilnValue kn_arena_return(KilnVm *vm, size_t mark, KilnValue value
 // ---- Barriers -----------------------------------------------------------------------------------
 
 // Announces a value, or a pointer to a block, that has been stored in an object.
-static inline void kn_barrier(KilnVm *vm, const void *stored) {
+KN_INLINE void kn_barrier(KilnVm *vm, const void *stored) {
     if (KN_UNLIKELY(vm->heap.marking))
         kiln_mark(vm, (KilnValue)stored);
 }
@@ -165,7 +166,7 @@ static inline void kn_barrier(KilnVm *vm, const void *stored) {
 void kn_mark_again(KilnVm *vm, const void *object);
 
 // Announces that many values have been stored in an object, or moved about within it.
-static inline void kn_barrier_all(KilnVm *vm, const void *object) {
+KN_INLINE void kn_barrier_all(KilnVm *vm, const void *object) {
     if (KN_UNLIKELY(vm->heap.marking))
         kn_mark_again(vm, object);
 }
@@ -187,11 +188,21 @@ void kn_mark_values(KilnVm *vm, const KilnValue *values, size_t count);
 
 // What the heap needs of the layers above it.
 KN_NORETURN void kn_raise_memory_error(KilnVm *vm);
+void kn_check_limits(KilnVm *vm, size_t steps);
 void kn_mark_stack(KilnVm *vm);                       // the frames and their registers
 void kn_drop_spares(KilnVm *vm);                      // before a thorough collection
 void kn_forget_unmarked(KilnVm *vm);                  // clears weak references, before the sweep
 bool kn_needs_mourning(const void *object);           // whether its death has anything to run
 const KilnType *kn_native_of(const void *object);     // the C type that lays an object out
 void kn_trace_extras(KilnVm *vm, KilnObject *object); // its class, attributes and declared fields
+
+// A step of a budget, for work that is measured in bytes.
+enum { BYTES_IN_A_STEP = 256 };
+
+// Counts work against the host's limits. It may raise, but unlike a safe point it runs no Python.
+KN_INLINE void kn_spend(KilnVm *vm, size_t steps) {
+    if (KN_UNLIKELY(atomic_load_explicit(&vm->alerts, memory_order_relaxed) & ALERT_LIMITS))
+        kn_check_limits(vm, steps);
+}
 
 #endif

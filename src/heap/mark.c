@@ -224,7 +224,7 @@ void kn_verify_barriers(KilnVm *vm) {
 }
 
 static void unmark(KilnVm *vm, KilnObject *object) {
-    kn_set_flag(object, KN_MARKED | KN_GRAY, false);
+    kn_set_flag(object, KN_MARKED | KN_GRAY | HEAP_SUSPECT, false);
 }
 
 void kn_abandon_marking(KilnVm *vm) {

@@ -13,9 +13,15 @@
 
 // 1 collects at every allocation, verifies the write barriers each time, and takes each object from
 // the allocator by itself, so that a sanitizer sees any use after it is freed. 2 takes a step
-// of a long cycle at every allocation instead, and verifies the barriers likewise.
+// of a long cycle at every allocation instead, and verifies the barriers likewise. 3 only takes
+// each object by itself, which is quick enough to fuzz, and lets a test refuse any one allocation.
 #ifndef KILN_OPTION_STRESS
 #define KILN_OPTION_STRESS 0
+#endif
+
+// 1 checks how the API is used: see debug.h.
+#ifndef KILN_OPTION_DEBUG
+#define KILN_OPTION_DEBUG 0
 #endif
 
 // 1 has a file's errors say only their type. The build sets it for the files whose errors are rare,

@@ -13,6 +13,11 @@
 #define KN_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define KN_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define KN_NOINLINE __attribute__((noinline))
+// Where a compiler does not inline one of these, as it seldom does for size, it calls the one copy
+// in object/inlines.c. Were they static, each file would have a copy of its own.
+#ifndef KN_INLINE
+#define KN_INLINE inline
+#endif
 #define KN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 KN_NORETURN void kn_raise_briefly(KilnVm *vm, const KilnType *type);
@@ -91,6 +96,7 @@ typedef struct Roots {
     struct Weak *bereaved; // those whose `on_death` is still to be called
     struct Loop *loop;
     struct VirtualTime *virtual_time;
+    struct Budget *budget;
 } Roots;
 
 // Why the interpreter should stop at its next safe point.
@@ -101,6 +107,12 @@ enum {
     ALERT_TASKS = 8,
     ALERT_VIRTUAL_TIME = 16, // never cleared: that clock counts safe points
     ALERT_SAMPLE = 32,
+    // See object/limits.h.
+    ALERT_ABORT = 64,
+    ALERT_ABORTING = 128,
+    ALERT_DEADLINE = 256,
+    ALERT_STEPS = 512, // set for as long as they are counted
+    ALERT_LIMITS = ALERT_ABORT | ALERT_ABORTING | ALERT_DEADLINE | ALERT_STEPS,
 };
 
 struct KilnVm {
@@ -121,9 +133,12 @@ struct KilnVm {
     Catcher *catcher;
     KilnCleanup *cleanups;
     uintptr_t stack_limit; // the C stack must stay above this address
+    _Atomic uintptr_t stack_trap;
+    uintptr_t caller; // in a debug build: kiln_port_caller(), when the host last called
 
     Array *symbols; // weak: see object/symbol.c
     size_t symbol_count;
+    uint32_t symbol_seed;
     struct Class *classes; // weak: the latest class
     // Weak: where the last index into a non-ASCII str fell.
     const Str *cursor_str;
@@ -152,18 +167,18 @@ struct KilnVm {
     KilnConfig config;
 };
 
-static inline void kn_alert(KilnVm *vm, unsigned alert) {
+KN_INLINE void kn_alert(KilnVm *vm, unsigned alert) {
     atomic_fetch_or_explicit(&vm->alerts, alert, memory_order_relaxed);
 }
 
 // Likewise from any thread or interrupt, and even if the VM is asleep.
-static inline void kn_wake(KilnVm *vm, unsigned alert) {
+KN_INLINE void kn_wake(KilnVm *vm, unsigned alert) {
     if (!(atomic_fetch_or(&vm->alerts, alert) & alert) && vm->listeners)
         kiln_port_bell_ring(&vm->bell);
 }
 
 // Clears an alert, and returns whether it was set.
-static inline bool kn_take_alert(KilnVm *vm, unsigned alert) {
+KN_INLINE bool kn_take_alert(KilnVm *vm, unsigned alert) {
     return (atomic_load_explicit(&vm->alerts, memory_order_relaxed) & alert) &&
            (atomic_fetch_and(&vm->alerts, ~alert) & alert);
 }

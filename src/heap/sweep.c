@@ -76,6 +76,8 @@ static size_t sweep_blocks(Heap *heap, const KilnObject *end, size_t budget) {
             kn_set_flag(block, KN_MARKED, false);
             free_between(heap, dead, block);
             dead = after;
+        } else if (KILN_OPTION_DEBUG) {
+            kn_set_flag(block, HEAP_SUSPECT, true);
         }
         block = after;
     }

@@ -25,11 +25,11 @@ void kn_int_view(IntView *view, KilnValue value);
 BigInt *kn_bigint_new(KilnVm *vm, size_t count);
 KilnValue kn_bigint_finish(KilnVm *vm, BigInt *big, bool negative);
 
-static inline bool kn_is_exact_int(KilnValue value) {
+KN_INLINE bool kn_is_exact_int(KilnValue value) {
     return kn_is_small(value) || kn_is(value, &kiln_int_type);
 }
 
-static inline int kn_int_sign(KilnValue value) {
+KN_INLINE int kn_int_sign(KilnValue value) {
     intptr_t number =
         kn_is_small(value) ? kn_small_value(value) : ((const BigInt *)value)->signed_count;
     return (number > 0) - (number < 0);

@@ -36,14 +36,14 @@ struct CacheEntry {
     const void *what; // for setting a slot, the shape that the object has afterwards
 };
 
-static inline CacheEntry *kn_cache_entry(const KilnVm *vm, const void *key, uintptr_t question) {
+KN_INLINE CacheEntry *kn_cache_entry(const KilnVm *vm, const void *key, uintptr_t question) {
     // The high bits of the product depend on every bit of both addresses.
     uint32_t hash = (uint32_t)((uintptr_t)key ^ question << 2) * 0x9E3779B1U;
     return (CacheEntry *)((char *)vm->cache + (hash >> 16 & vm->cache_mask));
 }
 
-static inline const CacheEntry *kn_cache_find(const KilnVm *vm, const void *key, const Str *name,
-                                              CacheQuestion question) {
+KN_INLINE const CacheEntry *kn_cache_find(const KilnVm *vm, const void *key, const Str *name,
+                                          CacheQuestion question) {
     const CacheEntry *entry = kn_cache_entry(vm, key, (uintptr_t)name + question);
     return entry->key == key && entry->question == (uintptr_t)name + question ? entry : NULL;
 }

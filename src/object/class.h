@@ -63,18 +63,18 @@ typedef struct SlotName {
 
 extern const KilnType kn_shape_type, kn_slot_name_type;
 
-static inline Class *kn_class(const KilnType *type) {
+KN_INLINE Class *kn_class(const KilnType *type) {
     return (Class *)type;
 }
 
-static inline const KilnType *kn_type_of(KilnValue value) {
+KN_INLINE const KilnType *kn_type_of(KilnValue value) {
     if (!kn_is_object(value))
         return kn_is_small(value) ? &kiln_int_type : &kiln_float_type;
     const KilnObject *kind = kn_header(value)->kn_type;
     return kind->kn_type == &kn_shape_type ? ((const Shape *)kind)->type : (const KilnType *)kind;
 }
 
-static inline Lineage kn_lineage(const KilnType *type) {
+KN_INLINE Lineage kn_lineage(const KilnType *type) {
     const Class *class = kn_class(type);
     return kn_has_flag(class, CLASS_UNUSUAL) ? *(const Lineage *)class->lineage
                                              : (Lineage){.native = &kiln_object_type,
@@ -85,12 +85,12 @@ static inline Lineage kn_lineage(const KilnType *type) {
 // The class's own Lineage, which is made if need be.
 Lineage *kn_own_lineage(KilnVm *vm, Class *class);
 
-static inline const KilnType *kn_native(const KilnType *type) {
+KN_INLINE const KilnType *kn_native(const KilnType *type) {
     return kn_is_class(type) ? kn_lineage(type).native : type;
 }
 
 // The nearest type that has a struct of its own: an exception that only has a name has none.
-static inline const KilnType *kn_layout(const KilnType *type) {
+KN_INLINE const KilnType *kn_layout(const KilnType *type) {
     for (type = kn_native(type); !type->size;)
         type = type->parent;
     return type;
@@ -105,7 +105,7 @@ typedef struct Mro {
     size_t next;
 } Mro;
 
-static inline Mro kn_mro(const KilnType *type) {
+KN_INLINE Mro kn_mro(const KilnType *type) {
     return (Mro){type, NULL, 0};
 }
 
@@ -155,16 +155,16 @@ void kn_class_share(KilnVm *vm, Class *class, const Table *frozen);
 
 // ---- The attributes of an instance --------------------------------------------------------------
 
-static inline KilnValue *kn_last_word(const void *object) {
+KN_INLINE KilnValue *kn_last_word(const void *object) {
     return (KilnValue *)((char *)object + kn_block_size(object)) - 1;
 }
 
-static inline size_t kn_shape_size(const Shape *shape) {
+KN_INLINE size_t kn_shape_size(const Shape *shape) {
     return shape->offset + (shape->capacity + 1U) * sizeof(KilnValue);
 }
 
 // kn_allocate_quickly() of an instance that has no C part and no `__del__`.
-static inline KilnValue kn_bare_instance(KilnVm *vm, const KilnType *type) {
+KN_INLINE KilnValue kn_bare_instance(KilnVm *vm, const KilnType *type) {
     const Shape *shape = kn_class(type)->shape;
     return shape && !kn_has_flag(type, CLASS_ABSTRACT)
                ? kn_allocate_quickly(vm, shape, kn_shape_size(shape))
@@ -172,7 +172,7 @@ static inline KilnValue kn_bare_instance(KilnVm *vm, const KilnType *type) {
 }
 
 // NULL for an object that has no shape.
-static inline Shape *kn_shape_of(KilnValue value) {
+KN_INLINE Shape *kn_shape_of(KilnValue value) {
     KilnValue kind = kn_is_object(value) ? kn_header(value)->kn_type : NULL;
     return kind && kn_is(kind, &kn_shape_type) ? (Shape *)kind : NULL;
 }
@@ -192,7 +192,7 @@ void kn_instance_set_class(KilnVm *vm, KilnValue object, const KilnType *type);
 // Raises if an instance of a Python subclass has not been through its C constructor.
 KN_NORETURN void kn_raise_unready(KilnVm *vm, KilnValue object);
 
-static inline void kn_check_ready(KilnVm *vm, const void *object) {
+KN_INLINE void kn_check_ready(KilnVm *vm, const void *object) {
     if (kn_is_object(object) && KN_UNLIKELY(kn_has_flag(object, KN_UNREADY)))
         kn_raise_unready(vm, object);
 }

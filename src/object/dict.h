@@ -4,7 +4,7 @@
 
 #include "object/table.h"
 
-static inline bool kn_is_dict(KilnValue value) {
+KN_INLINE bool kn_is_dict(KilnValue value) {
     return kn_is_a(value, &kiln_dict_type);
 }
 

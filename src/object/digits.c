@@ -304,6 +304,7 @@ void kn_digits_write_decimal(KilnWriter *out, Digit *digits, size_t count) {
     size_t room = count * 10;
     char *text = kiln_write_reserve(out, room), *end = text + room, *start = end;
     while (count > 0) {
+        kn_spend(out->vm, count * sizeof(Digit) / BYTES_IN_A_STEP);
         Digit group = kn_digits_divide_digit(digits, digits, count, 1000000000);
         count = kn_digits_trim(digits, count);
         for (int i = 0; i < 9 && (count || group); i++, group /= 10)

@@ -12,21 +12,21 @@ typedef uint64_t TwoDigits;
 
 enum { DIGIT_BITS = 32 };
 
-static inline size_t kn_digits_trim(const Digit *digits, size_t count) {
+KN_INLINE size_t kn_digits_trim(const Digit *digits, size_t count) {
     while (count > 0 && digits[count - 1] == 0)
         count--;
     return count;
 }
 
 // Stores two digits, and returns their trimmed count.
-static inline size_t kn_digits_set(Digit *digits, uint64_t number) {
+KN_INLINE size_t kn_digits_set(Digit *digits, uint64_t number) {
     digits[0] = (Digit)number;
     digits[1] = (Digit)(number >> DIGIT_BITS);
     return digits[1] ? 2 : digits[0] != 0;
 }
 
 // These two take trimmed numbers.
-static inline size_t kn_digits_bit_length(const Digit *digits, size_t count) {
+KN_INLINE size_t kn_digits_bit_length(const Digit *digits, size_t count) {
     return count ? count * DIGIT_BITS - (size_t)__builtin_clz(digits[count - 1]) : 0;
 }
 

@@ -5,6 +5,7 @@
 #ifndef KILN_EXCEPTION_H
 #define KILN_EXCEPTION_H
 
+#include "object/limits.h"
 #include "object/object.h"
 
 #include <setjmp.h>
@@ -47,16 +48,16 @@ extern const KilnMember *const kn_exception_members;
 // The subclass of OSError that belongs to an errno.
 const KilnType *kn_errno_type(int number);
 
-static inline bool kn_is_exception(KilnValue value) {
+KN_INLINE bool kn_is_exception(KilnValue value) {
     return kiln_is_instance(value, &kiln_base_exception);
 }
 
-static inline bool kn_is_exception_type(KilnValue value) {
+KN_INLINE bool kn_is_exception_type(KilnValue value) {
     return kn_is_type(value) && kn_is_subtype((const KilnType *)value, &kiln_base_exception);
 }
 
 // An exception that `__new__` alone made, or that is in ROM, has no tuple of its own.
-static inline const Tuple *kn_exception_args(const void *exception) {
+KN_INLINE const Tuple *kn_exception_args(const void *exception) {
     const Tuple *args = ((const Exception *)exception)->args;
     return args ? args : &kn_empty_tuple;
 }
@@ -119,11 +120,9 @@ struct Catcher {
     Jump jump;
 };
 
-static inline void kn_catcher_push(KilnVm *vm, Catcher *catcher) {
-    if (!vm->catcher) {
-        uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-        vm->stack_limit = here > vm->config.stack_size ? here - vm->config.stack_size : 0;
-    }
+KN_INLINE void kn_catcher_push(KilnVm *vm, Catcher *catcher) {
+    if (!vm->catcher)
+        kn_enter_from_host(vm);
     catcher->outer = vm->catcher;
     catcher->frame = vm->frame;
     catcher->cleanups = vm->cleanups;
@@ -132,16 +131,12 @@ static inline void kn_catcher_push(KilnVm *vm, Catcher *catcher) {
     vm->catcher = catcher;
 }
 
-static inline void kn_catcher_pop(KilnVm *vm, const Catcher *catcher) {
+KN_INLINE void kn_catcher_pop(KilnVm *vm, const Catcher *catcher) {
     vm->catcher = catcher->outer;
 }
 
 KN_NORETURN void kn_raise_recursion_error(KilnVm *vm);
-
-// Every function that can recurse in C calls this. The operations of object.h do.
-static inline void kn_check_stack(KilnVm *vm) {
-    if (KN_UNLIKELY((uintptr_t)__builtin_frame_address(0) < vm->stack_limit))
-        kn_raise_recursion_error(vm);
-}
+// A fresh exception can carry a traceback. Failing that, there is always the one in ROM.
+KN_NORETURN void kn_raise_without_memory(KilnVm *vm, const KilnType *type, const Exception *in_rom);
 
 #endif

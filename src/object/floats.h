@@ -5,7 +5,7 @@
 
 #include "object/number.h"
 
-static inline bool kn_is_exact_float(KilnValue value) {
+KN_INLINE bool kn_is_exact_float(KilnValue value) {
     return kn_is_tagged_float(value) || kn_is(value, &kiln_float_type);
 }
 
@@ -18,7 +18,7 @@ typedef struct FloatParts {
     int exponent;
 } FloatParts;
 
-static inline FloatParts kn_float_parts(double number) {
+KN_INLINE FloatParts kn_float_parts(double number) {
     const uint64_t one = (uint64_t)1 << FLOAT_FRACTION_BITS;
     uint64_t bits = (FloatBits){.number = number}.bits;
     int biased = (int)(bits >> FLOAT_FRACTION_BITS & 0x7FF);

@@ -28,7 +28,7 @@ typedef struct Property {
 extern const KilnType kn_cell_type, kn_bound_method_type, kn_classmethod_type, kn_staticmethod_type,
     kn_property_type, kn_super_type;
 
-static inline Cell **kn_upvalues(const Function *function) {
+KN_INLINE Cell **kn_upvalues(const Function *function) {
     return (Cell **)(function + 1);
 }
 
@@ -52,7 +52,7 @@ void kn_function_replace_dict(KilnVm *vm, const Function *function, Dict *dict);
 KilnValue kn_super_get(KilnVm *vm, KilnValue object, const Str *name);
 
 // The key under which a table files an object by its address.
-static inline KilnValue kn_address_key(const void *object) {
+KN_INLINE KilnValue kn_address_key(const void *object) {
     return kn_small((intptr_t)((uintptr_t)object >> 2));
 }
 

@@ -53,7 +53,8 @@ void kn_items_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
 static inline bool same(KilnVm *vm, KilnValue left, KilnValue right) {
     if (KILN_OPTION_SPEED && (left == right || (kn_is_small(left) && kn_is_small(right))))
         return left == right;
-    if (KILN_OPTION_SPEED && kn_is(left, &kiln_str_type) && kn_is(right, &kiln_str_type))
+    if (KILN_OPTION_SPEED && kn_is(left, &kiln_str_type) && kn_is(right, &kiln_str_type) &&
+        ((const Str *)left)->size < BYTES_IN_A_STEP)
         return kn_str_equal((const Str *)left, (const Str *)right);
     return kn_equal(vm, left, right);
 }

@@ -8,13 +8,13 @@
 #include "object/sequence.h"
 
 // Borrowed. `items` is never NULL.
-static inline KilnValues kn_list_items(const List *list) {
+KN_INLINE KilnValues kn_list_items(const List *list) {
     return (KilnValues){(list->array ? list->array : &kn_empty_tuple)->items, list->count};
 }
 
 KilnValues kn_items(const void *sequence);
 
-static inline bool kn_is_plain_sequence(KilnValue value) {
+KN_INLINE bool kn_is_plain_sequence(KilnValue value) {
     return kn_is(value, &kiln_list_type) || kn_is(value, &kiln_tuple_type);
 }
 

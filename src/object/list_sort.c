@@ -53,6 +53,8 @@ static inline bool less(const Sort *sort, KilnValue left, KilnValue right) {
         left = sort->keys[kn_small_value(left)];
         right = sort->keys[kn_small_value(right)];
     }
+    kn_spend(sort->vm,
+             sort->kind == KEYS_STR ? 1 + ((const Str *)left)->size / BYTES_IN_A_STEP : 1);
     if (sort->kind == KEYS_SMALL)
         return (intptr_t)left < (intptr_t)right;
     if (sort->kind == KEYS_FLOAT)

@@ -33,7 +33,7 @@ const char *kn_member_name(const KilnMember *member);
 void kn_list_members(KilnVm *vm, List *names, const KilnMember *members);
 
 // Whether it is a field or a property.
-static inline bool kn_is_data_member(KilnValue member) {
+KN_INLINE bool kn_is_data_member(KilnValue member) {
     return kn_is(member, &kn_field_type) || kn_is(member, &kn_accessor_type);
 }
 
@@ -56,9 +56,10 @@ KilnValue kn_call_method_member(KilnVm *vm, const KilnMember *member, KilnValue 
 // A native function returns NULL to raise the error that it has set.
 KN_NORETURN void kn_raise_pending(KilnVm *vm);
 
-static inline KilnValue kn_checked_result(KilnVm *vm, KilnValue result) {
+KN_INLINE KilnValue kn_checked_result(KilnVm *vm, KilnValue result) {
     if (KN_UNLIKELY(!result))
         kn_raise_pending(vm);
+    KN_DEBUG(kn_debug_value(vm, result));
     return result;
 }
 
@@ -70,7 +71,7 @@ KilnValue kn_call_native(KilnVm *vm, const KilnMember *native, const KilnType *o
 // The parameters of a function that passes its arguments on, and those arguments.
 #define ANY_ARGUMENTS KILN_REST("args"), KILN_REST_KEYWORDS("keywords")
 
-static inline Arguments kn_spread(KilnVm *vm, const KilnArg *args) {
+KN_INLINE Arguments kn_spread(KilnVm *vm, const KilnArg *args) {
     return kn_arguments(vm, args[0].as_rest.items, args[0].as_rest.count, args[1].value);
 }
 
@@ -97,7 +98,7 @@ typedef enum OperatorForm { FORM_PLAIN, FORM_REFLECTED, FORM_IN_PLACE } Operator
 // only.
 const Str *kn_operator_name(KilnOperator op, OperatorForm form);
 
-static inline bool kn_serves(const KilnType *type, KilnOperator op) {
+KN_INLINE bool kn_serves(const KilnType *type, KilnOperator op) {
     return !type->operators || (type->operators & KILN_HAS(op));
 }
 

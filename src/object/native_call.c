@@ -286,7 +286,10 @@ KilnValue kn_call_native(KilnVm *vm, const KilnMember *native, const KilnType *o
     size_t mark = kn_arena_mark(vm);
     if (!KILN_OPTION_SPEED || args.names || !bind_simply(native->as.native.parameters, args, bound))
         bind(&(Call){vm, native, owner, object, args}, bound);
+    KN_DEBUG(kn_debug_vouch(args.items, args.count));
     KilnValue result = kn_checked_result(vm, native->as.native.function(vm, object, bound));
+    KN_DEBUG(kn_debug_let_go(vm, mark));
+    KN_DEBUG(kn_debug_vouch(&result, 1));
     return kn_arena_return(vm, mark, result);
 }
 

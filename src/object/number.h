@@ -7,7 +7,7 @@
 // ---- int ----------------------------------------------------------------------------------------
 
 // True of bools and of other subclasses.
-static inline bool kn_is_int(KilnValue value) {
+KN_INLINE bool kn_is_int(KilnValue value) {
     return kn_is_small(value) || kn_is_a(value, &kiln_int_type);
 }
 
@@ -31,18 +31,18 @@ KilnValue kn_int_parse(KilnVm *vm, const char *text, size_t size, int base);
 // ---- float --------------------------------------------------------------------------------------
 
 // True of subclasses.
-static inline bool kn_is_float(KilnValue value) {
+KN_INLINE bool kn_is_float(KilnValue value) {
     return kn_is_tagged_float(value) || kn_is_a(value, &kiln_float_type);
 }
 
-static inline double kn_float_value(KilnValue value) {
+KN_INLINE double kn_float_value(KilnValue value) {
     return kn_is_tagged_float(value) ? kn_tagged_float_value(value)
                                      : ((const Float *)value)->number;
 }
 
 KilnValue kn_float_box(KilnVm *vm, double number);
 
-static inline KilnValue kn_float_new(KilnVm *vm, double number) {
+KN_INLINE KilnValue kn_float_new(KilnVm *vm, double number) {
     KilnValue tagged = kn_tag_float(number);
     return KN_LIKELY(kn_is_tagged_float(tagged)) ? tagged : kn_float_box(vm, number);
 }

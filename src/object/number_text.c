@@ -164,7 +164,7 @@ static void read_bits(Digit *digits, Scanner in, unsigned bits) {
 }
 
 // For another, characters are taken in groups that fit a digit.
-static void read_groups(Digit *digits, Scanner in, unsigned base) {
+static void read_groups(KilnVm *vm, Digit *digits, Scanner in, unsigned base) {
     for (size_t count = 0; in.next < in.end;) {
         Digit group = 0, factor = 1;
         for (; in.next < in.end && (TwoDigits)factor * base <= UINT32_MAX; in.next++) {
@@ -175,6 +175,7 @@ static void read_groups(Digit *digits, Scanner in, unsigned base) {
         }
         digits[count] = kn_digits_multiply_add(digits, digits, count, factor, group);
         count += digits[count] != 0;
+        kn_spend(vm, count * sizeof(Digit) / BYTES_IN_A_STEP);
     }
 }
 
@@ -200,7 +201,7 @@ static KilnValue read_int(KilnVm *vm, Scanner in, size_t count, unsigned base, b
     if (binary)
         read_bits(big->digits, in, bits);
     else
-        read_groups(big->digits, in, base);
+        read_groups(vm, big->digits, in, base);
     return kn_bigint_finish(vm, big, negative);
 }
 

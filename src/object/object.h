@@ -23,20 +23,20 @@
 #define SMALL_MAX (INTPTR_MAX >> 1)
 #define SMALL_MIN (INTPTR_MIN >> 1)
 
-static inline bool kn_is_small(KilnValue value) {
+KN_INLINE bool kn_is_small(KilnValue value) {
     return ((uintptr_t)value & 1) != 0;
 }
 
 // `number` must lie between SMALL_MIN and SMALL_MAX, as any size or count does.
-static inline KilnValue kn_small(intptr_t number) {
+KN_INLINE KilnValue kn_small(intptr_t number) {
     return KN_SMALL(number);
 }
 
-static inline intptr_t kn_small_value(KilnValue value) {
+KN_INLINE intptr_t kn_small_value(KilnValue value) {
     return (intptr_t)value >> 1;
 }
 
-static inline bool kn_is_tagged_float(KilnValue value) {
+KN_INLINE bool kn_is_tagged_float(KilnValue value) {
     return KN_64_BIT && ((uintptr_t)value & 3) == 2;
 }
 
@@ -45,13 +45,13 @@ typedef union FloatBits {
     uint64_t bits;
 } FloatBits;
 
-static inline double kn_tagged_float_value(KilnValue value) {
+KN_INLINE double kn_tagged_float_value(KilnValue value) {
     uint64_t word = (uintptr_t)value;
     return (FloatBits){.bits = (word >> 4 | word << 60) - KN_FLOAT_BIAS}.number;
 }
 
 // The word for `number`, which is a value only if kn_is_tagged_float() says so.
-static inline KilnValue kn_tag_float(double number) {
+KN_INLINE KilnValue kn_tag_float(double number) {
     uint64_t bits = (FloatBits){.number = number}.bits + KN_FLOAT_BIAS;
     return (KilnValue)(uintptr_t)(bits << 4 | bits >> 60);
 }
@@ -59,20 +59,20 @@ static inline KilnValue kn_tag_float(double number) {
 // ---- Types --------------------------------------------------------------------------------------
 
 // Whether a value is an object of exactly this C type. Not for ints and floats.
-static inline bool kn_is(KilnValue value, const KilnType *type) {
+KN_INLINE bool kn_is(KilnValue value, const KilnType *type) {
     return kn_is_object(value) && kn_header(value)->kn_type == type;
 }
 
 // Likewise, or of a subclass.
-static inline bool kn_is_a(KilnValue value, const KilnType *type) {
+KN_INLINE bool kn_is_a(KilnValue value, const KilnType *type) {
     return kn_is(value, type) || kiln_is_instance(value, type);
 }
 
-static inline bool kn_is_type(KilnValue value) {
+KN_INLINE bool kn_is_type(KilnValue value) {
     return kn_is_a(value, &kiln_type_type);
 }
 
-static inline bool kn_is_class(const KilnType *type) {
+KN_INLINE bool kn_is_class(const KilnType *type) {
     return !kn_is_static(type);
 }
 
@@ -86,12 +86,12 @@ void *kn_instance_new(KilnVm *vm, const KilnType *type, size_t size);
 
 extern const KilnType kn_none_type;
 
-static inline KilnValue kn_or_none(const void *value) {
+KN_INLINE KilnValue kn_or_none(const void *value) {
     return value ? (KilnValue)value : KILN_NONE;
 }
 
 // The hash of an object that equals only itself. It is a small int.
-static inline intptr_t kn_address_hash(const void *object) {
+KN_INLINE intptr_t kn_address_hash(const void *object) {
     return (intptr_t)((uintptr_t)object / HEAP_GRANULE);
 }
 
@@ -155,12 +155,12 @@ const Str *kn_to_str(KilnVm *vm, KilnValue value, KilnPrint kind);
 void kn_write_string(KilnWriter *out, const char *string);
 void kn_write_repeated(KilnWriter *out, char byte, size_t count);
 
-static inline void kn_write_byte(KilnWriter *out, char byte) {
+KN_INLINE void kn_write_byte(KilnWriter *out, char byte) {
     *(out->size < out->kn_capacity ? out->data + out->size : kiln_write_reserve(out, 1)) = byte;
     out->size++;
 }
 
-static inline void kn_write_str(KilnWriter *out, const Str *str) {
+KN_INLINE void kn_write_str(KilnWriter *out, const Str *str) {
     kiln_write(out, str->text, str->size);
 }
 

@@ -166,6 +166,7 @@ bool kn_compare_truth(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue rig
     if (kn_is(left, &kiln_str_type) && kn_is(right, &kiln_str_type)) {
         const Str *a = (const Str *)left, *b = (const Str *)right;
         bool equality = op == KILN_EQUAL || op == KILN_NOT_EQUAL;
+        kn_spend(vm, a->size / BYTES_IN_A_STEP);
         return kiln_ordered(op, equality ? !kn_str_equal(a, b) : kn_str_order(a, b)) == KILN_TRUE;
     }
     size_t mark = kn_arena_mark(vm);

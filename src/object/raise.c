@@ -81,6 +81,7 @@ void kiln_finish(KilnVm *vm, KilnCleanup *cleanup) {
 
 // It must not be inlined into a function that sets the jump.
 KN_NOINLINE void kn_throw(KilnVm *vm) {
+    KN_DEBUG(kn_debug_caller(vm));
     Catcher *catcher = vm->catcher;
     while (vm->cleanups != catcher->cleanups)
         kiln_finish(vm, vm->cleanups);
@@ -156,6 +157,7 @@ KilnValue kiln_fail(KilnVm *vm, const KilnType *type, const char *format, ...) {
 
 KilnStatus kiln_protect(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *data) {
     Catcher catcher;
+    KN_DEBUG(kn_debug_caller(vm));
     kn_catcher_push(vm, &catcher);
     if (!KN_SET_JUMP(catcher.jump)) {
         body(vm, data);
@@ -175,10 +177,13 @@ void kn_raise_recursion_error(KilnVm *vm) {
     kiln_raise(vm, &kn_recursion_error, "maximum recursion depth exceeded");
 }
 
-// A fresh exception can carry a traceback. Failing that, there is always the one in ROM.
+void kn_raise_without_memory(KilnVm *vm, const KilnType *type, const Exception *in_rom) {
+    Exception *fresh = kn_try_allocate(vm, type, sizeof *fresh + sizeof(KilnValue));
+    vm->roots.error = kiln_value(fresh ? fresh : in_rom);
+    kn_throw(vm);
+}
+
 void kn_raise_memory_error(KilnVm *vm) {
     static const Exception in_rom = {.base = KILN_STATIC(kiln_memory_error)};
-    Exception *fresh = kn_try_allocate(vm, &kiln_memory_error, sizeof *fresh + sizeof(KilnValue));
-    vm->roots.error = kiln_value(fresh ? fresh : &in_rom);
-    kn_throw(vm);
+    kn_raise_without_memory(vm, &kiln_memory_error, &in_rom);
 }

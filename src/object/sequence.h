@@ -6,7 +6,7 @@
 
 // ---- tuple --------------------------------------------------------------------------------------
 
-static inline bool kn_is_tuple(KilnValue value) {
+KN_INLINE bool kn_is_tuple(KilnValue value) {
     return kn_is_a(value, &kiln_tuple_type);
 }
 
@@ -24,7 +24,7 @@ struct List {
     size_t count;
 };
 
-static inline bool kn_is_list(KilnValue value) {
+KN_INLINE bool kn_is_list(KilnValue value) {
     return kn_is_a(value, &kiln_list_type);
 }
 

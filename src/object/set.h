@@ -11,7 +11,7 @@ extern const KilnType kn_frozenset_type;
 #define SET_OPERATORS \
     (KILN_HAS(KILN_AND) | KILN_HAS(KILN_OR) | KILN_HAS(KILN_XOR) | KILN_HAS(KILN_SUBTRACT))
 
-static inline bool kn_is_any_set(KilnValue value) {
+KN_INLINE bool kn_is_any_set(KilnValue value) {
     return kn_is_a(value, &kiln_set_type) || kn_is_a(value, &kn_frozenset_type);
 }
 

@@ -2,14 +2,23 @@
 #include "object/set_table.h"
 
 #include "object/dict.h"
+#include "object/keyed_hash.h"
 #include "object/walk.h"
 
 #include <string.h>
 
-enum { FEWEST_SLOTS = 8, NEIGHBOURS = 9, TOMBSTONE = -1 };
+enum { FEWEST_SLOTS = 8, NEIGHBOURS = 9, LONGEST_PROBE = 400, TOMBSTONE = -1 };
 
 static intptr_t *hashes_of(const Array *slots) {
     return (intptr_t *)(slots->items + slots->count);
+}
+
+static uint32_t *seed_of(const Array *slots) {
+    return (uint32_t *)(hashes_of(slots) + slots->count);
+}
+
+static size_t size_of_slots(size_t count) {
+    return count * (sizeof(KilnValue) + sizeof(intptr_t)) + sizeof(uint32_t);
 }
 
 static size_t mask_of(const Set *set) {
@@ -36,49 +45,90 @@ static inline void probe_step(Probe *probe, size_t mask) {
     }
 }
 
-// The slot that has the item, or else the one where it belongs; NULL if the set has no slots.
-static KilnValue *locate(KilnVm *vm, const Set *set, SetEntry entry) {
-again:
-    if (!set->slots)
-        return NULL;
+// What a search gives when a comparison has changed the set.
+#define CHANGED(set) ((KilnValue *)(set))
+
+// Compares the item in a slot. The result is that slot, or NULL, or CHANGED().
+static KilnValue *compare(KilnVm *vm, const Set *set, KilnValue *slot, KilnValue wanted) {
+    // Holding the old slots keeps new ones from taking their address.
+    size_t mark = kn_arena_mark(vm);
+    KilnValue slots = kn_hold(vm, kiln_value(set->slots)), item = *slot;
+    bool equal = kn_equal(vm, item, wanted);
+    kn_arena_reset(vm, mark);
+    return kiln_value(set->slots) != slots || *slot != item ? CHANGED(set) : equal ? slot : NULL;
+}
+
+// The slot that has the item, or else the one where it belongs; NULL if that is over `most` away.
+static inline KilnValue *search(KilnVm *vm, const Set *set, SetEntry entry, intptr_t start,
+                                size_t most) {
     Array *slots = set->slots;
     const intptr_t *hashes = hashes_of(slots);
     size_t mask = slots->count - 1;
     KilnValue *tombstone = NULL;
-    for (Probe probe = probe_start(entry.hash, mask);; probe_step(&probe, mask)) {
-        KilnValue *slot = &slots->items[probe.slot], item = *slot;
-        if (item == entry.item)
+    for (Probe probe = probe_start(start, mask); most--; probe_step(&probe, mask)) {
+        KilnValue *slot = &slots->items[probe.slot];
+        if (*slot == entry.item)
             return slot;
-        if (!item) {
+        if (!*slot) {
             // A comparison may have filled the tombstone since it was passed.
             if (hashes[probe.slot] != TOMBSTONE)
                 return tombstone && !*tombstone ? tombstone : slot;
             tombstone = slot;
-        } else if (hashes[probe.slot] == entry.hash) {
-            // Holding the old slots keeps new ones from taking their address.
-            size_t mark = kn_arena_mark(vm);
-            kn_hold(vm, kiln_value(slots));
-            bool equal = kn_equal(vm, item, entry.item);
-            kn_arena_reset(vm, mark);
-            if (set->slots != slots || *slot != item)
-                goto again;
-            if (equal)
-                return slot;
+        } else if (hashes[probe.slot] == entry.hash &&
+                   (slot = compare(vm, set, slot, entry.item))) {
+            return slot;
         }
     }
+    return NULL;
 }
 
-// Adds the items of `from`, which may be NULL, to slots that have no tombstone and none of them.
+// See keyed_hash.h.
+static KN_NOINLINE KilnValue *search_crowd(KilnVm *vm, const Set *set, SetEntry entry) {
+    Array *slots = set->slots;
+    uint32_t keyed = kn_keyed_hash(vm, entry.item, *seed_of(slots));
+    KilnValue *slot;
+    for (size_t i = 0; kn_is_keyed(*seed_of(slots)) && !keyed && i < slots->count; i++)
+        if (slots->items[i] && hashes_of(slots)[i] == entry.hash &&
+            (slot = compare(vm, set, &slots->items[i], entry.item)))
+            return slot;
+    slot = search(vm, set, entry, entry.hash, SIZE_MAX);
+    if (!keyed || slot == CHANGED(set) || *slot)
+        return slot;
+    return search(vm, set, entry, (intptr_t)keyed, SIZE_MAX);
+}
+
+// As search(). It is NULL, too, if the set has no slots.
+static KilnValue *locate(KilnVm *vm, const Set *set, SetEntry entry) {
+    KilnValue *slot;
+    do
+        slot = !set->slots ? NULL
+               : KN_UNLIKELY(*seed_of(set->slots))
+                   ? search_crowd(vm, set, entry)
+                   : search(vm, set, entry, entry.hash, LONGEST_PROBE);
+    while (KN_UNLIKELY(slot == CHANGED(set)));
+    return slot;
+}
+
+// Adds the items of `from`, which may be NULL, to slots that are empty.
 static void place_all(KilnVm *vm, Array *slots, const Array *from) {
     size_t mask = slots->count - 1;
-    for (size_t i = 0; from && i < from->count; i++) {
-        if (!from->items[i])
+    uint32_t *seed = seed_of(slots);
+    for (size_t i = 0; from && i < from->count;) {
+        SetEntry entry = {from->items[i], hashes_of(from)[i]};
+        i++;
+        if (!entry.item)
             continue;
-        Probe probe = probe_start(hashes_of(from)[i], mask);
-        while (slots->items[probe.slot])
+        uint32_t keyed = *seed ? kn_keyed_hash(vm, entry.item, *seed) : 0;
+        Probe probe = probe_start(keyed ? (intptr_t)keyed : entry.hash, mask);
+        size_t steps = 0;
+        for (; slots->items[probe.slot]; steps++)
             probe_step(&probe, mask);
-        slots->items[probe.slot] = from->items[i];
-        hashes_of(slots)[probe.slot] = hashes_of(from)[i];
+        slots->items[probe.slot] = entry.item;
+        hashes_of(slots)[probe.slot] = entry.hash;
+        if (steps >= LONGEST_PROBE && kn_note_crowding(vm, seed, entry.item)) {
+            memset(slots->items, 0, size_of_slots(slots->count) - sizeof *seed);
+            i = 0;
+        }
     }
     kn_barrier_all(vm, slots);
 }
@@ -90,9 +140,11 @@ static void rebuild(KilnVm *vm, Set *set, size_t floor) {
     size_t size = FEWEST_SLOTS, mark = kn_arena_mark(vm);
     while (size <= floor)
         size *= 2;
-    Array *slots = kn_allocate_items(vm, &kn_array_type, sizeof(Array), size,
+    Array *slots = kn_allocate_items(vm, &kn_array_type, sizeof(Array) + sizeof(uint32_t), size,
                                      sizeof(KilnValue) + sizeof(intptr_t));
     slots->count = size;
+    if (set->slots && kn_is_keyed(*seed_of(set->slots)))
+        *seed_of(slots) = kn_new_seed(vm);
     place_all(vm, slots, set->slots);
     set->slots = slots;
     set->filled = set->count;
@@ -100,7 +152,7 @@ static void rebuild(KilnVm *vm, Set *set, size_t floor) {
     kn_arena_reset(vm, mark);
 }
 
-static bool is_crowded(const Set *set, size_t extra) {
+static bool is_full(const Set *set, size_t extra) {
     return (set->filled + extra) * 5 >= mask_of(set) * 3;
 }
 
@@ -109,7 +161,7 @@ static void grow(KilnVm *vm, Set *set) {
 }
 
 static void make_room(KilnVm *vm, Set *set, size_t extra) {
-    if (is_crowded(set, extra))
+    if (is_full(set, extra))
         rebuild(vm, set, (set->count + extra) * 2);
 }
 
@@ -127,9 +179,15 @@ bool kn_set_has(KilnVm *vm, const Set *set, SetEntry entry) {
 
 void kn_set_insert(KilnVm *vm, Set *set, SetEntry entry) {
     KilnValue *slot;
-    // It is crowded already only if growing ran out of memory. A search needs an unused slot.
-    while (!(slot = locate(vm, set, entry)) || (!*slot && is_crowded(set, 0)))
-        grow(vm, set);
+    while (!(slot = locate(vm, set, entry)) || !*slot) {
+        bool is_far = set->slots && (!slot || *seed_of(set->slots) == SEED_CROWDED);
+        // It is full already only if growing ran out of memory. A search needs an unused slot.
+        if (!set->slots || is_full(set, 0) ||
+            (is_far && kn_note_crowding(vm, seed_of(set->slots), entry.item)))
+            grow(vm, set);
+        else if (slot)
+            break;
+    }
     if (*slot)
         return;
     intptr_t *hash = hashes_of(set->slots) + (slot - set->slots->items);
@@ -138,7 +196,7 @@ void kn_set_insert(KilnVm *vm, Set *set, SetEntry entry) {
     *slot = entry.item;
     *hash = entry.hash;
     kn_barrier(vm, entry.item);
-    if (is_crowded(set, 0))
+    if (is_full(set, 0))
         grow(vm, set);
 }
 
@@ -204,8 +262,7 @@ static void merge(KilnVm *vm, Set *set, const Set *from) {
         rebuild(vm, set, 0);
     size_t size = set->slots->count;
     if (size == from->slots->count && from->filled == from->count) {
-        memcpy(set->slots->items, from->slots->items,
-               size * (sizeof(KilnValue) + sizeof(intptr_t)));
+        memcpy(set->slots->items, from->slots->items, size_of_slots(size));
         kn_barrier_all(vm, set->slots);
     } else {
         place_all(vm, set->slots, from->slots);

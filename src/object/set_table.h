@@ -10,8 +10,9 @@
 
 struct Set {
     KilnObject base;
-    // NULL until an item is added. A hash for each slot follows the Array's items. A slot that has
-    // no item has a hash of 0 if it never had one, and else is a tombstone.
+    // NULL until an item is added. A hash for each slot follows the Array's items, and then a seed:
+    // see keyed_hash.h. A slot that has no item has a hash of 0 if it never had one, and else is a
+    // tombstone.
     Array *slots;
     size_t count;
     size_t filled; // slots that have an item or a tombstone

@@ -20,15 +20,15 @@ enum {
 
 extern const Str kn_empty_str;
 
-static inline bool kn_is_str(KilnValue value) {
+KN_INLINE bool kn_is_str(KilnValue value) {
     return kn_is_a(value, &kiln_str_type);
 }
 
-static inline bool kn_is_bytes(KilnValue value) {
+KN_INLINE bool kn_is_bytes(KilnValue value) {
     return kn_is_a(value, &kiln_bytes_type);
 }
 
-static inline bool kn_str_equal(const Str *a, const Str *b) {
+KN_INLINE bool kn_str_equal(const Str *a, const Str *b) {
     if (a == b || a->size != b->size)
         return a == b;
     if (!KILN_OPTION_SPEED || a->size > 8)
@@ -40,7 +40,7 @@ static inline bool kn_str_equal(const Str *a, const Str *b) {
 }
 
 // Negative, zero or positive. UTF-8 orders as its code points do.
-static inline int kn_str_order(const Str *a, const Str *b) {
+KN_INLINE int kn_str_order(const Str *a, const Str *b) {
     int order = memcmp(a->text, b->text, a->size < b->size ? a->size : b->size);
     return order ? order : (a->size > b->size) - (a->size < b->size);
 }

@@ -1,6 +1,9 @@
 // Interning. The VM's table is weak and open-addressed. It holds the symbols made at run time, and
 // also remembers those that it has had to search the pools in ROM for.
+#include "object/keyed_hash.h"
 #include "object/str.h"
+
+enum { LONGEST_PROBE = 1024 };
 
 #define DEFINE(name) KN_SYMBOL(name)
 CORE_SYMBOLS(DEFINE)
@@ -53,39 +56,47 @@ static KilnValue *probe(Array *table, const char *text, size_t size, uint32_t ha
     return &table->items[slot];
 }
 
-static void insert(Array *table, KilnValue value) {
+static void insert(const KilnVm *vm, Array *table, KilnValue value) {
     const Str *symbol = (const Str *)value;
-    *probe(table, symbol->text, symbol->size, kn_str_hash(symbol)) = value;
+    uint32_t seed = vm->symbol_seed;
+    *probe(table, symbol->text, symbol->size,
+           seed ? kn_keyed_text(symbol->text, symbol->size, seed) : kn_str_hash(symbol)) = value;
 }
 
 static bool has_room(const KilnVm *vm) {
     return vm->symbols && vm->symbol_count < vm->symbols->count / 4 * 3;
 }
 
-static void grow(KilnVm *vm) {
+static void grow(KilnVm *vm, uint32_t seed) {
     Array *larger = kn_try_untraced_array(vm, vm->symbols ? 2 * vm->symbols->count : 16);
     if (!larger)
         kn_raise_memory_error(vm);
+    vm->symbol_seed = seed;
     for (size_t i = 0; vm->symbols && i < vm->symbols->count; i++)
         if (vm->symbols->items[i])
-            insert(larger, vm->symbols->items[i]);
+            insert(vm, larger, vm->symbols->items[i]);
     vm->symbols = larger;
 }
 
 const Str *kn_intern_text(KilnVm *vm, const char *text, size_t size) {
-    KilnValue known =
-        vm->symbols ? *probe(vm->symbols, text, size, kn_hash_text(text, size)) : NULL;
-    if (known)
-        return (const Str *)kn_hold(vm, known);
+    uint32_t seed = vm->symbol_seed;
+    if (vm->symbols) {
+        uint32_t hash = seed ? kn_keyed_text(text, size, seed) : kn_hash_text(text, size);
+        const KilnValue *slot = probe(vm->symbols, text, size, hash);
+        if (*slot)
+            return (const Str *)kn_hold(vm, *slot);
+        size_t distance = ((size_t)(slot - vm->symbols->items) - hash) & (vm->symbols->count - 1);
+        seed = distance > LONGEST_PROBE && !seed ? kn_new_seed(vm) : seed;
+    }
     const Str *symbol = search_rom(text, size);
     if (!symbol) {
         symbol = kn_str_copy(vm, text, size);
         kn_set_flag(symbol, KN_STR_SYMBOL, true);
-        if (!has_room(vm))
-            grow(vm);
+        if (!has_room(vm) || seed != vm->symbol_seed)
+            grow(vm, seed);
     }
     if (has_room(vm)) {
-        insert(vm->symbols, kiln_value(symbol));
+        insert(vm, vm->symbols, kiln_value(symbol));
         vm->symbol_count++;
     }
     return symbol;
@@ -117,7 +128,7 @@ void kn_forget_unmarked_symbols(KilnVm *vm) {
         KilnValue *slot = &table->items[(start + i) & (table->count - 1)], symbol = *slot;
         *slot = NULL;
         if (symbol && !kn_is_static(symbol) && kn_has_flag(symbol, KN_MARKED)) {
-            insert(table, symbol);
+            insert(vm, table, symbol);
             vm->symbol_count++;
         }
     }

@@ -36,7 +36,7 @@
 CORE_SYMBOLS(DECLARE_SYMBOL)
 #undef DECLARE_SYMBOL
 
-static inline bool kn_is_symbol(const Str *str) {
+KN_INLINE bool kn_is_symbol(const Str *str) {
     return kn_has_flag(str, KN_STR_SYMBOL);
 }
 
@@ -44,7 +44,7 @@ static inline bool kn_is_symbol(const Str *str) {
 const Str *kn_intern_text(KilnVm *vm, const char *text, size_t size);
 const Str *kn_intern_string(KilnVm *vm, const char *string);
 
-static inline const Str *kn_intern(KilnVm *vm, const Str *str) {
+KN_INLINE const Str *kn_intern(KilnVm *vm, const Str *str) {
     return kn_is_symbol(str) ? str : kn_intern_text(vm, str->text, str->size);
 }
 
@@ -54,7 +54,7 @@ const Str *kn_attribute_name(KilnVm *vm, KilnValue name);
 // The hash of a str or a bytes. It is the same on every target, so that ROM can hold it, and not 0.
 uint32_t kn_hash_text(const char *text, size_t size);
 
-static inline uint32_t kn_str_hash(const Str *str) {
+KN_INLINE uint32_t kn_str_hash(const Str *str) {
     if (KN_LIKELY(str->hash))
         return str->hash;
     uint32_t hash = kn_hash_text(str->text, str->size);

@@ -2,9 +2,10 @@
 // key has been removed stays behind, as the tombstone that later probes step over.
 #include "object/table.h"
 
+#include "object/keyed_hash.h"
 #include "object/str.h"
 
-enum { LARGEST_UNINDEXED = 8, ABSENT = -1 };
+enum { LARGEST_UNINDEXED = 8, LONGEST_PROBE = 64, ABSENT = -1, CHANGED = -2 };
 
 static void trace_keys(KilnVm *vm, void *object) {
     const Keys *keys = object;
@@ -32,35 +33,37 @@ static inline uint32_t hash_of(KilnVm *vm, KilnValue key) {
 
 // ---- Searching ----------------------------------------------------------------------------------
 
-// The slots of the index that a hash visits. Its high bits are mixed in as it goes.
+// The slots of the index that a search visits. The high bits of its start are mixed in as it goes.
+// With no mask, it visits every entry in order instead.
 typedef struct Probe {
-    uint32_t slot, rest;
+    uint32_t slot, rest, mask;
+    uint32_t left; // the slots that it may still visit
 } Probe;
 
-static inline uint32_t next_slot(Probe *probe, const Keys *keys) {
-    uint32_t slot = probe->slot & keys->mask;
+static inline Probe probe_from(const Keys *keys, uint32_t start, uint32_t most) {
+    return (Probe){keys->mask ? start : 0, start, keys->mask, most};
+}
+
+static inline uint32_t next_slot(Probe *probe) {
+    uint32_t slot = probe->slot & probe->mask;
     probe->rest >>= 5;
     probe->slot = 5 * slot + 1 + probe->rest;
     return slot;
 }
 
-// The next entry that has this hash and a key, or ABSENT. `probe` starts as first_probe() has it.
+// The next entry that has this hash and a key, or ABSENT.
 static inline intptr_t next_candidate(const Table *table, Probe *probe, uint32_t hash) {
     const Keys *keys = table->keys;
     const uint32_t *hashes = kn_keys_hashes(keys);
     for (;;) {
-        uint32_t number = keys->mask                  ? kn_keys_index(keys, next_slot(probe, keys))
-                          : probe->slot < table->used ? ++probe->slot
-                                                      : 0;
+        uint32_t number = !probe->mask    ? (probe->slot < table->used ? ++probe->slot : 0)
+                          : probe->left-- ? kn_keys_index(keys, next_slot(probe))
+                                          : 0;
         if (number == 0)
             return ABSENT;
         if (hashes[number - 1] == hash && keys->keys[number - 1])
             return (intptr_t)number - 1;
     }
-}
-
-static inline Probe first_probe(const Keys *keys, uint32_t hash) {
-    return (Probe){keys->mask ? hash : 0, hash};
 }
 
 // Whether both are tuples whose items are plainly the same. False proves nothing.
@@ -71,17 +74,14 @@ static bool is_same_tuple(KilnValue left, KilnValue right) {
     for (size_t i = 0; i < a->count; i++)
         if (a->items[i] != b->items[i] &&
             !(kn_is(a->items[i], &kiln_str_type) && kn_is(b->items[i], &kiln_str_type) &&
+              ((const Str *)a->items[i])->size < BYTES_IN_A_STEP &&
               kn_str_equal((const Str *)a->items[i], (const Str *)b->items[i])))
             return false;
     return true;
 }
 
-// The position of the key. In a pinned table the entry there may not be present.
-static intptr_t find(KilnVm *vm, const Table *table, KilnValue key, uint32_t hash) {
-restart:
-    if (!table->keys)
-        return ABSENT;
-    Probe probe = first_probe(table->keys, hash);
+static inline intptr_t search(KilnVm *vm, const Table *table, KilnValue key, uint32_t hash,
+                              Probe probe) {
     for (intptr_t at; (at = next_candidate(table, &probe, hash)) != ABSENT;) {
         const Keys *keys = table->keys;
         KilnValue candidate = keys->keys[at];
@@ -95,15 +95,41 @@ restart:
         if (KILN_OPTION_SPEED && is_same_tuple(key, candidate))
             return at;
         size_t mark = kn_arena_mark(vm);
+        uint32_t seed = keys->seed;
         kn_hold(vm, kiln_value(keys));
         bool equal = kn_equal(vm, candidate, key);
         kn_arena_reset(vm, mark);
-        if (table->keys != keys || keys->keys[at] != candidate)
-            goto restart;
+        if (table->keys != keys || keys->keys[at] != candidate || keys->seed != seed)
+            return CHANGED;
         if (equal)
             return at;
     }
     return ABSENT;
+}
+
+// See keyed_hash.h.
+static KN_NOINLINE intptr_t search_crowd(KilnVm *vm, const Table *table, KilnValue key,
+                                         uint32_t hash) {
+    const Keys *keys = table->keys;
+    uint32_t keyed = kn_keyed_hash(vm, key, keys->seed);
+    if (kn_is_keyed(keys->seed) && !keyed)
+        return search(vm, table, key, hash, (Probe){0});
+    intptr_t at =
+        keyed ? search(vm, table, key, hash, probe_from(keys, keyed, UINT32_MAX)) : ABSENT;
+    return at != ABSENT ? at : search(vm, table, key, hash, probe_from(keys, hash, UINT32_MAX));
+}
+
+// The position of the key. In a pinned table the entry there may not be present.
+static intptr_t find(KilnVm *vm, const Table *table, KilnValue key, uint32_t hash) {
+    intptr_t at;
+    do {
+        const Keys *keys = table->keys;
+        at = !keys ? ABSENT
+             : KN_UNLIKELY(keys->seed)
+                 ? search_crowd(vm, table, key, hash)
+                 : search(vm, table, key, hash, probe_from(keys, hash, LONGEST_PROBE));
+    } while (KN_UNLIKELY(at == CHANGED));
+    return at;
 }
 
 KilnValue kn_table_get(KilnVm *vm, const Table *table, KilnValue key) {
@@ -116,7 +142,7 @@ const KilnValue *kn_table_peek(const Table *table, KilnValue key) {
     if (!table->keys || !(is_str || is_own_hash(key)))
         return NULL;
     uint32_t hash = is_str ? kn_str_hash((const Str *)key) : (uint32_t)kn_small_value(key);
-    Probe probe = first_probe(table->keys, hash);
+    Probe probe = probe_from(table->keys, hash, LONGEST_PROBE);
     intptr_t at = next_candidate(table, &probe, hash);
     KilnValue candidate = at == ABSENT ? NULL : table->keys->keys[at];
     bool same = candidate == key || (is_str && candidate && kn_is(candidate, &kiln_str_type) &&
@@ -124,18 +150,26 @@ const KilnValue *kn_table_peek(const Table *table, KilnValue key) {
     return same && table->values->items[at] ? &table->values->items[at] : NULL;
 }
 
-const KilnValue *kn_table_locate_str(const Table *table, const Str *key) {
-    if (!table->keys)
-        return NULL;
-    uint32_t hash = kn_str_hash(key);
-    Probe probe = first_probe(table->keys, hash);
-    for (intptr_t at; (at = next_candidate(table, &probe, hash)) != ABSENT;) {
+static inline const KilnValue *search_for_str(const Table *table, const Str *key, Probe probe) {
+    for (intptr_t at; (at = next_candidate(table, &probe, kn_str_hash(key))) != ABSENT;) {
         KilnValue candidate = table->keys->keys[at];
         if (candidate == kiln_value(key) ||
             (kn_is_str(candidate) && kn_str_equal(key, (const Str *)candidate)))
             return table->values->items[at] ? &table->values->items[at] : NULL;
     }
     return NULL;
+}
+
+const KilnValue *kn_table_locate_str(const Table *table, const Str *key) {
+    const Keys *keys = table->keys;
+    if (!keys)
+        return NULL;
+    uint32_t most = keys->seed ? UINT32_MAX : LONGEST_PROBE;
+    const KilnValue *found = search_for_str(table, key, probe_from(keys, kn_str_hash(key), most));
+    if (found || !kn_is_keyed(keys->seed))
+        return found;
+    uint32_t keyed = kn_keyed_text(key->text, key->size, keys->seed);
+    return search_for_str(table, key, probe_from(keys, keyed, most));
 }
 
 KilnValue kn_table_get_str(const Table *table, const Str *key) {
@@ -160,22 +194,38 @@ static Keys *keys_new(KilnVm *vm, size_t capacity) {
     return keys;
 }
 
-static void place_key(Keys *keys, uint32_t at, KilnValue key, uint32_t hash) {
-    keys->keys[at] = key;
-    kn_keys_hashes(keys)[at] = hash;
-    keys->spare--;
-    if (!keys->mask)
-        return;
-    Probe probe = first_probe(keys, hash);
-    uint32_t slot = next_slot(&probe, keys);
-    while (kn_keys_index(keys, slot))
-        slot = next_slot(&probe, keys);
+// Enters a key in the index. Returns whether it lies further from its start than a search would go.
+static inline bool index_key(KilnVm *vm, Keys *keys, uint32_t at) {
+    uint32_t keyed = keys->seed ? kn_keyed_hash(vm, keys->keys[at], keys->seed) : 0;
+    Probe probe = probe_from(keys, keyed ? keyed : kn_keys_hashes(keys)[at], 0);
+    uint32_t slot, steps = 0;
+    while (kn_keys_index(keys, slot = next_slot(&probe)))
+        steps++;
     void *index = kn_keys_hashes(keys) + keys->capacity;
     switch (kn_keys_index_width(keys->capacity)) {
     case 1: ((uint8_t *)index)[slot] = (uint8_t)(at + 1); break;
     case 2: ((uint16_t *)index)[slot] = (uint16_t)(at + 1); break;
     default: ((uint32_t *)index)[slot] = at + 1; break;
     }
+    return steps >= LONGEST_PROBE;
+}
+
+void kn_keys_index_afresh(KilnVm *vm, Keys *keys, uint32_t used) {
+    memset(kn_keys_hashes(keys) + keys->capacity, 0,
+           ((size_t)keys->mask + 1) * kn_keys_index_width(keys->capacity));
+    for (uint32_t at = 0; at < used; at++)
+        if (keys->keys[at])
+            index_key(vm, keys, at);
+}
+
+// `key` is NULL for an entry that has been removed, and keeps its place.
+static void place_key(KilnVm *vm, Keys *keys, uint32_t at, KilnValue key, uint32_t hash) {
+    keys->keys[at] = key;
+    kn_keys_hashes(keys)[at] = hash;
+    keys->spare--;
+    if (keys->mask && key && KN_UNLIKELY(index_key(vm, keys, at)) &&
+        kn_note_crowding(vm, &keys->seed, key))
+        kn_keys_index_afresh(vm, keys, at + 1);
 }
 
 static void install(KilnVm *vm, Table *table, Table parts) {
@@ -192,7 +242,8 @@ static void rebuild(KilnVm *vm, Table *table, const Table *from, size_t capacity
     kn_set_flag(fresh.values, TABLE_PINNED, kn_table_is_pinned(table));
     for (size_t i = 0; i < from->used; i++) {
         if (in_place || from->values->items[i]) {
-            place_key(fresh.keys, fresh.used, from->keys->keys[i], kn_keys_hashes(from->keys)[i]);
+            place_key(vm, fresh.keys, fresh.used, from->keys->keys[i],
+                      kn_keys_hashes(from->keys)[i]);
             fresh.values->items[fresh.used++] = from->values->items[i];
         }
     }
@@ -280,7 +331,7 @@ void kn_table_set(KilnVm *vm, Table *table, KilnValue key, KilnValue value) {
     if (at == ABSENT) {
         kn_table_reserve(vm, table, (size_t)table->count + 1);
         at = (intptr_t)table->used++;
-        place_key(table->keys, (uint32_t)at, key, hash);
+        place_key(vm, table->keys, (uint32_t)at, key, hash);
         kn_barrier(vm, key);
     } else {
         own_values(vm, table);

@@ -14,7 +14,7 @@ enum {
     TABLE_PINNED = KN_FLAG_B,
 };
 
-static inline bool kn_table_is_pinned(const Table *table) {
+KN_INLINE bool kn_table_is_pinned(const Table *table) {
     return table->values && kn_has_flag(table->values, TABLE_PINNED);
 }
 
@@ -46,19 +46,19 @@ void kn_table_adopt_keys(KilnVm *vm, Table *table, const Keys *keys, size_t used
 
 // The parts of a Keys. A str's hash, and that of an int from 0 to 2**30 - 1, is the same on every
 // target: only tables of such keys can be frozen.
-static inline uint32_t *kn_keys_hashes(const Keys *keys) {
+KN_INLINE uint32_t *kn_keys_hashes(const Keys *keys) {
     return (uint32_t *)(keys->keys + keys->capacity);
 }
 
 // A position before which every entry has been removed. Entry 0 keeps it in place of its hash once
 // it is removed itself, so that a table that is used as a queue does not search for its front.
-static inline uint32_t kn_table_front(const Table *table) {
+KN_INLINE uint32_t kn_table_front(const Table *table) {
     return table->used && !table->keys->keys[0] ? kn_keys_hashes(table->keys)[0] : 0;
 }
 
 // Steps to the next entry, starting from a `position` of 0. It is safe however the table changes.
-static inline bool kn_table_next(const Table *table, size_t *position, KilnValue *key,
-                                 KilnValue *value) {
+KN_INLINE bool kn_table_next(const Table *table, size_t *position, KilnValue *key,
+                             KilnValue *value) {
     if (!*position)
         *position = kn_table_front(table);
     while (*position < table->used) {
@@ -72,11 +72,11 @@ static inline bool kn_table_next(const Table *table, size_t *position, KilnValue
     return false;
 }
 
-static inline size_t kn_keys_index_width(size_t capacity) {
+KN_INLINE size_t kn_keys_index_width(size_t capacity) {
     return capacity <= UINT8_MAX ? 1 : capacity <= UINT16_MAX ? 2 : 4;
 }
 
-static inline uint32_t kn_keys_index(const Keys *keys, size_t slot) {
+KN_INLINE uint32_t kn_keys_index(const Keys *keys, size_t slot) {
     const void *index = kn_keys_hashes(keys) + keys->capacity;
     switch (kn_keys_index_width(keys->capacity)) {
     case 1: return ((const uint8_t *)index)[slot];
@@ -84,6 +84,9 @@ static inline uint32_t kn_keys_index(const Keys *keys, size_t slot) {
     default: return ((const uint32_t *)index)[slot];
     }
 }
+
+// After a change of seed.
+void kn_keys_index_afresh(KilnVm *vm, Keys *keys, uint32_t used);
 
 // Rebuilds a table that is not pinned with no room to spare, as a constant should be.
 void kn_table_trim(KilnVm *vm, Table *table);

@@ -27,8 +27,8 @@ typedef struct Text {
 
 // ---- Views --------------------------------------------------------------------------------------
 
-static inline Text kn_text_of_str(const Str *str) {
-    return (Text){str->text, str->text + str->size, kiln_value(str), TEXT_STR,
+KN_INLINE Text kn_text_of_str(const Str *str) {
+    return (Text){str->text, str->text + str->size, (KilnValue)str, TEXT_STR,
                   str->size != str->length};
 }
 
@@ -37,7 +37,7 @@ bool kn_is_text(KilnValue value);
 TextKind kn_text_kind(const void *object);
 Text kn_text_of_any(KilnVm *vm, const void *object);
 
-static inline Text kn_text_of(KilnVm *vm, const void *object) {
+KN_INLINE Text kn_text_of(KilnVm *vm, const void *object) {
     if (KILN_OPTION_SPEED && kn_header(object)->kn_type == &kiln_str_type)
         return kn_text_of_str(object);
     return kn_text_of_any(vm, object);
@@ -48,30 +48,30 @@ bool kn_text_try(KilnVm *vm, TextKind kind, KilnValue value, Text *text);
 // Likewise, or raises TypeError.
 Text kn_text_argument(KilnVm *vm, TextKind kind, KilnValue value);
 
-static inline size_t kn_text_size(const Text *text) {
+KN_INLINE size_t kn_text_size(const Text *text) {
     return (size_t)(text->end - text->start);
 }
 
-static inline bool kn_text_is_empty(const Text *text) {
+KN_INLINE bool kn_text_is_empty(const Text *text) {
     return text->start == text->end;
 }
 
 // In characters, which have to be counted if the view is wide.
-static inline size_t kn_text_length(const Text *text) {
+KN_INLINE size_t kn_text_length(const Text *text) {
     return text->wide ? kn_utf8_length(text->start, kn_text_size(text)) : kn_text_size(text);
 }
 
 // These remove a character from a view that is not empty, and return it.
-static inline uint32_t kn_text_take_first(Text *text) {
+KN_INLINE uint32_t kn_text_take_first(Text *text) {
     return text->wide ? kn_utf8_next(&text->start) : (uint8_t)*text->start++;
 }
 
-static inline uint32_t kn_text_take_last(Text *text) {
+KN_INLINE uint32_t kn_text_take_last(Text *text) {
     return text->wide ? kn_utf8_previous(&text->end) : (uint8_t)(*--text->end);
 }
 
 // Copies a view to `to`, and returns the end of the copy.
-static inline char *kn_text_put(char *to, const Text *text) {
+KN_INLINE char *kn_text_put(char *to, const Text *text) {
     memcpy(to, text->start, kn_text_size(text));
     return to + kn_text_size(text);
 }

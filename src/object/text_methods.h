@@ -95,7 +95,7 @@ extern const KnParameter kn_no_parameters[], kn_operand_parameters[], kn_bytes_p
     kn_strip_parameters[], kn_translate_parameters[], kn_zfill_parameters[];
 
 // Whether an optional argument was given as something other than None.
-static inline bool kn_is_given(KilnValue value) {
+KN_INLINE bool kn_is_given(KilnValue value) {
     return value && value != KILN_NONE;
 }
 

@@ -6,8 +6,13 @@
 // ---- The search ---------------------------------------------------------------------------------
 
 // Comparing at each place where the needle's ends match is fastest, but can be quadratic. After
-// NEAR_MISS_LIMIT failures with a long needle, a rolling hash takes over.
-enum { LONG_NEEDLE = 32, NEAR_MISS_LIMIT = 16, HASH_BASE = 16777619 };
+// NEAR_MISS_LIMIT failures with a long needle, a rolling hash takes over. Its base comes from
+// addresses, so that no text can be made to collide with it.
+enum { LONG_NEEDLE = 32, NEAR_MISS_LIMIT = 16, HASH_PRIME = INT32_MAX };
+
+static uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t addend) {
+    return (uint32_t)(((uint64_t)a * b + addend) % HASH_PRIME);
+}
 
 // Tries the places from `low` up to `high`, which is not one of them.
 static const char *search_by_hash(const char *low, const char *high, const char *needle,
@@ -16,21 +21,20 @@ static const char *search_by_hash(const char *low, const char *high, const char 
         return NULL;
     const char *place = backward ? high - 1 : low;
     const char *last_place = backward ? low : high - 1;
-    uint32_t wanted = 0;
-    uint32_t hash = 0;
-    uint32_t leaving_weight = 1;
+    uint32_t base = (uint32_t)((uintptr_t)needle ^ (uintptr_t)&place) % (HASH_PRIME / 2) + 256;
+    uint32_t wanted = 0, hash = 0, leaving_weight = HASH_PRIME - 1;
     for (size_t i = 0; i < size; i++) {
         size_t at = backward ? size - 1 - i : i;
-        wanted = wanted * HASH_BASE + (uint8_t)needle[at];
-        hash = hash * HASH_BASE + (uint8_t)place[at];
-        leaving_weight *= HASH_BASE;
+        wanted = multiply_add(wanted, base, (uint8_t)needle[at]);
+        hash = multiply_add(hash, base, (uint8_t)place[at]);
+        leaving_weight = multiply_add(leaving_weight, base, 0);
     }
     while (hash != wanted || memcmp(place, needle, size) != 0) {
         if (place == last_place)
             return NULL;
         uint8_t leaving = (uint8_t)(backward ? place[size - 1] : place[0]);
         uint8_t entering = (uint8_t)(backward ? place[-1] : place[size]);
-        hash = hash * HASH_BASE + entering - leaving * leaving_weight;
+        hash = multiply_add(leaving, leaving_weight, multiply_add(hash, base, entering));
         place += backward ? -1 : 1;
     }
     return place;
@@ -211,6 +215,7 @@ static KilnValue test_affixes(KilnVm *vm, void *object, const KilnArg *args, boo
     const Tuple *choices = (const Tuple *)args[0].value;
     for (size_t i = 0; i < choices->count; i++) {
         affix = kn_text_argument(vm, kind, choices->items[i]);
+        kn_spend(vm, kn_text_size(&affix) / BYTES_IN_A_STEP);
         if (possible && has_affix(&window.text, &affix, at_end))
             return KILN_TRUE;
     }

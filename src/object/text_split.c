@@ -7,7 +7,7 @@
 
 // Removes characters from one end for as long as their being in `set` equals `wanted`. A NULL set
 // stands for whitespace.
-static void skip(Text *text, const Text *set, bool wanted, bool backward) {
+static void skip(KilnVm *vm, Text *text, const Text *set, bool wanted, bool backward) {
     while (!kn_text_is_empty(text)) {
         Text rest = *text;
         uint32_t character = backward ? kn_text_take_last(&rest) : kn_text_take_first(&rest);
@@ -16,6 +16,7 @@ static void skip(Text *text, const Text *set, bool wanted, bool backward) {
             Text taken = {.start = backward ? rest.end : text->start,
                           .end = backward ? text->end : rest.start};
             member = kn_text_search(set, &taken, false) != NULL;
+            kn_spend(vm, kn_text_size(set) / BYTES_IN_A_STEP);
         } else {
             member = kn_is_blank(character, text->kind == TEXT_STR);
         }
@@ -37,9 +38,9 @@ static KilnValue strip(KilnVm *vm, void *object, KilnValue characters, bool left
         set = &given;
     }
     if (left)
-        skip(&text, set, true, false);
+        skip(vm, &text, set, true, false);
     if (right)
-        skip(&text, set, true, true);
+        skip(vm, &text, set, true, true);
     return kn_text_value(vm, &text);
 }
 
@@ -113,7 +114,7 @@ static void split_at(Pieces *pieces, Text *rest, const Text *separator, uint64_t
 
 static void split_words(Pieces *pieces, Text *rest, uint64_t limit, bool backward) {
     for (;;) {
-        skip(rest, NULL, true, backward);
+        skip(pieces->vm, rest, NULL, true, backward);
         if (kn_text_is_empty(rest))
             return;
         const char *start = rest->start;
@@ -122,7 +123,7 @@ static void split_words(Pieces *pieces, Text *rest, uint64_t limit, bool backwar
             pieces_add(pieces, rest, start, end);
             return;
         }
-        skip(rest, NULL, false, backward);
+        skip(pieces->vm, rest, NULL, false, backward);
         pieces_add(pieces, rest, backward ? rest->end : start, backward ? end : rest->start);
     }
 }

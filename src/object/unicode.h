@@ -12,14 +12,14 @@ bool kn_is_shown(KilnVm *vm, uint32_t code_point);
 const Str *kn_normalize_name(KilnVm *vm, const Str *name);
 
 // These two ask about a code point if `unicode` is set, and else about a byte.
-static inline bool kn_is_blank(uint32_t character, bool unicode) {
+KN_INLINE bool kn_is_blank(uint32_t character, bool unicode) {
     if (character > ' ' && character < 0x80)
         return false;
     return character == ' ' || character - '\t' <= '\r' - '\t' ||
            (unicode && kiln_is_whitespace(character));
 }
 
-static inline bool kn_is_line_break(uint32_t character, bool unicode) {
+KN_INLINE bool kn_is_line_break(uint32_t character, bool unicode) {
     if (character == '\n' || character == '\r')
         return true;
     return unicode && (character == '\v' || character == '\f' || character - 0x1C <= 2 ||

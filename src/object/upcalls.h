@@ -15,7 +15,7 @@ typedef struct Arguments {
 // alive and in place until it returns.
 KilnValue kn_invoke(KilnVm *vm, KilnValue callee, KilnValue self, Arguments args);
 
-static inline KilnValue kn_call(KilnVm *vm, KilnValue callee, size_t count, const KilnValue *args) {
+KN_INLINE KilnValue kn_call(KilnVm *vm, KilnValue callee, size_t count, const KilnValue *args) {
     return kn_invoke(vm, callee, NULL, (Arguments){args, count, NULL});
 }
 
@@ -51,7 +51,7 @@ KilnValue kn_import_linked(KilnVm *vm, const Str *name);
 // Attends to whatever set `vm->alerts`. It may raise.
 void kn_attend(KilnVm *vm);
 
-static inline void kn_safe_point(KilnVm *vm) {
+KN_INLINE void kn_safe_point(KilnVm *vm) {
     if (KN_UNLIKELY(atomic_load_explicit(&vm->alerts, memory_order_relaxed)))
         kn_attend(vm);
 }

@@ -14,6 +14,7 @@
 // The body of a function that returns `expression`. When the host is the caller there is nothing to
 // unwind to, so it catches an error itself, and returns zero.
 #define GUARDED(Type, expression)     \
+    KN_DEBUG(kn_debug_caller(vm));    \
     if (vm->catcher)                  \
         return expression;            \
     Catcher catcher;                  \
@@ -28,6 +29,7 @@
 
 // A value from the caller, which is NULL if the call that was to make it failed.
 static inline KilnValue kn_given(KilnVm *vm, KilnValue value) {
+    KN_DEBUG(kn_debug_caller(vm));
     if (KN_UNLIKELY(!value) && !vm->roots.error)
         kiln_raise(vm, &kn_system_error, "NULL was passed where a value is needed");
     return kn_checked_result(vm, value);

@@ -54,7 +54,7 @@ static KN_NOINLINE KilnValue call_guarded(KilnVm *vm, KilnValue callable, size_t
 }
 
 KilnValue kiln_call(KilnVm *vm, KilnValue callable, size_t count, const KilnValue *args) {
-    if (!KILN_OPTION_SPEED || !vm->catcher || !callable ||
+    if (!KILN_OPTION_SPEED || KILN_OPTION_DEBUG || !vm->catcher || !callable ||
         !kn_enter_quickly(vm, callable, NULL, count, args))
         return call_guarded(vm, callable, count, args);
     vm->roots.error = NULL;
@@ -151,6 +151,8 @@ size_t kiln_arena_save(KilnVm *vm) {
 }
 
 void kiln_arena_restore(KilnVm *vm, size_t mark) {
+    KN_DEBUG(kn_debug_caller(vm));
+    KN_DEBUG(kn_debug_let_go(vm, mark));
     if (mark < kn_arena_mark(vm))
         kn_arena_reset(vm, mark);
 }

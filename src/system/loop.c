@@ -16,6 +16,8 @@ static void report(KilnVm *vm, void *task) {
 
 // Returns whether the error ends the program, and else deals with it.
 static bool is_fatal(KilnVm *vm, Task *task) {
+    if (kn_is_aborting(vm))
+        return true;
     if (kiln_is_instance(vm->roots.error, &kiln_system_exit) ||
         kiln_is_instance(vm->roots.error, &kiln_keyboard_interrupt)) {
         if (!vm->closing)
@@ -145,7 +147,7 @@ void kn_open_bell(KilnVm *vm) {
 }
 
 static bool is_alerted(KilnVm *vm) {
-    return vm->alerts & ~(ALERT_VIRTUAL_TIME | (vm->mourning ? ALERT_DEATHS : 0));
+    return vm->alerts & ~(ALERT_VIRTUAL_TIME | ALERT_STEPS | (vm->mourning ? ALERT_DEATHS : 0));
 }
 
 uint64_t kiln_next_deadline(KilnVm *vm) {

@@ -27,6 +27,8 @@ static KilnVm *open_core(const KilnConfig *config) {
     bool is_small = config->buffer && affordable < KILN_OPTION_RECURSION_LIMIT;
     vm->int_text_limit = 4300;
     vm->recursion_limit = is_small ? (uint32_t)affordable : KILN_OPTION_RECURSION_LIMIT;
+    if (config->call_depth)
+        vm->recursion_limit = config->call_depth;
     const KilnModule *native;
     for (size_t position = 0; !vm->unicode && (native = kn_next_native(&position));)
         vm->unicode = native->unicode;
@@ -86,7 +88,7 @@ KilnStatus kiln_close(KilnVm *vm) {
     if (!vm)
         return KILN_OK;
     vm->closing = true;
-    kn_take_alert(vm, ALERT_INTERRUPT | ALERT_TERMINATE);
+    kn_take_alert(vm, ALERT_INTERRUPT | ALERT_TERMINATE | ALERT_ABORT);
     bool clean = run_at_exit(vm);
     clean &= kn_stop_modules(vm) == KILN_OK;
     kn_heap_close(vm);

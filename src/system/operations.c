@@ -12,6 +12,7 @@ void kiln_check_stack(KilnVm *vm) {
 }
 
 KilnValue kiln_hold(KilnVm *vm, KilnValue value) {
+    KN_DEBUG(kn_debug_value(vm, value));
     return kn_hold(vm, value);
 }
 

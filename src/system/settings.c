@@ -47,9 +47,9 @@ KilnValue kiln_get_setting(KilnVm *vm, KilnSetting setting) {
 static void set_recursion_limit(KilnVm *vm, int64_t limit) {
     if (limit < 1)
         kiln_raise(vm, &kiln_value_error, "recursion limit must be greater or equal than 1");
-    if (limit > INT32_MAX)
-        kiln_raise(vm, &kiln_overflow_error, "recursion limit must be at most %ld",
-                   (long)INT32_MAX);
+    unsigned long most = vm->config.call_depth ? vm->config.call_depth : INT32_MAX;
+    if ((uint64_t)limit > most)
+        kiln_raise(vm, &kiln_overflow_error, "recursion limit must be at most %lu", most);
     if (limit <= vm->frame->depth)
         kiln_raise(
             vm, &kn_recursion_error,

@@ -32,19 +32,25 @@ static void mourn_each(KilnVm *vm, void *all) {
             kn_report_ignored(vm, object);
 }
 
+// It is one call as far as a budget goes, however many more deaths it causes.
+static void mourn_to_the_end(KilnVm *vm, void *all) {
+    while (!kn_is_aborting(vm) && (*(bool *)all || kn_take_alert(vm, ALERT_DEATHS))) {
+        kiln_protect(vm, mourn_each, all);
+        *(bool *)all = false;
+    }
+}
+
 void kn_mourn(KilnVm *vm, bool all) {
-    if (vm->mourning)
+    if (vm->mourning || !(all || (vm->alerts & ALERT_DEATHS)))
         return;
     vm->mourning = true;
-    while (all || kn_take_alert(vm, ALERT_DEATHS)) {
-        kiln_protect(vm, mourn_each, &all);
-        all = false;
-    }
+    kiln_protect(vm, mourn_to_the_end, &all);
     vm->roots.error = NULL;
     vm->mourning = false;
 }
 
 void kn_attend(KilnVm *vm) {
+    kn_spend(vm, 1);
     if (kn_take_alert(vm, ALERT_INTERRUPT))
         kiln_raise_value(vm, kiln_value(&kiln_keyboard_interrupt));
     if (kn_take_alert(vm, ALERT_TERMINATE))

@@ -181,6 +181,12 @@ static const KilnMember *const *const tables[] = {&own_members,        &kn_itera
                                                   &kn_number_builtins, &kn_text_builtins,
                                                   &kn_eval_builtins,   &kn_exception_members};
 
+// A module that has a public name, such as `io`, adds its built-ins only where it is allowed.
+static bool adds_builtins(KilnVm *vm, const KilnModule *native) {
+    return kn_is_available(vm, native) &&
+           (native->name[0] == '_' || kn_may_import(vm, native->name, strlen(native->name)));
+}
+
 static KilnValue search(KilnVm *vm, const Str *name) {
     for (size_t i = 0; i < KN_COUNT(tables); i++) {
         const KilnMember *member = kn_find_member(*tables[i], name);
@@ -190,7 +196,7 @@ static KilnValue search(KilnVm *vm, const Str *name) {
     const KilnModule *native;
     for (size_t position = 0; (native = kn_next_native(&position));) {
         const KilnMember *member = kn_find_member(native->builtins, name);
-        if (member && kn_is_available(vm, native))
+        if (member && adds_builtins(vm, native))
             return kn_module_member(vm, native, member);
     }
     const KnRecord *record;
@@ -216,7 +222,7 @@ void kn_list_builtins(KilnVm *vm, List *names) {
         kn_list_members(vm, names, *tables[i]);
     const KilnModule *native;
     for (size_t position = 0; (native = kn_next_native(&position));)
-        if (kn_is_available(vm, native))
+        if (adds_builtins(vm, native))
             kn_list_members(vm, names, native->builtins);
     const KnRecord *record;
     for (size_t position = 0; (record = kn_next_record(&position));)

@@ -6,7 +6,7 @@
 #include "object/sequence.h"
 #include "object/str.h"
 
-KILN_SYMBOLS(builtins, name);
+KILN_SYMBOLS(_async_builtins, _complex, _exception_groups, builtins, name);
 
 // Where a module comes from. With no code and no C half, it is an empty package.
 typedef struct Origin {
@@ -196,6 +196,31 @@ static KilnValue import_parent(KilnVm *vm, const Str *name) {
     return parent_size(name->text, name->size) ? kn_import(vm, parent_name(vm, name)) : NULL;
 }
 
+bool kn_may_import(const KilnVm *vm, const char *name, size_t size) {
+    const char *const *allowed = vm->config.allowed_modules;
+    if (!allowed || vm->opening)
+        return true;
+    const char *dot = memchr(name, '.', size);
+    size = dot ? (size_t)(dot - name) : size;
+    while (*allowed && (strlen(*allowed) != size || memcmp(*allowed, name, size) != 0))
+        allowed++;
+    return *allowed != NULL;
+}
+
+// The modules that the language itself imports need no leave.
+static void check_allowed(KilnVm *vm, const Str *name) {
+    static const Str *const own[] = {SYM(builtins), SYM(__main__), SYM(_complex),
+                                     SYM(_exception_groups), SYM(_async_builtins)};
+    if (kn_may_import(vm, name->text, name->size))
+        return;
+    for (size_t i = 0; i < KN_COUNT(own); i++)
+        if (kn_str_equal(name, own[i]))
+            return;
+    raise_import_error(vm, &kiln_import_error,
+                       kn_str_printf(vm, "the host does not allow the module %R", name),
+                       kiln_value(name));
+}
+
 static KilnValue try_import(KilnVm *vm, const Str *name) {
     KilnValue module = imported(vm, name);
     if (module)
@@ -222,15 +247,19 @@ static KN_NORETURN void raise_not_found(KilnVm *vm, const Str *name) {
 }
 
 KilnValue kn_import(KilnVm *vm, const Str *name) {
+    check_allowed(vm, name);
     KilnValue module = try_import(vm, name);
     if (!module)
         raise_not_found(vm, name);
     return module;
 }
 
+// A private module that C asks for is part of its own.
 KilnValue kn_import_linked(KilnVm *vm, const Str *name) {
     KnRecord record;
-    return kn_find_linked(name->text, &record) ? kn_import(vm, name) : NULL;
+    if (!kn_find_linked(name->text, &record))
+        return NULL;
+    return name->text[0] == '_' ? try_import(vm, name) : kn_import(vm, name);
 }
 
 // ---- The import statement -----------------------------------------------------------------------
@@ -255,8 +284,10 @@ static void import_submodules(KilnVm *vm, KilnValue package, const Str *package_
                               const Tuple *names) {
     for (size_t i = 0; i < names->count; i++) {
         const Str *name = kn_attribute_name(vm, names->items[i]);
-        if (strcmp(name->text, "*") != 0 && !kn_find_attr(vm, package, name))
+        if (strcmp(name->text, "*") != 0 && !kn_find_attr(vm, package, name)) {
+            check_allowed(vm, package_name);
             try_import(vm, kn_str_printf(vm, "%S.%S", package_name, name));
+        }
     }
 }
 

@@ -5,6 +5,9 @@
 
 #include "vm/vm.h"
 
+// Whether the host allows this module.
+bool kn_may_import(const KilnVm *vm, const char *name, size_t size);
+
 // Imports a module by its full name, and its parents before it.
 KilnValue kn_import(KilnVm *vm, const Str *name);
 

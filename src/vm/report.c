@@ -208,6 +208,11 @@ static void write_report(KilnVm *vm, void *preface) {
 }
 
 void kn_report_error(KilnVm *vm, const Str *preface) {
+    // An abort is on its way to the host.
+    if (vm->catcher && kn_is_aborting(vm)) {
+        vm->roots.error = NULL;
+        return;
+    }
     size_t mark = kn_arena_mark(vm);
     // A name in ROM is still there if the report fails, as it may for want of memory.
     const char *name = kn_native_of(vm->roots.error)->name;

@@ -5,6 +5,7 @@
 
 #include "object/cache.h"
 #include "object/class.h"
+#include "object/limits.h"
 #include "object/member.h"
 #include "object/sequence.h"
 #include "object/str.h"
@@ -163,8 +164,7 @@ ALWAYS_INLINE bool kn_enter_quickly(KilnVm *vm, KilnValue callee, KilnValue self
     const Function *function = (const Function *)callee;
     Frame *frame = vm->frame->spare;
     if (!frame || !host->limit || !kn_is(callee, &kn_function_type) ||
-        function->code->plain_count != count + (self != NULL) ||
-        (uintptr_t)__builtin_frame_address(0) < vm->stack_limit)
+        function->code->plain_count != count + (self != NULL) || kn_is_trapped(vm))
         return false;
     KilnValue *base = host->registers + host->function->code->register_count;
     if (function->code->register_count > host->limit - base)

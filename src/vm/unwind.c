@@ -69,7 +69,7 @@ bool kn_unwind(KilnVm *vm, bool fresh) {
         if (kn_frame_has_started(frame)) {
             if (fresh)
                 kn_add_traceback(vm, frame->function, kn_frame_line(frame));
-            if (find_handler(vm, frame))
+            if (!kn_is_aborting(vm) && find_handler(vm, frame))
                 return true;
         }
         if (frame->kind & FRAME_GENERATOR)

@@ -28,6 +28,10 @@ class Configuration:
     source_sample: int = 1
     frozen_sample: int = 1
     long_only: bool = False
+    # Where each object is allocated by itself: one in so many allocations is made to fail.
+    fault_stride: int = 0
+    fuzz_runs: int = 0
+    suites: tuple[str, ...] = ()  # the only ones that it is for, if any are named
 
     @property
     def folder(self) -> Path:
@@ -38,17 +42,26 @@ LTO = ("-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON",)
 NORMAL = Configuration("normal")
 THIRTY_TWO_BIT = Configuration("32-bit", f"-O1 {I386}",
                                options=(f"-DCMOCKA_LIBRARY={I386_CMOCKA}",))
+FUZZ = Configuration("fuzz", f"-O1 {SANITIZE} -fsanitize=fuzzer-no-link -DKILN_OPTION_STRESS=3",
+                     "clang", long_only=True, fuzz_runs=3000, suites=("fuzz",))
 CONFIGURATIONS = [
     NORMAL,
     Configuration("sanitize", f"-O1 {SANITIZE}", long_only=True),
-    Configuration("stress", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=1", frozen_sample=3),
+    Configuration("stress", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=1", "clang", frozen_sample=3,
+                  fault_stride=41, fuzz_runs=60),
+    Configuration("faults", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=3", "clang", long_only=True,
+                  fault_stride=1, suites=("faults",)),
+    FUZZ,
+    Configuration("debug", "-O1", options=("-DKILN_DEBUG=ON",), long_only=True),
     Configuration("steps", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=2", long_only=True),
     THIRTY_TWO_BIT,
     Configuration("clang", compiler="clang", long_only=True),
     Configuration("small", "-Os", long_only=True),
     Configuration("threads", "-O1 -g1 -fsanitize=thread", source_sample=8, frozen_sample=0),
-    Configuration("gcc-lto", options=LTO, long_only=True),
-    Configuration("clang-lto", compiler="clang", options=LTO, long_only=True),
+    Configuration("gcc-lto", options=LTO, long_only=True,
+                  suites=("scripts", "examples")),
+    Configuration("clang-lto", compiler="clang", options=LTO, long_only=True,
+                  suites=("scripts", "examples")),
 ]
 
 
@@ -71,5 +84,6 @@ def build_generator() -> Result:
 def build(configuration: Configuration, targets: list[str]) -> Result:
     options = ["-DKILN_WERROR=ON", "-DKILN_TESTS=ON", f"-DKILN_GENERATOR={GENERATOR}"]
     options += [f"-DCMAKE_C_COMPILER={configuration.compiler}",
-                f"-DCMAKE_C_FLAGS={configuration.flags}"]
+                f"-DCMAKE_C_FLAGS={configuration.flags}",
+                f"-DKILN_TEST_FAULTS={configuration.fault_stride}"]
     return cmake(configuration.folder, [*options, *configuration.options], targets)

@@ -7,12 +7,13 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import builds, cpython, firmware, footprint, linking, lint, programs, scripts, structure
+from . import builds, cpython, faults, firmware, footprint, fuzz, linking, lint, programs, scripts
+from . import structure
 from .builds import CONFIGURATIONS, NORMAL, Configuration
 from .cases import Case, Report
 
-SUITES = """scripts frozen api examples tools cpython heap structure linking size boards
-    on-board lint""".split()
+SUITES = """scripts frozen api examples tools cpython heap faults fuzz structure linking size
+    boards on-board lint""".split()
 SUITES_OF_FILES = {"scripts", "frozen", "api", "examples", "tools", "boards"}
 
 
@@ -58,6 +59,8 @@ def stages_of(choice: Choice, configuration: Configuration) -> list[Stage]:
         Stage("api", "api_tests", programs.api(api, build)),
         Stage("examples", "examples", programs.examples(examples, build)),
         Stage("heap", "weigh", footprint.cases(footprint.HEAP.get(configuration, []))),
+        Stage("faults", "faulty_programs", faults.cases(configuration)),
+        Stage("fuzz", "fuzz", fuzz.cases(configuration)),
     ]
     if configuration is NORMAL:
         on_boards = choice.files("boards", programs.find_boards())
@@ -70,7 +73,7 @@ def stages_of(choice: Choice, configuration: Configuration) -> list[Stage]:
             Stage("boards", "kiln", programs.tools(on_boards, builds.GENERATOR)),
             Stage("on-board", "kiln", firmware.scripts_on_board(on_board)),
         ]
-    return stages
+    return [stage for stage in stages if stage.suite in (configuration.suites or SUITES)]
 
 
 def build_and_run(report: Report, choice: Choice, configurations: list[Configuration]) -> None:

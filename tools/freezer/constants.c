@@ -2,6 +2,7 @@
 #include "freezer.h"
 
 #include "object/exception.h"
+#include "object/keyed_hash.h"
 #include "object/number.h"
 
 // The longest string literal that C requires a compiler to take.
@@ -163,6 +164,11 @@ static const Keys *trimmed_keys(KilnVm *vm, const KilnValue *keys, size_t count)
     for (size_t i = 0; i < count; i++)
         kn_table_set(vm, &dict->table, keys[i], KILN_NONE);
     kn_table_trim(vm, &dict->table);
+    // What is in ROM is no secret, and a build must give the same bytes each time.
+    if (kn_is_keyed(dict->table.keys->seed)) {
+        dict->table.keys->seed = UINT32_MAX;
+        kn_keys_index_afresh(vm, dict->table.keys, dict->table.used);
+    }
     return dict->table.keys;
 }
 

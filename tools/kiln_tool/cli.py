@@ -20,6 +20,7 @@ BUILD_OPTIONS = [
     ("--board", "NAME", "one of `kiln boards`, or a board's folder (default: simulated)"),
     ("--target", "TRIPLE", "use the cross compiler TRIPLE-gcc, such as aarch64-linux-gnu"),
     ("--static", "", "link the C library too, so that the result needs nothing"),
+    ("--debug", "", "stop at a C module's misuse of the API, and add symbols for a debugger"),
     ("--build-dir", "DIR", "where to keep what the next build reuses (default: DIR/build)"),
     ("--runtime", "DIR", "link with another build of Kiln, such as a 32-bit one"),
     ("-v, --verbose", "", "show each step"),
@@ -29,7 +30,8 @@ BUILD_OPTIONS = [
 def builder_for(given: Arguments) -> Builder:
     folder = os.path.abspath(given.operands[0] if given.operands else ".")
     runtime = Runtime(given.get("--runtime"))
-    target = Target(folder, runtime.home, given.get("--board"), given.get("--target"))
+    target = Target(folder, runtime.home, given.get("--board"), given.get("--target"),
+                    "--debug" in given)
     return Builder(folder, runtime, target, given.get("--build-dir"), "--verbose" in given)
 
 

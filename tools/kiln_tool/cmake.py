@@ -106,6 +106,8 @@ def toolchain_file(target: Target, compiler: str, tight: bool) -> str:
     if not target.platform.has_os:
         flags.insert(0, "-Os")
         settings.update(CMAKE_SYSTEM_NAME="Generic", CMAKE_TRY_COMPILE_TARGET_TYPE="STATIC_LIBRARY")
+    if target.debug:
+        flags += ["-g", "-Og"] if target.platform.has_os else ["-g"]
     if tight:
         flags += ["-fmerge-all-constants", "-flto-partition=one", "-fno-partial-inlining",
                   "-fno-move-loop-invariants", "-fno-tree-loop-ivcanon", "-fno-caller-saves"]
@@ -133,6 +135,8 @@ def runtime_for(target: Target, host: Runtime, interpreter: str, tight: bool, le
     toolchain = toolchain_file(target, compiler, tight)
     options = ["-S", host.home, "-DKILN_PORT=" + ("posix" if target.platform.has_os else "none"),
                "-DKILN_INTERPRETER=" + interpreter]
+    if target.debug:
+        options.append("-DKILN_DEBUG=ON")
     if tight:
         options += ["-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON", "-DKILN_BRIEF_ERRORS=ON",
                     "-DKILN_LEFT_OUT=" + ",".join(left_out)]

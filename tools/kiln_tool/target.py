@@ -28,9 +28,10 @@ class Target:
     """`board` is a name in a folder `boards`, or the path of a board's folder."""
 
     def __init__(self, folder: str, home: str, board: str | None = None,
-                 triple: str | None = None) -> None:
+                 triple: str | None = None, debug: bool = False) -> None:
         self.tops = [folder, home]
         self.triple = triple
+        self.debug = debug
         self.board_path = self._find_board(board or DEFAULT_BOARD)
         self.board = os.path.basename(os.path.dirname(self.board_path))
         self.firmware = Firmware()
@@ -66,9 +67,12 @@ class Target:
 
     def name(self) -> str:
         """Tells apart the builds of one product. It is empty for the usual one."""
-        parts = [self.triple, None if self.board == DEFAULT_BOARD else self.board]
+        parts = [self.triple, None if self.board == DEFAULT_BOARD else self.board,
+                 "debug" if self.debug else None]
         return "-".join(part for part in parts if part)
 
     def compiler(self) -> str | None:
-        """None stands for the one that built this Kiln."""
-        return f"{self.triple}-gcc" if self.triple else self.firmware.compiler
+        """None stands for the one that built this Kiln, whose runtime then serves as it is."""
+        if self.triple:
+            return f"{self.triple}-gcc"
+        return self.firmware.compiler or ("cc" if self.debug else None)

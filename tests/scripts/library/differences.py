@@ -68,6 +68,13 @@ def _():
     exec("def f(%s): pass" % ",".join(f"a{n}" for n in range(241)))
 
 
+@show("Comprehensions")
+def _():
+    found = [later for _ in "a"]  # noqa: F821
+    later = found
+    return later
+
+
 @show("Frames")
 def _():
     try:

@@ -1,0 +1,44 @@
+// What a debug build asks of the POSIX port. No other build links this.
+#define _XOPEN_SOURCE 700
+
+#include "posix.h"
+
+#include <kiln/port.h>
+
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+// The linker's names for the start of the program, and for the end of its initialised data.
+extern const char __executable_start[], edata[];
+
+static struct sigaction earlier_action;
+
+// The fault then happens again, and goes where it would have gone.
+static void explain_fault(int number, siginfo_t *fault, void *context) {
+    static const char message[] = "Kiln's debug build found a mistake: a write to ROM. A static "
+                                  "instance, a symbol and all that is frozen are constant.\n";
+    uintptr_t address = (uintptr_t)fault->si_addr;
+    sigaction(number, &earlier_action, NULL);
+    if (fault->si_code == SEGV_ACCERR && address >= (uintptr_t)__executable_start &&
+        address < (uintptr_t)edata)
+        (void)!write(STDERR_FILENO, message, sizeof message - 1);
+}
+
+static void watch_rom(void) {
+    struct sigaction action = {.sa_sigaction = explain_fault, .sa_flags = SA_SIGINFO};
+    sigemptyset(&action.sa_mask);
+    sigaction(SIGSEGV, &action, &earlier_action);
+}
+
+// A handler runs with its own signal blocked, which tells it from the code that it interrupted.
+uintptr_t kiln_port_caller(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_rom);
+    sigset_t blocked;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    uintptr_t caller = (uintptr_t)&kn_posix_is_alarm;
+    for (int number = 1; number < 32; number++)
+        caller += sigismember(&blocked, number) == 1 ? (uintptr_t)number : 0;
+    return kn_posix_is_alarm ? 0 : caller;
+}

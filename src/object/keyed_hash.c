@@ -1,0 +1,87 @@
+#include "object/keyed_hash.h"
+
+#include "object/bigint.h"
+#include "object/class.h"
+#include "object/set_table.h"
+
+#include <math.h>
+
+enum { DEEPEST = 6 }; // what is nested further adds nothing to a hash
+
+// The state is secret, and each bit of a word reaches all of it before the next word comes. The
+// result is never 0.
+static KN_NOINLINE uint32_t absorb(uint32_t state, uint32_t word, uint32_t seed) {
+    state ^= word;
+    state = (state ^ state >> 16) * 0x7FEB352DU;
+    state = ((state ^ state >> 15) + seed) * 0x846CA68BU;
+    state ^= state >> 16;
+    return state + !state;
+}
+
+uint32_t kn_keyed_text(const char *text, size_t size, uint32_t seed) {
+    uint32_t state = seed;
+    for (size_t i = 0; i < size; i++)
+        state = absorb(state, (uint8_t)text[i], seed);
+    return state;
+}
+
+static uint32_t hash_int(KilnValue value, uint32_t seed) {
+    IntView view;
+    kn_int_view(&view, value);
+    uint32_t state = absorb(seed, view.negative, seed);
+    for (size_t i = 0; i < view.count; i++)
+        state = absorb(state, view.digits[i], seed);
+    return state;
+}
+
+// A whole number gives the digits that the equal int has.
+static uint32_t hash_float(double number, uint32_t seed) {
+    if (isinf(number) || number != floor(number))
+        return isnan(number) ? 0 : kn_keyed_text((const char *)&number, sizeof number, seed);
+    uint32_t state = absorb(seed, number < 0, seed);
+    for (number = fabs(number); number > 0; number = floor(number * 0x1p-32))
+        state = absorb(state, (uint32_t)fmod(number, 0x1p32), seed);
+    return state;
+}
+
+static uint32_t hash_at_depth(KilnVm *vm, KilnValue key, uint32_t seed, unsigned depth) {
+    const KilnType *kind = kn_lookup(vm, kn_type_of(key), SYM(__eq__)).owner;
+    if (kind == &kiln_str_type || kind == &kiln_bytes_type)
+        return kn_keyed_text(((const Str *)key)->text, ((const Str *)key)->size, seed);
+    if (kind == &kiln_int_type || kind == &kiln_bool_type)
+        return hash_int(key, seed);
+    if (kind == &kiln_float_type)
+        return hash_float(kn_float_value(key), seed);
+    if (kind == &kiln_object_type)
+        return absorb(seed, (uint32_t)kn_address_hash(key), seed);
+    bool is_set = kind == &kn_frozenset_type;
+    if (!is_set && kind != &kiln_tuple_type)
+        return 0;
+    // A set's ordinary hash is remembered, so nothing has shown that a nest of them is small.
+    const Array *items = is_set ? ((const Set *)key)->slots : (const Array *)key;
+    uint32_t sum = 0;
+    for (size_t i = 0; items && depth < (is_set ? 1 : DEEPEST) && i < items->count; i++) {
+        if (!items->items[i])
+            continue;
+        uint32_t hash = hash_at_depth(vm, items->items[i], seed, depth + 1);
+        if (!hash)
+            return 0;
+        sum += absorb(hash, is_set ? 0 : (uint32_t)i, seed);
+    }
+    return absorb(sum, 0, seed);
+}
+
+uint32_t kn_keyed_hash(KilnVm *vm, KilnValue key, uint32_t seed) {
+    return kn_is_keyed(seed) ? hash_at_depth(vm, key, seed, 0) : 0;
+}
+
+uint32_t kn_new_seed(KilnVm *vm) {
+    return absorb((uint32_t)kiln_port_monotonic_ns(), (uint32_t)(uintptr_t)vm, 0) | 2;
+}
+
+bool kn_note_crowding(KilnVm *vm, uint32_t *seed, KilnValue key) {
+    if (kn_is_keyed(*seed))
+        return false;
+    *seed = kn_keyed_hash(vm, key, UINT32_MAX) ? kn_new_seed(vm) : SEED_CROWDED;
+    return kn_is_keyed(*seed);
+}

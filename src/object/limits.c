@@ -1,0 +1,53 @@
+#include "object/limits.h"
+
+#include "object/exception.h"
+
+KILN_EXCEPTION(kiln_aborted, "Aborted", kiln_base_exception);
+
+// kn_raise_alarm() writes the alerts first, and this reads them last, so neither misses the other.
+void kn_set_trap(KilnVm *vm) {
+    vm->stack_trap = vm->stack_limit;
+    if (vm->alerts & ALERT_LIMITS)
+        vm->stack_trap = UINTPTR_MAX;
+}
+
+void kn_raise_alarm(KilnVm *vm, unsigned alert) {
+    kn_wake(vm, alert);
+    vm->stack_trap = UINTPTR_MAX;
+}
+
+void kiln_abort(KilnVm *vm) {
+    kn_raise_alarm(vm, ALERT_ABORT);
+}
+
+void kn_enter_from_host(KilnVm *vm) {
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    vm->stack_limit = here > vm->config.stack_size ? here - vm->config.stack_size : 0;
+    kn_take_alert(vm, ALERT_ABORTING);
+    if (vm->roots.budget)
+        vm->roots.budget->renew(vm);
+    kn_set_trap(vm);
+}
+
+void kn_abort(KilnVm *vm, const KilnType *type) {
+    static const Exception in_rom = {.base = KILN_STATIC(kiln_aborted)};
+    kn_take_alert(vm, ALERT_ABORT);
+    kn_raise_alarm(vm, ALERT_ABORTING);
+    kn_raise_without_memory(vm, type, &in_rom);
+}
+
+void kn_check_limits(KilnVm *vm, size_t steps) {
+    if (vm->roots.budget)
+        vm->roots.budget->spend(vm, steps);
+    if (vm->alerts & (ALERT_ABORT | ALERT_ABORTING))
+        kn_abort(vm, &kiln_aborted);
+}
+
+// What runs with no catcher, such as kiln_release(), does not recurse.
+void kn_spring_trap(KilnVm *vm) {
+    if (!vm->catcher)
+        return;
+    kn_check_limits(vm, 1);
+    if ((uintptr_t)__builtin_frame_address(0) < vm->stack_limit)
+        kn_raise_recursion_error(vm);
+}

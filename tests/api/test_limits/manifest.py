@@ -1,0 +1,2 @@
+for name in "atexit collections gc io itertools json kiln math re sys time".split():
+    require(name)

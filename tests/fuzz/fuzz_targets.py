@@ -1,0 +1,128 @@
+"""What the fuzzer calls. Each takes bytes, and raises only if it has found a fault."""
+
+NEEDS = {"patterns": "re", "documents": "json", "structs": "struct", "tables": "csv",
+         "pins": "kiln_tool.pins"}
+
+
+def prepare(target):
+    """Imports, before the budget is set."""
+    __import__(NEEDS.get(target, "builtins"))
+
+
+def fields(data, count):
+    parts = data.decode("utf-8", "ignore").split("\0", count - 1)
+    return parts + [""] * (count - len(parts))
+
+
+def attempt(errors, function, *args, **keywords):
+    """The result, or None after one of the errors."""
+    try:
+        return function(*args, **keywords)
+    except (RecursionError, *errors):
+        return None
+
+
+def compiler(data):
+    for mode in "exec", "eval", "single":
+        attempt([SyntaxError, ValueError], compile, data, "fuzz", mode)
+
+
+def programs(data):
+    try:
+        exec(data, {"__name__": "__main__"})
+    except BaseException as error:
+        assert type(error) is not SystemError or b"SystemError" in data, error
+
+
+def patterns(data):
+    import re
+    source, text, template = fields(data, 3)
+    errors = [re.error, OverflowError, ValueError, IndexError]
+    for convert in str, str.encode:
+        pattern = attempt(errors, re.compile, convert(source), re.I if len(data) % 4 == 0 else 0)
+        if pattern:
+            subject = convert(text)
+            for match in pattern.finditer(subject):
+                assert match[0] == subject[match.start():match.end()], match
+                match.groups(), match.groupdict(), match.lastgroup
+            assert not pattern.fullmatch(subject) or pattern.match(subject)
+            pattern.split(subject)
+            attempt(errors, pattern.sub, convert(template), subject)
+    assert re.fullmatch(re.escape(text), text)
+    re.purge()
+
+
+def documents(data):
+    import json
+    value = attempt([ValueError], json.loads, data)
+    text = attempt([], json.dumps, value)
+    if text:
+        assert json.dumps(json.loads(text)) == text
+        attempt([], json.dumps, value, indent=1, sort_keys=True, ensure_ascii=False)
+
+
+def structs(data):
+    import struct
+    layout, _, packed = data.partition(b"\0")
+    size = attempt([struct.error], struct.calcsize, layout)
+    if size is not None and size < 10000:
+        values = struct.unpack(layout, packed[:size].ljust(size))
+        assert len(struct.pack(layout, *values)) == size
+        attempt([struct.error], struct.unpack_from, layout, packed, len(packed) % 7 - 3)
+        attempt([struct.error, OverflowError], struct.pack_into, layout, bytearray(packed),
+                len(packed) % 7 - 3, *values[::-1])
+
+
+def tables(data):
+    import csv
+    import io
+    marks, text = fields(data, 2)
+    names = "delimiter", "quotechar", "escapechar"
+    style = dict(zip(names, marks), quoting=len(data) % 4, strict=len(data) % 3 == 0,
+                 doublequote=len(data) % 5 != 0, skipinitialspace=len(data) % 7 == 0)
+    errors = [csv.Error, ValueError]
+    rows = attempt(errors, lambda: list(csv.reader(io.StringIO(text, newline=""), **style))) or []
+    attempt(errors, lambda: csv.writer(io.StringIO(), **style).writerows(rows))
+    out = io.StringIO(newline="")
+    csv.writer(out).writerows(rows)
+    assert list(csv.reader(io.StringIO(out.getvalue(), newline=""))) == [
+        list(map(str, row)) for row in rows]
+    attempt(errors, csv.Sniffer().sniff, text[:40])
+
+
+def formats(data):
+    text, = fields(data, 1)
+    errors = [ValueError, TypeError, LookupError, AttributeError, OverflowError]
+    values = -1234567, 2.5e-7, "é text", 10 ** 30, 1e22, 1 - 2j, True, float("nan")
+    for value in values:
+        attempt(errors, format, value, text)
+        attempt(errors, text.__mod__, value)
+        attempt(errors, data.__mod__, value)
+    attempt(errors, text.format, *values, a=values, width=9)
+    for arguments in (9, 3, 2.5), {"a": 1.5, b"a": b"text"}:
+        attempt(errors, text.__mod__, arguments)
+        attempt(errors, data.__mod__, arguments)
+
+
+def numbers(data):
+    text, = fields(data, 1)
+    for base in 0, 2, 10, 16, 2 + len(data) % 35:
+        number = attempt([ValueError], int, text, base)
+        if number is not None:
+            assert int(hex(number), 0) == number == int(str(number))
+    for read in float, float.fromhex:
+        number = attempt([ValueError, OverflowError], read, text)
+        if number is not None and number == number:
+            assert float(repr(number)) == float.fromhex(number.hex()) == number
+            assert float("%.17e" % number) == number
+    for read, argument in (complex, text), (float, data), (int, data), (bytes.fromhex, text):
+        attempt([ValueError], read, argument)
+
+
+def pins(data):
+    import io
+    from kiln_tool import errors, pins
+    board, _, chip = data.partition(b"\0")
+    pins.open = lambda path, mode: io.BytesIO(board if path == "board" else chip)
+    text = attempt([errors.BuildError], pins.generate, "board", "chip") or ""
+    assert text.isascii() and not set(text) & set("\\$?%") and "/*" not in text

@@ -1,0 +1,42 @@
+"""Every allocation fails once: see tests/faults/inject.c."""
+
+from __future__ import annotations
+
+import re
+import tempfile
+from pathlib import Path
+
+from . import programs, scripts
+from .builds import Configuration
+from .cases import Case, Failure, Result
+from .process import BUILD_SECONDS, TESTS, run
+
+# A C test that allocates without end, as those of tasks and limits do, gets this far.
+MOST_FOR_A_TEST = 600
+# These catch no exception so broadly that a MemoryError would go unseen.
+SCRIPTS = (TESTS / "faults/scripts.txt").read_text().split()
+
+
+def check(plan: str, *command: str | Path) -> Result:
+    with tempfile.TemporaryDirectory(prefix="kiln-test-") as folder:
+        outcome = run(*command, folder=Path(folder), seconds=BUILD_SECONDS,
+                      variables={"KILN_FAULTS": plan})
+    count = sum(map(int, re.findall(r"(?m)^Failed allocations: (\d+)", outcome.errors)))
+    if outcome.status != 0 or not count:
+        raise Failure(f"{outcome.errors}status {outcome.status}, after {count} allocations")
+    return Result()
+
+
+def cases(configuration: Configuration) -> list[Case]:
+    stride, tests = configuration.fault_stride, configuration.folder / "tests"
+    if not stride:
+        return []
+    strictly, loosely = f"{stride} 1000000 1", f"{stride} {MOST_FOR_A_TEST} 0"
+    found = [Case(folder.name, check, strictly, tests / f"examples/example_{folder.name}")
+             for folder in programs.find_examples()]
+    if stride == 1:
+        found += [Case(source.name, check, loosely, tests / "api" / source.stem)
+                  for source in programs.find_api() if source.stem != "test_threads"]
+    for script in (TESTS / "scripts" / name for name in SCRIPTS[::stride]):
+        found.append(Case(scripts.name_of(script), check, strictly, tests / "run_source", script))
+    return found

@@ -1,0 +1,117 @@
+"""The fuzz targets, and their seeds, which come from the other tests.
+
+`make fuzz` runs each target for ten minutes. What it learns is kept in build/test/fuzz/corpus.
+"""
+
+from __future__ import annotations
+
+import argparse
+import ast
+import re
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from . import builds, scripts
+from .cases import Case, Failure, Report, Result
+from .process import BUILD_SECONDS, ROOT, TESTS, run
+
+LONGEST_INPUT = 2000
+
+
+def statements() -> list[bytes]:
+    """Each script, in pieces that begin where its top-level statements do."""
+    pieces = []
+    for script in scripts.find():
+        text = script.read_text(encoding="utf-8")
+        imports = "".join(re.findall(r"(?m)^(?:import|from) .*\n", text))
+        pieces += [imports + piece for piece in re.split(r"\n\n\n(?=\S)", text)] + [text]
+        pieces += re.findall(r"(?m)^print\(.*\)$", text)
+    return [piece.encode() for piece in pieces]
+
+
+def literals(*patterns: str) -> list[bytes]:
+    values = [node.value for pattern in patterns for path in sorted(TESTS.glob(pattern))
+              for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Constant)]
+    return [value if isinstance(value, bytes) else str(value).encode("utf-8", "replace")
+            for value in values]
+
+
+def pairs(*patterns: str) -> list[bytes]:
+    found = literals(*patterns)
+    return [first + b"\0" + second for first, second in zip(found, found[1:])]
+
+
+def pin_tables() -> list[bytes]:
+    return [board.read_bytes()[:400] + b"\0" + chip.read_bytes()[:1500]
+            for board in sorted(ROOT.glob("boards/*/pins.csv"))
+            for chip in sorted(ROOT.glob("chips/*/cpu_pins.csv"))]
+
+
+SERIALIZING = "scripts/differential/serializing.py"
+SEEDS: dict[str, Callable[[], list[bytes]]] = {
+    "compiler": lambda: statements() + literals("scripts/syntax/*.py"),
+    "programs": statements,
+    "patterns": lambda: pairs("scripts/re/*.py", "scripts/differential/regular_expressions.py"),
+    "documents": lambda: literals(SERIALIZING, "scripts/numbers/float_parse.py") + [
+        b'{"a": [1, -2.5e3, null, true, "\\u00e9\\ud83d\\ude00\\n"], "b": {}}'],
+    "structs": lambda: pairs(SERIALIZING) + [b"<2hIq3sx?efd5p\0packed"],
+    "tables": lambda: [b"\0" + each for each in literals("tools/test_pins.py")] + [
+        b';"\\\0a;"b""c";d\\;e\r\n1;2.5'],
+    "formats": lambda: literals("scripts/format/*.py", "scripts/numbers/*_format.py"),
+    "numbers": lambda: literals("scripts/numbers/*_parse.py", "scripts/numbers/float_methods.py"),
+    "pins": lambda: pin_tables() + pairs("tools/test_pins.py"),
+    "repl": lambda: literals("tools/test_repl.py", "boards/test_prompt.py") + [
+        b"\x01\x05A\x01print(1)\x04x = 2\x04\x04\x02"],
+}
+
+
+def fuzz(target: str, build: Path, corpus: Path, seeds: list[bytes], *options: str) -> Result:
+    corpus.mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(seeds):
+        (corpus / f"seed-{number}").write_bytes(seed)
+    outcome = run(build / "tests/fuzz/fuzz", corpus, f"-max_len={LONGEST_INPUT}", "-timeout=60",
+                  "-close_fd_mask=1", f"-artifact_prefix={build}/{target}-", *options,
+                  seconds=100 * BUILD_SECONDS, variables={"KILN_FUZZ": target})
+    done = re.search(r"(?m)^Done \d+ runs.*", outcome.errors)
+    if outcome.status != 0 or not done:
+        raise Failure(re.sub(r"(?m)^(#\d+\t|INFO).*\n", "", outcome.errors))
+    return Result(text=f"{target}: {done[0]}")
+
+
+def seeds_of(target: str) -> list[bytes]:
+    return sorted(seed for seed in set(SEEDS[target]()) if len(seed) <= LONGEST_INPUT)
+
+
+def fuzz_briefly(target: str, build: Path, runs: int) -> None:
+    seeds = seeds_of(target)
+    with tempfile.TemporaryDirectory(prefix="kiln-fuzz-") as corpus:
+        fuzz(target, build, Path(corpus), seeds[::1 + 2 * len(seeds) // runs], "-seed=1",
+             f"-runs={runs}")
+
+
+def cases(configuration: builds.Configuration) -> list[Case]:
+    runs = configuration.fuzz_runs
+    return [Case(target, fuzz_briefly, target, configuration.folder, runs)
+            for target in SEEDS if runs]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("targets", nargs="*", help=f"of: {', '.join(SEEDS)}")
+    parser.add_argument("--seconds", type=int, default=600, help="for each target")
+    options = parser.parse_args()
+    for target in set(options.targets) - set(SEEDS):
+        parser.error(f"there is no target {target!r}")
+    report, build = Report(), builds.FUZZ.folder
+    if report.run("build", [Case("fuzz", builds.build, builds.FUZZ, ["fuzz"])]):
+        report.run("fuzz", [Case(target, fuzz, target, build, build / "corpus" / target,
+                                 seeds_of(target), f"-max_total_time={options.seconds}")
+                            for target in options.targets or SEEDS])
+    print(f"{report.passed} passed, {report.failed} failed")
+    return report.failed != 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
