@@ -22,7 +22,7 @@ def control() -> None:
     celsius = thermometer.average(3)
     if thermostat.update(celsius, ECONOMY if button.presses % 2 else COMFORT):
         print(f"{minute:2} min  {celsius:4.1f} C  heater {'on' if heater() else 'off'}")
-    if minute == 57:
+    if minute >= 57:
         heater.off()
         print(f"The heater switched {thermostat.switches} times.")
         for each in kiln.tasks():

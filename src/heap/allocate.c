@@ -13,9 +13,9 @@ enum {
     SMALLEST_CHUNK = 64 * HEAP_GRANULE,
     LARGEST_CHUNK = 16384 * HEAP_GRANULE, // unless one block needs more
     // The garbage that may pile up in a heap that is otherwise nearly empty.
-    LEAST_GARBAGE = KILN_OPTION_STRESS ? 16 * 1024
-                    : KN_64_BIT        ? 1024 * 1024
-                                       : 64 * 1024,
+    LEAST_GARBAGE = HEAP_STRESSED ? 16 * 1024
+                    : KN_64_BIT   ? 1024 * 1024
+                                  : 64 * 1024,
 };
 
 KN_TYPE(kn_blob_type, "memory", Blob, 0, .sealed = true, .barriers = true);
@@ -44,7 +44,7 @@ static size_t size_class(size_t size) {
 void kn_add_free(Heap *heap, void *start, size_t size) {
     FreeBlock *block = start;
     *block = (FreeBlock){.bits = size_bits(size) | HEAP_SUSPECT};
-    if (KILN_OPTION_STRESS && !heap->fixed)
+    if (HEAP_STRESSED && !heap->fixed)
         return;
     FreeBlock **list = &heap->free[size_class(size)];
     block->next = *list;
@@ -112,7 +112,7 @@ static bool take_chunk(KilnVm *vm, size_t size) {
 static bool grow(KilnVm *vm, size_t size) {
     size_t step = round_up(vm->heap.capacity / 2);
     step = step < SMALLEST_CHUNK ? SMALLEST_CHUNK : step > LARGEST_CHUNK ? LARGEST_CHUNK : step;
-    return take_chunk(vm, KILN_OPTION_STRESS || size > step ? size : step);
+    return take_chunk(vm, HEAP_STRESSED || size > step ? size : step);
 }
 
 void kn_release_chunk(KilnVm *vm, Chunk *chunk) {
@@ -147,7 +147,7 @@ static KN_NOINLINE bool make_room(KilnVm *vm, size_t size) {
     Heap *heap = &vm->heap;
     if (vm->arena && (COLLECTS_ALWAYS || heap->used + size > heap->threshold))
         kn_collect_step(vm);
-    if ((!(KILN_OPTION_STRESS && !heap->fixed) && find_or_sweep(vm, size)) || grow(vm, size))
+    if ((!(HEAP_STRESSED && !heap->fixed) && find_or_sweep(vm, size)) || grow(vm, size))
         return true;
     for (int thorough = 0; vm->arena && thorough <= 1; thorough++) {
         kn_collect(vm, thorough);
@@ -186,7 +186,7 @@ void *kn_try_allocate(KilnVm *vm, const void *type, size_t size) {
     if (KN_UNLIKELY(size > HEAP_MAX_SIZE))
         return NULL;
     size = round_up(size);
-    bool allowed = !KILN_OPTION_STRESS && heap->used + size <= heap->threshold;
+    bool allowed = !HEAP_STRESSED && heap->used + size <= heap->threshold;
     size_t bin = size / HEAP_GRANULE - 1;
     KilnObject *block;
     if (allowed && bin < HEAP_EXACT_CLASSES && heap->free[bin]) {
@@ -254,7 +254,7 @@ void kn_shrink(KilnVm *vm, void *object, size_t size) {
                 slice->items + slice->count > last)
                 slice->count = (size_t)(last - slice->items);
         }
-    } else if (!KILN_OPTION_STRESS && tail + spare == heap->next) {
+    } else if (!HEAP_STRESSED && tail + spare == heap->next) {
         heap->next = tail;
     } else {
         kn_add_free(heap, tail, spare);

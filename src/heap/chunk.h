@@ -34,9 +34,6 @@ void kn_retire_run(Heap *heap);
 void kn_release_chunk(KilnVm *vm, Chunk *chunk);
 void kn_set_threshold(Heap *heap);
 
-// A block that can be had without collecting, and that is garbage from the start; or NULL.
-void *kn_take_scratch(KilnVm *vm, size_t size);
-
 // collect.c. The work that is due when the threshold has been reached.
 void kn_collect_step(KilnVm *vm);
 

@@ -23,7 +23,7 @@ static void turn_to_sweeping(KilnVm *vm, bool in_steps) {
 // kind of stress build leaves one open, with everything black, from each collection to the next, so
 // that every store in between needs its barrier.
 void kn_collect(KilnVm *vm, bool thorough) {
-    if (KILN_OPTION_STRESS && vm->heap.marking)
+    if (HEAP_STRESSED && vm->heap.marking)
         kn_verify_barriers(vm);
     if (vm->heap.marking)
         kn_abandon_marking(vm);
@@ -58,7 +58,7 @@ void kn_collect_step(KilnVm *vm) {
         step_under_stress(vm);
         return;
     }
-    if (KILN_OPTION_STRESS || heap->capacity / 2 <= heap->step) {
+    if (HEAP_STRESSED || heap->capacity / 2 <= heap->step) {
         kn_collect(vm, false);
         return;
     }
@@ -75,7 +75,7 @@ void kn_collect_step(KilnVm *vm) {
 
 bool kn_collect_while_idle(KilnVm *vm) {
     Heap *heap = &vm->heap;
-    if (KILN_OPTION_STRESS || heap->paused || !(heap->marking || kn_is_sweeping(heap)))
+    if (HEAP_STRESSED || heap->paused || !(heap->marking || kn_is_sweeping(heap)))
         return false;
     if (heap->marking)
         kn_collect_step(vm);

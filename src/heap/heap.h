@@ -18,6 +18,8 @@
 #include "heap/debug.h"
 #include "heap/state.h"
 
+#define HEAP_STRESSED (KILN_OPTION_STRESS != 0)
+
 #define HEAP_SIZE_SHIFT 8
 // The largest block. Sizes that are checked against this cannot overflow when two are added.
 #define HEAP_MAX_SIZE (KN_64_BIT ? (size_t)1 << (sizeof(size_t) * 5) : (size_t)1 << 26)
@@ -87,7 +89,7 @@ void *kn_try_allocate(KilnVm *vm, const void *type, size_t size);
 KN_INLINE void *kn_allocate_quickly(KilnVm *vm, const void *type, size_t size) {
     Heap *heap = &vm->heap;
     size_t granules = (size - 1) / HEAP_GRANULE + 1, used = heap->used + granules * HEAP_GRANULE;
-    if (!KILN_OPTION_SPEED || KILN_OPTION_STRESS || granules > HEAP_EXACT_CLASSES ||
+    if (!KILN_OPTION_SPEED || HEAP_STRESSED || granules > HEAP_EXACT_CLASSES ||
         KN_UNLIKELY(used > heap->threshold))
         return NULL;
     KilnObject *block = (KilnObject *)heap->free[granules - 1];
@@ -106,6 +108,10 @@ KN_INLINE void *kn_allocate_quickly(KilnVm *vm, const void *type, size_t size) {
     *block = (KilnObject){type, granules << HEAP_SIZE_SHIFT};
     return block;
 }
+
+// A block that can be had without collecting, and that is garbage from the start; or NULL. It is
+// not zeroed.
+void *kn_take_scratch(KilnVm *vm, size_t size);
 
 // kn_try_allocate() of an array whose items the collector leaves to its owner.
 Array *kn_try_untraced_array(KilnVm *vm, size_t count);

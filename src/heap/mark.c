@@ -29,7 +29,7 @@ static inline void push_gray(Heap *heap, KilnObject *object) {
 void kiln_mark(KilnVm *vm, KilnValue value) {
     if (!value || !kn_is_object(value) || kn_has_flag(value, KN_MARKED))
         return;
-    if (KILN_OPTION_STRESS && vm->heap.verifying)
+    if (HEAP_STRESSED && vm->heap.verifying)
         __builtin_trap();
     vm->heap.marked += kn_block_size(value);
     push_gray(&vm->heap, kn_header(value));

@@ -140,7 +140,9 @@ struct KilnVm {
     size_t symbol_count;
     uint32_t symbol_seed;
     struct Class *classes; // weak: the latest class
-    // Weak: where the last index into a non-ASCII str fell.
+    // Weak: see object/str_index.c.
+    struct Milestones *milestones;
+    size_t walked;
     const Str *cursor_str;
     uint32_t cursor_index, cursor_offset;
     struct KilnPrinting *printing; // the containers whose repr() is under way

@@ -92,8 +92,7 @@ static void close_chunk(KilnVm *vm, bool thorough) {
     Sweep *sweep = &heap->sweep;
     Chunk *chunk = sweep->chunks;
     sweep->chunks = chunk->next;
-    bool is_spare =
-        thorough || KILN_OPTION_STRESS || heap->capacity - chunk->size >= heap->threshold;
+    bool is_spare = thorough || HEAP_STRESSED || heap->capacity - chunk->size >= heap->threshold;
     if (!heap->fixed && is_spare && sweep->dead == kn_chunk_first(chunk)) {
         kn_release_chunk(vm, chunk);
     } else {

@@ -81,6 +81,8 @@ const char *kn_text_search(const Text *text, const Text *needle, bool backward);
 
 // Where a str's code point starts. `index` may be its length.
 const char *kn_str_locate(KilnVm *vm, const Str *str, size_t index);
+// Moves over so many characters of UTF-8, forward or back.
+const char *kn_text_walk(const char *place, intptr_t steps);
 
 // ---- Making -------------------------------------------------------------------------------------
 

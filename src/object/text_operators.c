@@ -146,62 +146,6 @@ size_t kn_str_length_slot(KilnVm *vm, void *object) {
 
 // ---- Subscripts ---------------------------------------------------------------------------------
 
-// An index this near an end leaves the cursor alone, so that `s[-1]`, or a subscript of a short
-// str, does not lose the place of a loop over a long one.
-enum { CURSOR_MARGIN = 16 };
-
-static const char *walk(const char *place, intptr_t steps) {
-    for (; steps > 0; steps--) {
-        uint8_t first = (uint8_t)*place;
-        place += 1 + (first >= 0xC0) + (first >= 0xE0) + (first >= 0xF0);
-    }
-    while (steps < 0)
-        steps += (*--place & 0xC0) != 0x80;
-    return place;
-}
-
-const char *kn_str_locate(KilnVm *vm, const Str *str, size_t index) {
-    if (str->size == str->length)
-        return str->text + index;
-    size_t after = str->length - index;
-    size_t distance = index < after ? index : after;
-    const char *from = index < after ? str->text : str->text + str->size;
-    intptr_t steps = index < after ? (intptr_t)index : -(intptr_t)after;
-    if (distance <= CURSOR_MARGIN)
-        return walk(from, steps);
-    intptr_t from_cursor = (intptr_t)index - (intptr_t)vm->cursor_index;
-    if (vm->cursor_str == str &&
-        (size_t)(from_cursor < 0 ? -from_cursor : from_cursor) < distance) {
-        from = str->text + vm->cursor_offset;
-        steps = from_cursor;
-    }
-    const char *place = walk(from, steps);
-    vm->cursor_str = str;
-    vm->cursor_index = (uint32_t)index;
-    vm->cursor_offset = (uint32_t)(place - str->text);
-    return place;
-}
-
-size_t kiln_str_offset(KilnVm *vm, KilnValue str, size_t index) {
-    return (size_t)(kn_str_locate(vm, (const Str *)str, index) - ((const Str *)str)->text);
-}
-
-size_t kiln_str_index(KilnVm *vm, KilnValue value, size_t offset) {
-    const Str *str = (const Str *)value;
-    if (str->size == str->length || offset == str->size)
-        return offset - (str->size - str->length);
-    if (vm->cursor_str != str || offset < vm->cursor_offset / 2)
-        vm->cursor_index = vm->cursor_offset = 0;
-    size_t from = vm->cursor_offset;
-    if (offset >= from)
-        vm->cursor_index += (uint32_t)kn_utf8_length(str->text + from, offset - from);
-    else
-        vm->cursor_index -= (uint32_t)kn_utf8_length(str->text + offset, from - offset);
-    vm->cursor_str = str;
-    vm->cursor_offset = (uint32_t)offset;
-    return vm->cursor_index;
-}
-
 KilnValue kiln_substring(KilnVm *vm, KilnValue str, size_t start, size_t end) {
     Text text = kn_text_of_str((const Str *)str);
     return kn_text_part(vm, &text, text.start + start, text.start + end);
@@ -234,8 +178,8 @@ static KilnValue get_slice(KilnVm *vm, void *object, const Slice *slice) {
     KilnWriter out;
     kiln_writer_open(vm, &out);
     for (size_t i = 0; i < span.count; i++) {
-        place = walk(place, i ? span.step : 0);
-        kiln_write(&out, place, (size_t)(walk(place, 1) - place));
+        place = kn_text_walk(place, i ? span.step : 0);
+        kiln_write(&out, place, (size_t)(kn_text_walk(place, 1) - place));
     }
     return kn_text_finish(&out, TEXT_STR);
 }

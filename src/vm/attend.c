@@ -92,4 +92,5 @@ void kn_forget_unmarked(KilnVm *vm) {
     kn_forget_unmarked_symbols(vm);
     kn_forget_unmarked_classes(vm);
     vm->cursor_str = NULL;
+    vm->milestones = NULL;
 }

@@ -26,7 +26,8 @@ enum {
     REFUSALS = 3, // the VM asks again after each of two collections
     MOST_VMS = 12,
     CHILDREN = 4,
-    CHILD_SECONDS = 60,
+    PATIENCE_SECONDS = 2,
+    CHILD_SECONDS = 30,
     LONGEST_OUTPUT = 1 << 16,
 };
 
@@ -36,7 +37,7 @@ static struct {
     size_t calls, failing_call, bytes;
     size_t *calls_in_all; // shared with the parent
     KilnVm *vm;
-    int other_vms;
+    int open_vms; // counted in the parent too
 } trial;
 
 void *__wrap_kiln_port_allocate(size_t size) {
@@ -57,7 +58,7 @@ void __wrap_kiln_port_release(void *block, size_t size) {
 }
 
 static _Noreturn void end_trial(const char *complaint) {
-    if (!complaint && trial.bytes && !trial.other_vms)
+    if (!complaint && trial.bytes && !trial.open_vms)
         complaint = "the VM did not return every byte";
     if (complaint)
         puts(complaint);
@@ -77,6 +78,8 @@ static bool still_works(KilnVm *vm) {
 }
 
 KilnStatus __wrap_kiln_close(KilnVm *vm) {
+    if (vm && gettid() == getpid())
+        trial.open_vms--;
     if (!trial.is_active || vm != trial.vm)
         return __real_kiln_close(vm);
     if (!still_works(vm))
@@ -93,6 +96,14 @@ static void give_up(int number) {
     end_trial(number == SIGSEGV ? "the runtime crashed" : NULL);
 }
 
+// A test may wait for ever for the work that has failed. The VM must still answer an abort.
+static void lose_patience(int number) {
+    signal(SIGALRM, SIG_DFL);
+    alarm(CHILD_SECONDS);
+    if (trial.vm)
+        kiln_abort(trial.vm);
+}
+
 // ---- The parent ---------------------------------------------------------------------------------
 
 typedef struct Child {
@@ -102,7 +113,7 @@ typedef struct Child {
 } Child;
 
 // Returns true in the child.
-static bool start(Child *child, size_t failing_call) {
+static bool start(Child *child, size_t failing_call, bool is_strict) {
     fflush(NULL);
     *child = (Child){.failing_call = failing_call, .output = tmpfile()};
     child->id = child->output ? fork() : -1;
@@ -117,7 +128,8 @@ static bool start(Child *child, size_t failing_call) {
     setenv("CMOCKA_TEST_ABORT", "1", 1);
     signal(SIGABRT, give_up);
     signal(SIGSEGV, give_up);
-    alarm(CHILD_SECONDS);
+    signal(SIGALRM, is_strict ? SIG_DFL : lose_patience);
+    alarm(is_strict ? CHILD_SECONDS : PATIENCE_SECONDS);
     trial.is_active = true;
     trial.failing_call = failing_call;
     return true;
@@ -148,7 +160,7 @@ static void run_trials(const char *plan) {
     trial.calls_in_all =
         mmap(NULL, sizeof(size_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     Child children[CHILDREN];
-    if (start(children, 0))
+    if (start(children, 0, is_strict))
         return;
     finish(children, usual, NULL);
     most = *trial.calls_in_all < most ? *trial.calls_in_all : most;
@@ -156,7 +168,7 @@ static void run_trials(const char *plan) {
     for (size_t i = 0; i < count + CHILDREN; i++) {
         if (i >= CHILDREN && i - CHILDREN < count)
             finish(&children[i % CHILDREN], output, is_strict ? usual : NULL);
-        if (i < count && start(&children[i % CHILDREN], 1 + i * stride))
+        if (i < count && start(&children[i % CHILDREN], 1 + i * stride, is_strict))
             return;
     }
     fprintf(stderr, "Failed allocations: %zu\n", count);
@@ -165,13 +177,13 @@ static void run_trials(const char *plan) {
 KilnStatus __wrap_kiln_open(KilnVm **vm, const KilnConfig *config) {
     static int opened;
     const char *plan = getenv("KILN_FAULTS");
-    if (trial.is_active) {
-        trial.other_vms++;
-    } else if (plan && gettid() == getpid() && opened++ < MOST_VMS) {
+    if (gettid() != getpid())
+        return __real_kiln_open(vm, config);
+    if (plan && !trial.is_active && opened++ < MOST_VMS)
         run_trials(plan);
-    }
     KilnStatus status = __real_kiln_open(vm, config);
-    if (trial.is_active && !trial.other_vms && !(trial.vm = *vm))
+    trial.open_vms += *vm != NULL;
+    if (trial.is_active && !trial.vm && !(trial.vm = *vm))
         end_trial(NULL);
     return status;
 }

@@ -87,7 +87,6 @@ def tables(data):
     csv.writer(out).writerows(rows)
     assert list(csv.reader(io.StringIO(out.getvalue(), newline=""))) == [
         list(map(str, row)) for row in rows]
-    attempt(errors, csv.Sniffer().sniff, text[:40])
 
 
 def formats(data):

@@ -42,8 +42,9 @@ LTO = ("-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON",)
 NORMAL = Configuration("normal")
 THIRTY_TWO_BIT = Configuration("32-bit", f"-O1 {I386}",
                                options=(f"-DCMOCKA_LIBRARY={I386_CMOCKA}",))
-FUZZ = Configuration("fuzz", f"-O1 {SANITIZE} -fsanitize=fuzzer-no-link -DKILN_OPTION_STRESS=3",
-                     "clang", long_only=True, fuzz_runs=3000, suites=("fuzz",))
+GUIDED = "-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp"
+FUZZ = Configuration("fuzz", f"-O1 {SANITIZE} {GUIDED} -DKILN_OPTION_STRESS=3", "clang",
+                     long_only=True, fuzz_runs=3000, suites=("fuzz",))
 CONFIGURATIONS = [
     NORMAL,
     Configuration("sanitize", f"-O1 {SANITIZE}", long_only=True),

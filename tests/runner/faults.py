@@ -11,8 +11,10 @@ from .builds import Configuration
 from .cases import Case, Failure, Result
 from .process import BUILD_SECONDS, TESTS, run
 
-# A C test that allocates without end, as those of tasks and limits do, gets this far.
-MOST_FOR_A_TEST = 600
+# A C test that allocates without end, as those of tasks do, gets this far.
+MOST_FOR_A_TEST = 400
+# These open no VM, or open it on a thread that cannot fork, or only run what the scripts do.
+LEFT_OUT = "test_imx", "test_threads", "test_limits"
 # These catch no exception so broadly that a MemoryError would go unseen.
 SCRIPTS = (TESTS / "faults/scripts.txt").read_text().split()
 
@@ -24,7 +26,7 @@ def check(plan: str, *command: str | Path) -> Result:
     count = sum(map(int, re.findall(r"(?m)^Failed allocations: (\d+)", outcome.errors)))
     if outcome.status != 0 or not count:
         raise Failure(f"{outcome.errors}status {outcome.status}, after {count} allocations")
-    return Result()
+    return Result(text=f"{Path(command[-1]).name}: {count:,} allocations")
 
 
 def cases(configuration: Configuration) -> list[Case]:
@@ -36,7 +38,7 @@ def cases(configuration: Configuration) -> list[Case]:
              for folder in programs.find_examples()]
     if stride == 1:
         found += [Case(source.name, check, loosely, tests / "api" / source.stem)
-                  for source in programs.find_api() if source.stem != "test_threads"]
+                  for source in programs.find_api() if source.stem not in LEFT_OUT]
     for script in (TESTS / "scripts" / name for name in SCRIPTS[::stride]):
         found.append(Case(scripts.name_of(script), check, strictly, tests / "run_source", script))
     return found

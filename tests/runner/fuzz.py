@@ -18,6 +18,8 @@ from .cases import Case, Failure, Report, Result
 from .process import BUILD_SECONDS, ROOT, TESTS, run
 
 LONGEST_INPUT = 2000
+# A VM outlives an input, which libFuzzer would take for a leak each time; ASan still looks at exit.
+QUICKER = "-close_fd_mask=1", "-detect_leaks=0", "-entropic=0"
 
 
 def statements() -> list[bytes]:
@@ -72,7 +74,7 @@ def fuzz(target: str, build: Path, corpus: Path, seeds: list[bytes], *options: s
     for number, seed in enumerate(seeds):
         (corpus / f"seed-{number}").write_bytes(seed)
     outcome = run(build / "tests/fuzz/fuzz", corpus, f"-max_len={LONGEST_INPUT}", "-timeout=60",
-                  "-close_fd_mask=1", f"-artifact_prefix={build}/{target}-", *options,
+                  f"-artifact_prefix={build}/{target}-", *QUICKER, *options,
                   seconds=100 * BUILD_SECONDS, variables={"KILN_FUZZ": target})
     done = re.search(r"(?m)^Done \d+ runs.*", outcome.errors)
     if outcome.status != 0 or not done:

@@ -57,17 +57,19 @@ class CMake:
 
     def configure(self, fixed: list[str], identity: bytes, varying: list[str], state: str) -> None:
         """CMake's cache survives neither a move nor another compiler, so a change in `fixed` or in
-        `identity` starts afresh. One in `varying` or in `state` only configures again."""
+        `identity` starts afresh, as does a configuration that did not finish. One in `varying` or in `state` only configures again."""
         generator = "Ninja" if find_program("ninja") else "Unix Makefiles"
         fixed = ["-B", self.binary, "-G", generator] + fixed
         identity += repr(fixed).encode()
-        if not files.holds(os.path.join(self.binary, "identity"), identity):
+        stamp, wanted = os.path.join(self.binary, "configured"), (repr(varying) + state).encode()
+        if not (files.holds(os.path.join(self.binary, "identity"), identity)
+                and os.path.exists(stamp)):
             self._call(["-E", "rm", "-rf", self.binary])
             files.write(os.path.join(self.binary, "identity"), identity)
-        stamp, wanted = os.path.join(self.binary, "configured"), (repr(varying) + state).encode()
-        if files.holds(stamp, wanted):
+        elif files.holds(stamp, wanted):
             return
-        files.write(stamp, b"")
+        else:
+            os.remove(stamp)
         succeeded, lines = self._call(fixed + varying)
         if not succeeded:
             for line in [line for line in lines if ": error: " in line] or lines:

@@ -42,3 +42,8 @@ except IndexError:
 iterator = iter("é€x")
 print(iterator.__length_hint__(), ascii(next(iterator)), iterator.__length_hint__())
 print(ascii(list(iterator)), list(iterator), iterator.__length_hint__())
+
+# Long texts that are not ASCII, in any order.
+texts = ["aé€𝄞"[:kinds] * (1280 // kinds) for kinds in (2, 3, 4)]
+print([sum(ord(text[n * 389 % len(text)]) * n + len(text[n * 97 % 1300:][:2]) for n in range(60))
+       for text in texts], [text[640] + text[-641] + text[1277] for text in texts * 2])
