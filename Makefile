@@ -3,7 +3,7 @@
 PYTHON = /usr/bin/python3 -B
 INSTALL = tools/install_missing.sh
 
-.PHONY: all run test test-long lint size fuzz coverage bench bench-board clean
+.PHONY: all run test test-long lint size fuzz coverage bench bench-growth bench-board clean
 .NOTPARALLEL:
 
 all:
@@ -42,6 +42,13 @@ bench: all
 	@$(INSTALL) bench firmware
 	@PATH="$$PATH:$(CURDIR)/build/peers/bin" $(PYTHON) bench/compare.py $(BENCH)
 	@echo; build/kiln run bench/latency --build-dir build/bench/latency
+
+bench-growth: all
+	@$(INSTALL) bench
+	@$(PYTHON) bench/scaling.py
+	@for runtime in build/kiln micropython; do echo; echo "The soak, on $$runtime"; \
+		PATH="$$PATH:build/peers/bin" $$runtime -X heapsize=48K bench/soak.py 10000000 || \
+		test $$runtime = micropython; done
 
 bench-board: all
 	@$(INSTALL) firmware

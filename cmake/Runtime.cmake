@@ -25,9 +25,9 @@ endif()
 if(KILN_BRIEF_ERRORS)
     file(GLOB rare "${KILN_HOME}/src/object/*.c" "${KILN_HOME}/src/vm/*.c" "${KILN_HOME}/src/system/*.c")
     list(FILTER rare EXCLUDE REGEX "/(attribute|bind|import|int|float|items|native_call|number_text|\
-operations|operators|protocols|raise|unicode|variables|eval|call)\\.c$")
-    foreach(name scope gen_match parser_definition parser_display parser_expression parser_match
-            parser_simple parser_string)
+operations|operators|protocols|raise|unicode|variables|call)\\.c$")
+    foreach(name scope emit gen_control gen_match parser_compound parser_definition parser_display
+            parser_expression parser_match parser_simple parser_string)
         list(APPEND rare "${KILN_HOME}/src/compiler/${name}.c")
     endforeach()
     set_property(SOURCE ${rare} APPEND PROPERTY COMPILE_DEFINITIONS KILN_OPTION_BRIEF=1)

@@ -82,6 +82,9 @@ KN_NORETURN void kn_reject_as(Compiler *compiler, const KilnType *type, uint32_t
 #define kn_reject(compiler, offset, message) kn_reject(compiler, offset, BRIEFLY(message))
 #define kn_reject_name(compiler, offset, format, name) \
     kn_reject_name(compiler, offset, BRIEFLY(format), name)
+#undef REJECT_FORMAT
+#define REJECT_FORMAT(compiler, offset, ...) \
+    kn_reject(compiler, offset, kn_str_printf((compiler)->vm, __VA_ARGS__)->text)
 #endif
 
 #endif

@@ -7,10 +7,6 @@
 
 enum { MAX_WORDS = (1 << 23) - 2, MAX_CONSTANTS = UINT16_MAX, MAX_GLOBALS = UINT16_MAX };
 
-void kn_reject_here(const Emitter *emitter, const char *message) {
-    kn_reject(emitter->compiler, emitter->offset, message);
-}
-
 static uint32_t position(const Emitter *emitter) {
     return (uint32_t)(emitter->words.size / sizeof(uint32_t));
 }

@@ -54,7 +54,7 @@ Emitter *kn_emitter_new(Compiler *compiler, Scope *scope, uint32_t first_line);
 // The code, with all but its names, signature, defaults, annotations and docstring.
 Code *kn_emitter_finish(Emitter *emitter);
 
-KN_NORETURN void kn_reject_here(const Emitter *emitter, const char *message);
+#define kn_reject_here(emitter, message) kn_reject((emitter)->compiler, (emitter)->offset, message)
 
 // ---- Instructions -------------------------------------------------------------------------------
 

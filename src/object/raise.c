@@ -55,6 +55,9 @@ void kn_set_error(KilnVm *vm, KilnValue raised) {
     vm->roots.error = exception;
 }
 
+static const Exception memory_error_in_rom = {.base = KILN_STATIC(kiln_memory_error)};
+
+// Code may count on a traceback that it has caught, so an error cannot go on with none at all.
 void kn_add_traceback(KilnVm *vm, const Function *function, uint32_t line) {
     Exception *exception = (Exception *)vm->roots.error;
     Traceback *traceback =
@@ -64,6 +67,8 @@ void kn_add_traceback(KilnVm *vm, const Function *function, uint32_t line) {
         traceback->function = function;
         traceback->line = line;
         exception->traceback = traceback;
+    } else if (!exception->traceback && kiln_is_instance(vm->roots.error, &kiln_exception)) {
+        vm->roots.error = kiln_value(&memory_error_in_rom);
     }
 }
 
@@ -184,6 +189,5 @@ void kn_raise_without_memory(KilnVm *vm, const KilnType *type, const Exception *
 }
 
 void kn_raise_memory_error(KilnVm *vm) {
-    static const Exception in_rom = {.base = KILN_STATIC(kiln_memory_error)};
-    kn_raise_without_memory(vm, &kiln_memory_error, &in_rom);
+    kn_raise_without_memory(vm, &kiln_memory_error, &memory_error_in_rom);
 }

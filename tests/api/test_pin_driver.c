@@ -70,7 +70,8 @@ static int set_up(void **state) {
     KilnVm *vm = NULL;
     assert_int_equal(kiln_open(&vm, NULL), KILN_OK);
     *state = vm;
-    return kiln_run(vm, "from machine import Pin") == KILN_OK ? 0 : 1;
+    RUN(vm, "from machine import Pin");
+    return 0;
 }
 
 static int tear_down(void **state) {

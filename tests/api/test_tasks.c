@@ -83,7 +83,7 @@ static struct {
 
 static void send_messages(KilnThread *self, void *data) {
     for (Message message = {mail.next_sender++, 0}; message.number < ITEMS; message.number++)
-        while (!kiln_queue_put(&mail.queue, &message))
+        while (!kiln_queue_put(&mail.queue, &message) && kiln_thread_sleep(self, 0))
             sched_yield();
 }
 

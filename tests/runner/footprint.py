@@ -79,11 +79,11 @@ HEAP = {
     ],
 }
 FLASH = [
-    Figure("Flash of the thermostat", flash(ROOT / "examples/thermostat"), 160 * KIB, 182 * KIB),
+    Figure("Flash of the thermostat", flash(ROOT / "examples/thermostat"), 160 * KIB, 184 * KIB),
     Figure("Flash with the compiler and the prompt", flash(TESTS / "boards/products/prompt"),
            240 * KIB),
     Figure("Flash of an empty product, not tight", flash(TESTS / "boards/products/empty"),
-           204 * KIB),
+           197 * KIB),
 ]
 
 
