@@ -32,3 +32,4 @@ endforeach()
 target_include_directories(test_imx PRIVATE "${machine}" "${KILN_HOME}/chips/imx"
     "${KILN_HOME}/ports/bare-metal")
 target_sources(test_imx PRIVATE "${KILN_HOME}/chips/imx/gpio.c")
+target_include_directories(test_bytecode PRIVATE "${KILN_HOME}/src")

@@ -70,7 +70,7 @@ static int set_up(void **state) {
     KilnVm *vm = NULL;
     assert_int_equal(kiln_open(&vm, NULL), KILN_OK);
     *state = vm;
-    RUN(vm, "from machine import Pin");
+    assert_int_equal(kiln_run(vm, "from machine import Pin"), KILN_OK);
     return 0;
 }
 

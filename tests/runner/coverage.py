@@ -7,13 +7,13 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from . import builds, cpython
-from .cases import Case, Report
+from . import builds, programs
+from .cases import Report
 from .main import Choice, build_and_run
-from .process import ROOT, output_of
+from .process import ROOT, TESTS, output_of
 
 LEAST = 95
-COVERAGE = builds.Configuration("coverage", "-O0 --coverage -fprofile-update=atomic")
+COVERAGE = builds.Configuration("coverage", "-O0 --coverage")
 
 
 def lines_run(folder: Path) -> dict[Path, dict[int, bool]]:
@@ -31,8 +31,8 @@ def main() -> int:
         counts.unlink()
     report = Report()
     build_and_run(report, Choice({"scripts", "frozen", "api", "examples"}, [], False), [COVERAGE])
-    report.run("coverage: cpython", [Case(name, cpython.check, name, COVERAGE.folder / "kiln")
-                                     for name in cpython.LANGUAGE])
+    runs_python = [TESTS / f"tools/test_{name}.py" for name in ("command_line", "repl", "profile")]
+    report.run("coverage: tools", programs.tools(runs_python, COVERAGE.folder / "kiln"))
     lines = lines_run(COVERAGE.folder)
     for path, found in sorted(lines.items()):
         missed = [number for number, is_run in sorted(found.items()) if not is_run]

@@ -37,7 +37,8 @@ def check_types() -> None:
     """The library is checked by its paths, because its own names are those of Python's library."""
     stubs = [path for path in source_files(".pyi") if path.is_relative_to(ROOT / "modules")]
     mypy = CPYTHON, "-m", "mypy"
-    check(*mypy, "tools", "bench/compare.py", "bench/speed.py", "bench/chart.py", "bench/scaling.py",
+    check(*mypy, "tools", "bench/compare.py", "bench/speed.py", "bench/chart.py",
+          "bench/scaling.py",
           "tests/run.py", "tests/runner")
     for example in sorted(ROOT.glob("examples/*/main.py")):
         check(*mypy, example.parent, *stubs)

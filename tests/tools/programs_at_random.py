@@ -94,17 +94,27 @@ SIMPLE = ["{V} = {I}", "{V} = {V} = {I}", "{V} += {I}", "{V} ^= {I}", "{D} = {I}
           "s = {S}", "t({I})", "t({S})", "t({L}[:])", "t((a, b, c, d))", "assert {B}, {I}"]
 LEAVING = ["return {I}", "raise KeyError({I})", "del {V}"]
 COMPOUND = [
-    "if {B}:{X}", "if {B}:{X}\nelif {B}:{X}\nelse:{X}", "for {V} in {L}[:3]:{Y}\nelse:{X}",
-    "for {V} in range({I} % 4):{Y}", "for {V}, {V} in enumerate(tuple({L})):{Y}",
-    "while (fuel := fuel - 1) > 0 and {B}:{Y}\nelse:{X}", "try:{X}\nfinally:{X}",
+    "if {B}:{X}",
+    "if {B}:{X}\nelif {B}:{X}\nelse:{X}",
+    "for {V} in {L}[:3]:{Y}\nelse:{X}",
+    "for {V} in range({I} % 4):{Y}",
+    "for {V}, {V} in enumerate(tuple({L})):{Y}",
+    "while (fuel := fuel - 1) > 0 and {B}:{Y}\nelse:{X}",
+    "try:{X}\nfinally:{X}",
     "try:{X}\nexcept Exception as error:\n    t(name_of(type(error))){X}",
-    "try:{X}\nexcept LookupError:{X}\nexcept (ArithmeticError, NameError):{X}\nelse:{X}\nfinally:{X}",
-    "with Guard({I}) as {V}:{X}", "with Guard({I}), Guard(1):{X}",
+    (
+        "try:{X}\nexcept LookupError:{X}\nexcept (ArithmeticError,"
+        " NameError):{X}\nelse:{X}\nfinally:{X}"
+    ),
+    "with Guard({I}) as {V}:{X}",
+    "with Guard({I}), Guard(1):{X}",
     "match {L}:\n  case [{V}]:{Z}\n  case [0 | 1, *ys] if {B}:{Z}\n  case _:{Z}",
     "match Box({I}):\n  case Box(0):{Z}\n  case Box(value={V}) if {B}:{Z}",
     "def inner(a={I}):\n    nonlocal b, c, d, xs, ys, s, fuel{F}\nt(inner())",
-    "def inner(b):\n    nonlocal a, c, d, xs, ys, s, fuel\n    a = (yield {I}) or 1{G}\n"
-    "for {V} in kept(inner({I})):\n    t({I})",
+    (
+        "def inner(b):\n    nonlocal a, c, d, xs, ys, s, fuel\n    a = (yield {I}) or 1{G}\n"
+        "for {V} in kept(inner({I})):\n    t({I})"
+    ),
 ]
 
 
@@ -149,7 +159,8 @@ class Writer:
             elif luck < 0.9:
                 template = self.random.choice(SIMPLE + ["yield {I}"] * 5 * yields)
             else:
-                template = "if {B}: " + self.random.choice(LEAVING + ["break", "continue"] * looping)
+                template = "if {B}: " + self.random.choice(LEAVING
+                                                           + ["break", "continue"] * looping)
             statement = self.fill(template, max(depth, 2), looping=looping, yields=yields)
             if count:
                 statement = "with Guard(1):\n    " + statement.replace("\n", "\n    ")

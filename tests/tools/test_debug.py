@@ -18,7 +18,8 @@ MISTAKES = {
 
 class Debug(Case):
     def test_each_mistake_is_named(self):
-        self.kiln("build", ROOT / "tests/tools/mistakes", "--debug", "--build-dir", ".", "-o", "out")
+        self.kiln("build", ROOT / "tests/tools/mistakes", "--debug", "--build-dir", ".", "-o",
+                  "out")
         self.assertEqual(self.call("./out", "restored(True)").stdout, "[]\n")
         for expression, words in MISTAKES.items():
             with self.subTest(expression):

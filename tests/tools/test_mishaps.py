@@ -67,7 +67,8 @@ class Mishaps(Case):
 class Names(Case):
     def test_odd_names_stay_text(self):
         names = ["a b", "it's", 'say "so"', "a;b", "${HOME}", "star*/slash", "??", "a\\n", "é%s"]
-        self.product({f"{name}.py": "def where(): return where.__code__.co_filename" for name in names})
+        self.product({f"{name}.py": "def where(): return where.__code__.co_filename"
+                      for name in names})
         self.write({"manifest.py": f"for name in {names}: module(name + '.py')", "main.py": f"""
             import sys
             for name in {[name.replace("/", ".") for name in names]}:

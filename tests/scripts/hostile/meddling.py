@@ -87,8 +87,10 @@ KINDS = [
 FUNCTIONS = [
     heapq.heappush, heapq.heappushpop, bisect.insort, lambda x, m: heapq.heapify(x),
     lambda x, m: sorted(x, key=m), lambda x, m: x.sort(key=m), lambda x, m: max(x, key=m),
-    lambda x, m: json.dumps(x, default=m, skipkeys=True), lambda x, m: struct.pack_into("2i", x, m, m, m),
-    lambda x, m: struct.unpack_from("i", x, m), lambda x, m: "%r %r %r" % (*x,), lambda x, m: [*zip(x, m)],
+    lambda x, m: json.dumps(x, default=m, skipkeys=True), lambda x,
+    m: struct.pack_into("2i", x, m, m, m),
+    lambda x, m: struct.unpack_from("i", x, m), lambda x, m: "%r %r %r" % (*x,), lambda x,
+    m: [*zip(x, m)],
 ]
 LEFT_ALONE = set(dir(object)) - {"__eq__", "__lt__", "__repr__", "__init__"} | {"__class_getitem__"}
 
