@@ -52,7 +52,7 @@ def main(cycles):
         message = json.loads('{"slot": %d, "scale": %d}' % (state % SLOTS, state >> 8 & 7))
         slot, least = message["slot"], 4 << message["scale"]
         size = max(8, least + (state >> 11) % (least + 1))
-        # In sixteens of bytes, with a header. A random other object makes way while there is no room.
+        # In sixteens of bytes, with a header. Other objects make way while there is no room.
         cost = size // 16 + 3
         while kept[slot] or 16 * cost > room:
             room += 16 * sizes[slot]

@@ -61,6 +61,8 @@ static volatile uint32_t *gic(unsigned offset) {
     return register_at(CPU_PERIPHERALS + offset);
 }
 
+static bool is_in_interrupt;
+
 __attribute__((used)) void cpu_dispatch(void) {
     uint32_t number = *gic(GICC_IAR);
     if (number >= INTERRUPT_COUNT) // it went away

@@ -39,8 +39,10 @@ static uint32_t hash_float(double number, uint32_t seed) {
     if (isinf(number) || number != floor(number))
         return isnan(number) ? 0 : kn_keyed_text((const char *)&number, sizeof number, seed);
     uint32_t state = absorb(seed, number < 0, seed);
-    for (number = fabs(number); number > 0; number = floor(number * 0x1p-32))
-        state = absorb(state, (uint32_t)fmod(number, 0x1p32), seed);
+    while (number != 0) {
+        state = absorb(state, (uint32_t)fmod(fabs(number), 0x1p32), seed);
+        number = floor(fabs(number) * 0x1p-32);
+    }
     return state;
 }
 

@@ -12,13 +12,13 @@ enum { MILLISECOND = 1000000 };
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define NEST(name, empty) name " = " empty "\nfor _ in range(80): " name " = "
 
-// Each would run for hours at the least.
+// Each would run for ever, or for far longer than its budget.
 static const char *const endless[] = {
     "while True: pass",
     "while True:\n try:\n  while True: pass\n except BaseException: pass",
     "try:\n while True: pass\nfinally:\n while True: pass",
-    "class C:\n def __enter__(s): pass\n def __exit__(s, *a): return True\n"
-    "while True:\n with C():\n  while True: pass",
+    ("class C:\n def __enter__(s): pass\n def __exit__(s, *a): return True\n"
+     "while True:\n with C():\n  while True: pass"),
     "def f():\n try: f()\n except RecursionError: pass\n f()\nf()",
     "def g():\n while True: yield\nfor _ in g(): pass",
     "sum(range(10**12))",

@@ -126,8 +126,8 @@ static bool start(Child *child, size_t failing_call, bool is_strict) {
     dup2(fileno(child->output), STDOUT_FILENO);
     dup2(fileno(child->output), STDERR_FILENO);
     setenv("CMOCKA_TEST_ABORT", "1", 1);
-    signal(SIGABRT, give_up);
-    signal(SIGSEGV, give_up);
+    sigaction(SIGABRT, &(struct sigaction){.sa_handler = give_up}, NULL);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = give_up}, NULL);
     signal(SIGALRM, is_strict ? SIG_DFL : lose_patience);
     alarm(is_strict ? CHILD_SECONDS : PATIENCE_SECONDS);
     trial.is_active = true;

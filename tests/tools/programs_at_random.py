@@ -1,6 +1,6 @@
 """Writes valid programs at random, to compare implementations with. Each prints what it does.
 
-Names say what they hold: `a` to `d` are ints, `xs` and `ys` lists of ints, `s` a str and `m` a dict.
+In a program, `a` to `d` are ints, `xs` and `ys` lists of ints, `s` a str and `m` a dict.
 Expressions rebind and delete variables in the midst of others, and log the order of their parts.
 """
 

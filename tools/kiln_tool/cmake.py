@@ -57,7 +57,8 @@ class CMake:
 
     def configure(self, fixed: list[str], identity: bytes, varying: list[str], state: str) -> None:
         """CMake's cache survives neither a move nor another compiler, so a change in `fixed` or in
-        `identity` starts afresh, as does a configuration that did not finish. One in `varying` or in `state` only configures again."""
+        `identity` starts afresh, as does a configuration that did not finish. One in `varying` or
+        in `state` only configures again."""
         generator = "Ninja" if find_program("ninja") else "Unix Makefiles"
         fixed = ["-B", self.binary, "-G", generator] + fixed
         identity += repr(fixed).encode()

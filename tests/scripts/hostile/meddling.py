@@ -1,6 +1,6 @@
 """Calls every method of each container with arguments that empty it or grow it when they are used.
 
-What comes of that is not specified, but the container must stay whole. The sanitizers judge the rest.
+What comes of that is not specified, but the container must stay whole. ASan judges the rest.
 """
 # Not on a board: it takes minutes there.
 import array
