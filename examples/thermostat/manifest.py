@@ -1,4 +1,5 @@
 metadata(version="1.0.0", description="Keeps a room at a set temperature.")
 require("sensor")
 require("controller")
-firmware(tight=True)
+if target.board == "lm3s6965evb":
+    firmware(tight=True)

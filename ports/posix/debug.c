@@ -37,8 +37,8 @@ uintptr_t kiln_port_caller(void) {
     pthread_once(&once, watch_rom);
     sigset_t blocked;
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
-    uintptr_t caller = (uintptr_t)&kn_posix_is_alarm;
+    uintptr_t caller = (uintptr_t)&kiln_posix_is_alarm;
     for (int number = 1; number < 32; number++)
         caller += sigismember(&blocked, number) == 1 ? (uintptr_t)number : 0;
-    return kn_posix_is_alarm ? 0 : caller;
+    return kiln_posix_is_alarm ? 0 : caller;
 }

@@ -5,6 +5,6 @@
 #include <stdbool.h>
 
 // Whether this thread is an alarm's, and so stands for an interrupt.
-extern _Thread_local bool kn_posix_is_alarm;
+extern _Thread_local bool kiln_posix_is_alarm;
 
 #endif

@@ -111,10 +111,10 @@ typedef struct Ringer {
     atomic_bool closing;
 } Ringer;
 
-_Thread_local bool kn_posix_is_alarm;
+_Thread_local bool kiln_posix_is_alarm;
 
 static void *keep_watch(void *data) {
-    kn_posix_is_alarm = true;
+    kiln_posix_is_alarm = true;
     KilnAlarm *alarm = data;
     Ringer *ringer = alarm->port;
     pthread_mutex_lock(&ringer->lock);

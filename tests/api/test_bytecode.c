@@ -18,6 +18,7 @@ static void it_names_instructions_and_their_operands(void **state) {
             "    except KeyError:\n"
             "        while items < 7: items = len(items)");
     KilnValue listing = kiln_eval(vm, "outer.__code__");
+    assert_non_null(listing);
     assert_int_equal(kiln_protect(vm, disassemble, &listing), KILN_OK);
     const char *words[] = {"<lambda>", "GET_ATTR", "'total'", "ADD_K", "250", "RETURN"};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)

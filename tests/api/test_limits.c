@@ -40,7 +40,7 @@ static const char *const endless[] = {
     NEST("t", "(int,)") "(t, t)\nisinstance('', t)",
     NEST("a", "[]") "[a, a]\n" NEST("b", "[]") "[b, b]\na == b",
     "import gc\nclass D:\n def __del__(s):\n  while True: pass\nD(); gc.collect()\nwhile 1: pass",
-    "import kiln, time\ndef f():\n while True: pass\nt = kiln.every(0.001, f)\nwhile True: pass",
+    "import kiln\ndef f():\n while True: pass\nkiln.after(0, f)\nwhile True: pass",
 };
 
 static void expect_to_end(KilnVm *vm, const char *source, const KilnType *type) {
@@ -61,8 +61,7 @@ static void run_each_within(uint64_t steps, uint64_t nanoseconds) {
         RUN(vm, "import collections, itertools, re");
         assert_int_equal(kiln_set_budget(vm, steps, nanoseconds), KILN_OK);
         expect_to_end(vm, endless[i], &kiln_over_budget);
-        assert_int_equal(kiln_set_budget(vm, 0, 0), KILN_OK);
-        RUN(vm, "if 'kiln' in dir(): t.end()");
+        assert_int_equal(kiln_set_budget(vm, 100000, 0), KILN_OK);
         EXPECT(vm, "sum(n for n in range(100))", "4950");
         assert_int_equal(kiln_close(vm), KILN_OK);
     }
