@@ -32,13 +32,16 @@ void kiln_port_release(void *block, size_t size) {
     free(block);
 }
 
-// Of a thread that was given a stack, or else 0. For the first thread the question is a slow one.
-static size_t size_of_own_stack(void) {
+// What is left of a thread's stack, whose top also holds its variables. It is 0 for the first
+// thread, of which the question is a slow one.
+static size_t room_on_own_stack(void) {
     size_t size = 0;
 #if defined(__linux__)
     pthread_attr_t attributes;
     if (gettid() != getpid() && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstacksize(&attributes, &size);
+        void *lowest;
+        if (pthread_attr_getstack(&attributes, &lowest, &size) == 0)
+            size = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)lowest;
         pthread_attr_destroy(&attributes);
     }
 #endif
@@ -47,7 +50,7 @@ static size_t size_of_own_stack(void) {
 
 // Half is left for the host's frames above the VM, and for libraries that it calls below.
 size_t kiln_port_stack_size(void) {
-    size_t own = size_of_own_stack();
+    size_t own = room_on_own_stack();
     if (own)
         return own / 2 < LARGEST_STACK ? own / 2 : LARGEST_STACK;
     struct rlimit limit;
