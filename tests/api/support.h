@@ -35,6 +35,9 @@ static inline const char *failure(KilnVm *vm, const char *statements) {
 #define RUN(vm, statements) assert_string_equal(failure(vm, statements), "")
 #define EXPECT(vm, expression, text) assert_string_equal(shown(vm, expression), text)
 
+static inline void discard(void *context, KilnStream stream, const char *text, size_t size) {
+}
+
 // What a VM has written, for KilnConfig.write.
 typedef struct Output {
     char streams[2][2048];

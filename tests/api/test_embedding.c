@@ -27,9 +27,6 @@ static void release(void *context, void *block, size_t size) {
     free(block);
 }
 
-static void discard(void *context, KilnStream stream, const char *text, size_t size) {
-}
-
 static KilnConfig accounted(Account *account) {
     return (KilnConfig){
         .allocate = allocate, .release = release, .write = discard, .context = account};

@@ -50,9 +50,6 @@ static void expect_to_end(KilnVm *vm, const char *source, const KilnType *type) 
     kiln_arena_restore(vm, mark);
 }
 
-static void discard(void *context, KilnStream stream, const char *text, size_t size) {
-}
-
 static void run_each_within(uint64_t steps, uint64_t nanoseconds) {
     for (size_t i = 0; i < COUNT(endless); i++) {
         KilnVm *vm;

@@ -8,7 +8,6 @@ list again, and prints the figures.
 from __future__ import annotations
 
 import sys
-import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -16,7 +15,7 @@ from pathlib import Path
 
 from .builds import GENERATOR
 from .cases import CORES, Case, Failure, Result
-from .process import TESTS, run
+from .process import TESTS, run_in_scratch
 
 FOLDER = TESTS / "cpython"
 EXPECTED = FOLDER / "expected.txt"
@@ -40,10 +39,8 @@ def verdicts_of(name: str, kiln: Path, *options: str) -> Verdicts:
     found: Verdicts = {}
     resume: list[str] = []
     while True:
-        with tempfile.TemporaryDirectory(prefix="kiln-test-") as folder:
-            outcome = run("timeout", "-sKILL", "40", kiln, FOLDER / "drive.py",
-                          MODULES.get(name, "test.test_" + name), *options, *resume,
-                          folder=Path(folder))
+        outcome = run_in_scratch("timeout", "-sKILL", "40", kiln, FOLDER / "drive.py",
+                                 MODULES.get(name, "test.test_" + name), *options, *resume)
         lines = [(line.split(" ", 3) + [""])[1:4] for line in outcome.output.split("\n")
                  if line.startswith("@ ")]
         if not lines:

@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 import re
-import tempfile
 from pathlib import Path
 
 from . import programs, scripts
 from .builds import Configuration
 from .cases import Case, Failure, Result
-from .process import BUILD_SECONDS, TESTS, run
+from .process import BUILD_SECONDS, TESTS, run_in_scratch
 
 # A C test that allocates without end, as those of tasks do, gets this far.
 MOST_FOR_A_TEST = 400
-# These open no VM, or open it on a thread that cannot fork, or only run what the scripts do.
+# These open no VM, or open it on a thread that cannot fork, or take too long for each trial.
 LEFT_OUT = "test_imx", "test_threads", "test_limits"
 # These catch no exception so broadly that a MemoryError would go unseen.
 SCRIPTS = (TESTS / "faults/scripts.txt").read_text().split()
 
 
 def check(plan: str, *command: str | Path) -> Result:
-    with tempfile.TemporaryDirectory(prefix="kiln-test-") as folder:
-        outcome = run(*command, folder=Path(folder), seconds=BUILD_SECONDS,
-                      variables={"KILN_FAULTS": plan})
+    outcome = run_in_scratch(*command, seconds=BUILD_SECONDS, variables={"KILN_FAULTS": plan})
     count = sum(map(int, re.findall(r"(?m)^Failed allocations: (\d+)", outcome.errors)))
     if outcome.status != 0 or not count:
         raise Failure(f"{outcome.errors}status {outcome.status}, after {count} allocations")

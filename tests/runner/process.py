@@ -71,10 +71,11 @@ def run(
     return Outcome(output, child.returncode, errors)
 
 
-def run_in_scratch(*command: str | Path) -> Outcome:
+def run_in_scratch(*command: str | Path, seconds: int = TEST_SECONDS,
+                   variables: dict[str, str] | None = None) -> Outcome:
     """Runs a command in an empty folder of its own, which it may fill as it likes."""
     with tempfile.TemporaryDirectory(prefix="kiln-test-") as folder:
-        return run(*command, folder=Path(folder))
+        return run(*command, folder=Path(folder), seconds=seconds, variables=variables)
 
 
 def output_of(*command: str | Path, seconds: int = TEST_SECONDS,
