@@ -1,9 +1,10 @@
 # A thin layer over CMake. Each target first installs the Debian packages that it lacks.
 
 PYTHON = /usr/bin/python3 -B
+PREFIX = /usr/local
 INSTALL = tools/install_missing.sh
 
-.PHONY: all run test test-long lint size fuzz coverage bench bench-growth bench-board clean
+.PHONY: all run install package test test-long lint size fuzz coverage bench bench-growth bench-board clean
 .NOTPARALLEL:
 
 all:
@@ -14,15 +15,22 @@ all:
 run: all
 	build/kiln run examples/thermostat
 
+install: all
+	cmake --install build --prefix "$(PREFIX)" >/dev/null
+
+package: all
+	@$(INSTALL) package
+	cd build && cpack
+
 test:
-	@$(INSTALL) build lint firmware test
+	@$(INSTALL) build package lint firmware test
 	@$(PYTHON) tests/run.py
 
 test-long:
-	@$(INSTALL) build lint firmware test
+	@$(INSTALL) build package lint firmware test
 	@$(PYTHON) tests/run.py --long
 
-lint:
+lint: all
 	@$(INSTALL) build lint
 	@$(PYTHON) tests/run.py lint
 

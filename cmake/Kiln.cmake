@@ -1,4 +1,4 @@
-# kiln_add_app() and kiln_add_modules(): see docs/products.md.
+# kiln_add_app() and kiln_add_modules(): see docs/cmake.md.
 #
 # Which C files a product needs follows from its manifests and imports, and CMake must know them
 # while it configures. So the generator runs then, and its inputs are inputs of the configuration.
@@ -8,31 +8,41 @@ cmake_policy(VERSION 3.21)
 
 # kiln_add_app(target folder [STATIC] [BOARD name]): the executable of the product in `folder`.
 function(kiln_add_app target folder)
-    cmake_parse_arguments(PARSE_ARGV 2 arg STATIC BOARD "")
-    if(arg_UNPARSED_ARGUMENTS)
-        message(FATAL_ERROR "kiln_add_app() does not take '${arg_UNPARSED_ARGUMENTS}'")
-    endif()
     add_executable(${target})
     if(TARGET kiln::main)
         set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES kiln::main)
     endif()
-    if(arg_STATIC)
+    if(STATIC IN_LIST ARGN OR WIN32)
+        list(REMOVE_ITEM ARGN STATIC)
         target_link_options(${target} PRIVATE -static)
     endif()
-    if(arg_BOARD)
-        set(board --board "${arg_BOARD}")
+    if(WIN32)
+        # The stack is as large as Linux gives. A date in the header would make each build differ.
+        target_sources(${target} PRIVATE "${KILN_HOME}/tools/launch/windows.rc")
+        target_link_options(${target} PRIVATE LINKER:--stack,8388608 LINKER:--no-insert-timestamp)
     endif()
-    _kiln_add_product(${target} "${folder}" --app ${board})
+    _kiln_add_product(${target} "${folder}" --app ${ARGN})
 endfunction()
 
-# kiln_add_modules(target folder): links the modules of the product in `folder` into an executable
-# that has its own main(), or into everything that links a library.
+# kiln_add_modules(target folder [BOARD name]): links the modules of the product in `folder` into an
+# executable or a firmware that has its own main(), or into everything that links a library.
 function(kiln_add_modules target folder)
-    _kiln_add_product(${target} "${folder}")
+    _kiln_add_product(${target} "${folder}" "" ${ARGN})
+endfunction()
+
+# Sets `variable` to what the toolchain builds for: posix, windows, or none for bare metal.
+function(_kiln_system variable)
+    if(WIN32)
+        set(${variable} windows PARENT_SCOPE)
+    elseif(UNIX)
+        set(${variable} posix PARENT_SCOPE)
+    else()
+        set(${variable} none PARENT_SCOPE)
+    endif()
 endfunction()
 
 # Sets `variable` to a kiln that runs on this machine now, and builds one if none was named.
-function(kiln_find_generator variable)
+function(_kiln_find_generator variable)
     if(KILN_GENERATOR)
         set(${variable} "${KILN_GENERATOR}" PARENT_SCOPE)
         return()
@@ -61,26 +71,35 @@ endfunction()
 # STRICT is for Kiln's own code.
 function(_kiln_compile_options target)
     set(options -ffunction-sections -fdata-sections -fno-strict-aliasing -Wall -Wextra
-        -Wno-unused-parameter -Werror=implicit-function-declaration)
+        -Wno-unused-parameter $<$<COMPILE_LANGUAGE:C>:-Werror=implicit-function-declaration>
+        "-ffile-prefix-map=${KILN_HOME}=kiln" "-ffile-prefix-map=${CMAKE_BINARY_DIR}=build")
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
-        list(APPEND options -O2)
+        list(APPEND options $<IF:$<PLATFORM_ID:Generic>,-Os,-O2>)
     endif()
     if(STRICT IN_LIST ARGN)
-        list(APPEND options -std=c11 -Wpedantic $<$<BOOL:${KILN_WERROR}>:-Werror>)
+        list(APPEND options $<IF:$<COMPILE_LANGUAGE:C>,-std=c11,-std=c++17> -Wpedantic
+            $<$<BOOL:${KILN_WERROR}>:-Werror>)
     endif()
     target_compile_options(${target} PRIVATE ${options})
 endfunction()
 
-function(_kiln_add_product target folder)
+function(_kiln_add_product target folder options)
+    cmake_parse_arguments(PARSE_ARGV 3 arg "" BOARD "")
+    if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
+        message(FATAL_ERROR "After a product's folder comes `BOARD name`, not '${ARGN}'")
+    elseif(arg_BOARD)
+        list(APPEND options --board "${arg_BOARD}")
+    endif()
     set(plan "${KILN_PLAN}")
     if(NOT plan)
         cmake_path(ABSOLUTE_PATH folder NORMALIZE)
         set(output "${CMAKE_CURRENT_BINARY_DIR}/${target}.kiln")
-        kiln_find_generator(generator)
+        _kiln_find_generator(generator)
+        _kiln_system(system)
         string(REPLACE ";" " " without "${KILN_WITHOUT}")
         execute_process(COMMAND "${CMAKE_COMMAND}" -E env "KILN_WITHOUT=${without}"
             "${generator}" -m kiln_tool.generate "${folder}" "${output}" --home "${KILN_HOME}"
-            ${ARGN} RESULT_VARIABLE status)
+            --system ${system} ${options} RESULT_VARIABLE status)
         if(NOT status EQUAL 0)
             message(FATAL_ERROR "Kiln could not generate the modules of ${target}")
         endif()
@@ -104,8 +123,12 @@ endfunction()
 
 # C files that are compiled alike. They also get what has been set on the target itself.
 function(_kiln_plan_sources name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg STRICT "" "SOURCES;INCLUDE_DIRS;FLAGS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "STRICT;CXX" "" "SOURCES;INCLUDE_DIRS;FLAGS")
     set(objects ${target}.${name})
+    get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+    if(arg_CXX AND NOT CXX IN_LIST languages)
+        message(FATAL_ERROR "The module '${name}' has C++, so project() must name CXX beside C")
+    endif()
     add_library(${objects} OBJECT ${arg_SOURCES})
     if(arg_STRICT)
         _kiln_compile_options(${objects} STRICT)
@@ -114,6 +137,9 @@ function(_kiln_plan_sources name)
     endif()
     if(type MATCHES "^(SHARED|MODULE)_LIBRARY$")
         set_target_properties(${objects} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    endif()
+    if(arg_CXX)
+        target_compile_features(${objects} PRIVATE cxx_std_17)
     endif()
     target_link_libraries(${objects} PRIVATE kiln::kiln)
     target_include_directories(${objects} PRIVATE ${arg_INCLUDE_DIRS}
@@ -139,6 +165,7 @@ endfunction()
 
 # A board's memory map and start-up code take the place of the toolchain's.
 function(_kiln_plan_firmware script)
-    target_link_options(${target} PRIVATE -nostartfiles "-T${script}" ${ARGN})
-    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${script}")
+    set_property(TARGET ${target} APPEND PROPERTY ${prefix}LINK_OPTIONS
+        -nostartfiles "-T${script}" ${ARGN})
+    set_property(TARGET ${target} APPEND PROPERTY ${prefix}LINK_DEPENDS "${script}")
 endfunction()

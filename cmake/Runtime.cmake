@@ -1,18 +1,20 @@
 # The libraries that every product links, and the files through which other builds reuse them.
 
 file(GLOB core_sources CONFIGURE_DEPENDS "${KILN_HOME}/src/*/*.c")
-if(NOT KILN_PORT STREQUAL none)
-    file(GLOB port_sources CONFIGURE_DEPENDS "${KILN_HOME}/ports/${KILN_PORT}/*.c")
-    if(NOT port_sources)
-        message(FATAL_ERROR "KILN_PORT is '${KILN_PORT}', but ports/ has no such port")
-    endif()
+set(port_sources "")
+if(KILN_PORT MATCHES "^(posix|windows)$")
+    file(GLOB port_sources CONFIGURE_DEPENDS "${KILN_HOME}/ports/${KILN_PORT}/*.c"
+        "${KILN_HOME}/ports/hosted/*.c")
+elseif(NOT KILN_PORT STREQUAL none)
+    message(FATAL_ERROR "KILN_PORT must be posix, windows or none, not '${KILN_PORT}'")
 endif()
 
 add_library(kiln STATIC ${core_sources} ${port_sources})
 add_library(kiln::kiln ALIAS kiln)
 _kiln_compile_options(kiln STRICT)
-target_include_directories(kiln PUBLIC "${KILN_HOME}/include" PRIVATE "${KILN_HOME}/src")
-target_link_libraries(kiln PUBLIC m $<$<STREQUAL:${KILN_PORT},posix>:pthread>)
+target_include_directories(kiln PRIVATE "${KILN_HOME}/src"
+    PUBLIC "$<BUILD_INTERFACE:${KILN_HOME}/include>" $<INSTALL_INTERFACE:include>)
+target_link_libraries(kiln PUBLIC m $<$<NOT:$<STREQUAL:${KILN_PORT},none>>:pthread>)
 target_link_options(kiln INTERFACE LINKER:--gc-sections)
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
     # Pairing stores into vector moves slows the interpreter's loop.
@@ -40,9 +42,10 @@ if(KILN_LEFT_OUT)
 endif()
 set(libraries kiln)
 
-if(KILN_PORT STREQUAL posix)
+if(port_sources)
     # main() is a member by itself, so a product that has its own leaves it in the archive.
-    add_library(kiln_main STATIC tools/launch/launch.c tools/launch/main.c)
+    add_library(kiln_main STATIC tools/launch/launch.c tools/launch/main.c
+        tools/launch/${KILN_PORT}.c)
     add_library(kiln::main ALIAS kiln_main)
     set_target_properties(kiln_main PROPERTIES EXPORT_NAME main)
     _kiln_compile_options(kiln_main STRICT)
@@ -50,16 +53,21 @@ if(KILN_PORT STREQUAL posix)
     list(APPEND libraries kiln_main)
 endif()
 
-export(TARGETS ${libraries} NAMESPACE kiln:: FILE KilnTargets.cmake)
-configure_file(cmake/KilnConfig.cmake.in KilnConfig.cmake @ONLY)
+# The build folder is a CMake package too. `kiln build` looks for the same files in an installed one.
+export(TARGETS ${libraries} NAMESPACE kiln:: FILE "${PROJECT_BINARY_DIR}/KilnTargets.cmake")
+configure_file(cmake/KilnBuilt.cmake.in KilnConfig.cmake @ONLY)
 file(CONFIGURE OUTPUT kiln-home.txt CONTENT "@KILN_HOME@\n" @ONLY)
 
-# An initial cache, with which `kiln build` compiles a product as the runtime was compiled.
-set(settings "")
-foreach(name CMAKE_TOOLCHAIN_FILE CMAKE_C_COMPILER CMAKE_C_COMPILER_LAUNCHER CMAKE_C_FLAGS
-        CMAKE_EXE_LINKER_FLAGS CMAKE_BUILD_TYPE CMAKE_INTERPROCEDURAL_OPTIMIZATION KILN_WERROR)
-    if(DEFINED ${name})
-        string(APPEND settings "set(${name} [==[${${name}}]==] CACHE STRING \"\")\n")
-    endif()
-endforeach()
-file(CONFIGURE OUTPUT KilnSettings.cmake CONTENT "@settings@" @ONLY)
+# Writes an initial cache, with which `kiln build` compiles a product as the runtime was compiled.
+function(write_settings file)
+    set(settings "")
+    foreach(name CMAKE_C_FLAGS CMAKE_EXE_LINKER_FLAGS CMAKE_BUILD_TYPE ${ARGN})
+        if(DEFINED ${name})
+            string(APPEND settings "set(${name} [==[${${name}}]==] CACHE STRING \"\")\n")
+        endif()
+    endforeach()
+    file(CONFIGURE OUTPUT "${file}" CONTENT "@settings@" @ONLY)
+endfunction()
+
+write_settings(KilnSettings.cmake CMAKE_TOOLCHAIN_FILE CMAKE_C_COMPILER CMAKE_C_COMPILER_LAUNCHER
+    CMAKE_INTERPROCEDURAL_OPTIMIZATION KILN_WERROR)

@@ -1,6 +1,6 @@
 # The executables that tests/run.py runs. It builds this folder once for each configuration.
 
-kiln_find_generator(generator)
+_kiln_find_generator(generator)
 
 # Freezes Python files into `target`, as modules named by their paths below `root`.
 function(freeze_into target root)

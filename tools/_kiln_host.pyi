@@ -1,7 +1,15 @@
 from typing import NoReturn
 
-def call(command: list[str], log: str | None = None) -> int:
-    """Runs a program, with no shell. Its output goes to the file `log`, or to standard error."""
+SIGINT: int
+SIGKILL: int
+
+def spawn(command: list[str]) -> tuple[int, int]:
+    """Starts a program, with no shell. Returns its process, and a pipe that has all its output."""
+
+def is_readable(pipe: int, milliseconds: int) -> bool: ...
+
+def reap(child: int, signal: int) -> int:
+    """Sends the signal, unless it is 0, and waits. Returns the status, or minus a fatal signal."""
 
 def become(command: list[str]) -> NoReturn:
     """Replaces this process with a program."""

@@ -12,6 +12,10 @@ build     libc6-dev               /usr/include/stdio.h
 build     cmake                   cmake
 build     ninja-build             ninja
 build     zlib1g-dev              /usr/include/zlib.h
+package   dpkg-dev                dpkg-shlibdeps
+package   file                    file
+lint      g++                     g++
+lint      mingw-w64-x86-64-dev    /usr/x86_64-w64-mingw32/include/windows.h
 lint      python3                 /usr/bin/python3
 lint      clang-format            clang-format
 lint      clang-tidy              clang-tidy
@@ -40,6 +44,19 @@ test      python3-serial          /usr/lib/python3/dist-packages/serial
 test      gcc-arm-linux-gnueabihf arm-linux-gnueabihf-gcc
 test      libc6-dev-armhf-cross   /usr/arm-linux-gnueabihf/lib/libc.a
 test      device-tree-compiler    fdtput
+test      g++-multilib            /usr/lib/gcc/x86_64-linux-gnu/*/32/libstdc++.a
+test      gcc-aarch64-linux-gnu   aarch64-linux-gnu-gcc
+test      libc6-dev-arm64-cross   /usr/aarch64-linux-gnu/lib/libc.a
+test      qemu-user               qemu-aarch64
+test      gcc-mingw-w64-x86-64-win32 x86_64-w64-mingw32-gcc
+test      libz-mingw-w64-dev      /usr/x86_64-w64-mingw32/lib/libz.a
+test      wine                    wine
+test      wine64                  /usr/lib/wine/wine64
+test      git                     git
+test      pkgconf                 pkg-config
+test      graphviz                dot
+test      groff-base              groff
+test      zsh                     zsh
 test      cpio                    cpio
 bench     python3                 /usr/bin/python3
 bench     lua5.4                  lua5.4
@@ -79,10 +96,10 @@ install_packages() {
     [ -n "$missing" ] || return 0
     present apt-get || fail "Install your system's equivalents of these Debian packages: $missing"
     [ "$(id -u)" = 0 ] || present sudo || fail "As root, run: apt-get install $missing"
-    # The plain gcc-multilib conflicts with Debian's cross compilers; the numbered one does not.
-    case $missing in *gcc-multilib*)
+    # The plain multilib packages conflict with Debian's cross compilers; the numbered ones do not.
+    case $missing in *-multilib*)
         present gcc || "$0" build
-        missing=$(echo "$missing" | sed "s/gcc-multilib/gcc-$(gcc -dumpversion)-multilib/")
+        missing=$(echo "$missing" | sed "s/-multilib/-$(gcc -dumpversion)-multilib/g")
     esac
     echo "Installing with apt-get: $missing"
     as_root apt-get update -qq || echo "Some package lists were not updated; trying anyway." >&2

@@ -3,10 +3,24 @@
 cmake_minimum_required(VERSION 3.21)
 project(KilnProduct LANGUAGES C)
 
+if(PRODUCT_HAS_CXX)
+    set(CMAKE_CXX_FLAGS_INIT "${CMAKE_C_FLAGS}")
+    if(CMAKE_SYSTEM_NAME STREQUAL Generic)
+        string(APPEND CMAKE_CXX_FLAGS_INIT " -fno-exceptions -fno-rtti -fno-threadsafe-statics")
+    else()
+        add_link_options(-static-libstdc++ -static-libgcc)
+    endif()
+    enable_language(CXX)
+endif()
+
 find_package(Kiln CONFIG REQUIRED)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(KILN_PLAN "${PRODUCT_PLAN}")
 kiln_add_app(product "${PRODUCT_FOLDER}" ${PRODUCT_OPTIONS})
 target_link_options(product PRIVATE LINKER:-Map=product.map)
+if(CMAKE_SYSTEM_NAME STREQUAL Generic)
+    set_target_properties(product PROPERTIES LINKER_LANGUAGE C) # a board has no C++ library
+endif()
 # At a fixed address nothing is relocated: the start is twice as quick, and ROM is shared.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_EXE_LINKER_FLAGS MATCHES "-pie")
     target_link_options(product PRIVATE -no-pie)

@@ -1,7 +1,7 @@
 // A VM that is a whole program, with a console that a person or a tool types at.
 //
-// Such a program's launcher opens a VM, runs it, closes it, and starts over after a soft reset. If
-// the `repl` module is linked, the launcher calls repl_run() in place of running `__main__`.
+// Such a program's launcher opens a VM, runs it, closes it, and starts over after a soft reset. A
+// process has one console, so one VM at a time has the prompt.
 #ifndef KILN_CONSOLE_H
 #define KILN_CONSOLE_H
 
@@ -13,6 +13,19 @@ extern "C" {
 
 // The SystemExit that asks the launcher for a new VM, as machine.soft_reset() does.
 extern const KilnType kiln_soft_reset;
+
+// ---- The prompt: these two are in the module `repl` ---------------------------------------------
+
+enum { KILN_RESTART = -1 };
+
+// Runs `__main__`, unless a tool in the raw mode has asked for this VM, and then serves the console
+// while the tasks run. It reports every error itself. Returns an exit status of 0 to 255, after a
+// SystemExit or at the end of input; or KILN_RESTART, for the launcher to close the VM, open
+// another and call this again.
+int kiln_repl_run(KilnVm *vm);
+
+// Likewise, as a desktop's Python does it: there is no `__main__` to run, and Ctrl-D ends it.
+int kiln_repl_interact(KilnVm *vm);
 
 // ---- Input: a port needs these two only for `repl` ----------------------------------------------
 

@@ -177,6 +177,13 @@ struct KilnMember {
 #define KILN_GENERIC KILN_CLASS_METHOD("__class_getitem__", kn_generic_alias, KILN_ANY("item"))
 KilnValue kn_generic_alias(KilnVm *vm, void *object, const KilnArg *args);
 
+// Gives `kiln stubs` a type that it cannot tell from the C, and adds nothing to the program. It
+// goes around a parameter or a member; for a function, the type is that of its result.
+//
+//     KILN_TYPED("list[int]", KILN_FUNCTION("scan", scan, KILN_TYPED("int | str",
+//     KILN_ANY("bus"))))
+#define KILN_TYPED(annotation, ...) __VA_ARGS__
+
 // ---- Types --------------------------------------------------------------------------------------
 
 // clang-format off
@@ -321,6 +328,10 @@ typedef struct KilnModule {
     extern const KilnModule kiln_module_##id;                               \
     KN_REGISTER(kiln_modules, KilnModule, kn_entry_##id, kiln_module_##id); \
     const KilnModule kiln_module_##id = {.name = #id, __VA_ARGS__}
+
+// At file scope: this file may use a function or a variable that is declared above, without having
+// it linked. Its address is NULL if nothing else has.
+#define KILN_WEAK(name) KN_WEAK_DIRECTIVE(name) extern __typeof__(name) name __attribute__((weak))
 
 // This VM's state of a module, for code that is not handed it, such as a method.
 void *kiln_state(KilnVm *vm, const KilnModule *module);
@@ -526,6 +537,8 @@ KilnValue kiln_frame(KilnVm *vm, size_t depth);
 
 // Writes to the host's `write`, or else to the port's console. A size of 0 flushes.
 void kiln_output(KilnVm *vm, KilnStream stream, const char *text, size_t size);
+// Whether that reaches a terminal.
+bool kiln_output_is_terminal(KilnVm *vm, KilnStream stream);
 
 // What an importer found: source text as str or bytes, or NULL for a package that has none.
 typedef struct KilnSource {

@@ -22,6 +22,9 @@ size_t kiln_port_stack_size(void);
 // Writes to the console, or flushes it when `size` is 0. Returns 0 or an errno.
 int kiln_port_write(KilnStream stream, const char *text, size_t size);
 
+// Whether the stream goes to a terminal, which understands colours, and not to a file or a pipe.
+bool kiln_port_is_terminal(KilnStream stream);
+
 // Nanoseconds on a clock that never steps back.
 uint64_t kiln_port_monotonic_ns(void);
 

@@ -1,8 +1,8 @@
 // Tasks: how a module does its own work, with no main loop to edit.
 //
 //     static void start(KilnVm *vm, void *state) {
-//         kiln_start_task(vm, &(KilnTask){.name = "blink", .period_ns = 500 * KILN_MS, .run =
-//         blink});
+//         KilnTask task = {.name = "blink", .period_ns = 500 * KILN_MS, .run = blink};
+//         kiln_start_task(vm, &task);
 //     }
 //
 // A task belongs to the module whose hook or task started it, and ends before that module stops.
@@ -68,10 +68,10 @@ typedef struct KilnThread KilnThread;
 
 // What to start. Give one of these sets:
 //
-//     event, run            Event task: runs once for each signal. An event has one task at a time.
-//     period_ns, run        Periodic task: runs at that rate, without drift, first after one
-//     period. period_ns, real_time  Likewise, but it preempts Python and the collector. thread
-//     Thread task: runs once, on a stack of its own.
+// - `event` and `run`: runs once for each signal. An event has one task at a time.
+// - `period_ns` and `run`: runs at that rate, without drift, first after one period.
+// - `period_ns` and `real_time`: likewise, but it preempts Python and the collector.
+// - `thread`: runs once, on a stack of its own.
 //
 // `run` is called on the VM's thread, at a safe point or during a sleep, and never inside another
 // task's `run`. It may use the whole API; what it raises is reported, and the task goes on.

@@ -9,8 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-KILN_SYMBOLS(__fspath__);
-
 // ---- Handles ------------------------------------------------------------------------------------
 
 // Keeps a failure for later, because the caller may be in no position to raise.
@@ -54,7 +52,7 @@ static bool can_write(Mode mode) {
 }
 
 static int open_flags(Mode mode) {
-    int flags = O_CLOEXEC | (mode.update ? O_RDWR : mode.action == 'r' ? O_RDONLY : O_WRONLY);
+    int flags = OPEN_FLAGS | (mode.update ? O_RDWR : mode.action == 'r' ? O_RDONLY : O_WRONLY);
     switch (mode.action) {
     case 'w': return flags | O_CREAT | O_TRUNC;
     case 'a': return flags | O_CREAT | O_APPEND;
@@ -63,29 +61,8 @@ static int open_flags(Mode mode) {
     }
 }
 
-// The str or bytes that a path-like object stands for.
-static KilnValue path_name(KilnVm *vm, KilnValue target) {
-    KilnValue method = kiln_find_attr(vm, target, KILN_SYM(__fspath__));
-    KilnValue name = method ? kiln_call(vm, method, 0, NULL) : target;
-    if (!kiln_is_instance(name, &kiln_str_type) && !kiln_is_instance(name, &kiln_bytes_type))
-        kiln_raise(vm, &kiln_type_error, "expected str, bytes or os.PathLike object, not %T", name);
-    return name;
-}
-
-static const char *system_path(KilnVm *vm, KilnValue name) {
-    if (kiln_is_instance(name, &kiln_str_type)) {
-        KilnValue how[] = {kiln_string(vm, "utf-8"), kiln_string(vm, "surrogateescape")};
-        name = kiln_call_method(vm, name, "encode", 2, how);
-    }
-    KilnBuffer bytes = kiln_to_buffer(vm, name, false);
-    char *path = memcpy(kiln_memory(vm, bytes.size + 1), bytes.data, bytes.size);
-    if (strlen(path) != bytes.size)
-        kiln_raise(vm, &kiln_value_error, "embedded null byte");
-    return path;
-}
-
 static int open_path(KilnVm *vm, KilnValue name, Mode mode) {
-    const char *path = system_path(vm, name);
+    const char *path = kiln_names_for_system(vm, name).data;
     // A program that drops a file without closing it expects its contents to be there at once, as
     // they are under reference counting.
     const IoState *io = kiln_state(vm, &kiln_module_io);
@@ -144,13 +121,13 @@ File *kiln_io_open_file(KilnVm *vm, KilnValue target, Mode mode, int64_t bufferi
         file->name = target;
         file->descriptor = (int)number;
         // stdio closes what it is given, so it gets a copy of a descriptor that must stay open.
-        descriptor = closefd ? file->descriptor : fcntl(file->descriptor, F_DUPFD_CLOEXEC, 3);
+        descriptor = closefd ? file->descriptor : duplicate(file->descriptor);
         if (descriptor < 0)
             kiln_raise_errno(vm, errno, NULL);
     } else {
         if (!closefd)
             kiln_raise(vm, &kiln_value_error, "Cannot use closefd=False with file name");
-        file->name = path_name(vm, target);
+        file->name = kiln_names_fspath(vm, target);
         descriptor = file->descriptor = open_path(vm, file->name, mode);
     }
     int error = attach(file, descriptor, io);
@@ -160,7 +137,7 @@ File *kiln_io_open_file(KilnVm *vm, KilnValue target, Mode mode, int64_t bufferi
         kiln_raise_errno(vm, error, by_number ? NULL : file->name);
     }
     if (buffering == 0 || (buffering == 1 && !mode.binary))
-        setvbuf(file->handle->stream, NULL, buffering == 0 ? _IONBF : _IOLBF, 0);
+        setvbuf(file->handle->stream, NULL, buffering == 0 ? _IONBF : BY_LINE, 0);
     if (mode.action == 'a')
         fseeko(file->handle->stream, 0, SEEK_END); // a pipe has no end, and needs none
     return file;

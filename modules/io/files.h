@@ -4,6 +4,17 @@
 
 #include "streams.h"
 
+#include "names.h"
+
+#ifdef _WIN32
+#define duplicate dup
+#define getc_unlocked getc
+#define BY_LINE _IONBF // its C library buffers all or nothing
+#else
+#define duplicate(descriptor) fcntl(descriptor, F_DUPFD_CLOEXEC, 3)
+#define BY_LINE _IOLBF
+#endif
+
 // ---- Files --------------------------------------------------------------------------------------
 
 typedef enum { IDLE, READING, WRITING } Activity;

@@ -3,6 +3,7 @@ native("io.c", "memory.c")
 builtin("input")
 if target.has_os:
     require("sys")
+    require("_names")
     native("hosted.c", "file.c", "text.c")
 else:
     native("bare.c")

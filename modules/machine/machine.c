@@ -57,6 +57,10 @@ static KilnValue time_pulse_us(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_int(vm, length);
 }
 
+KILN_WEAK(machine_uart_type);
+KILN_WEAK(machine_i2c_type);
+KILN_WEAK(machine_spi_type);
+
 static KilnValue if_linked(KilnVm *vm, const KilnType *type, const char *module) {
     if (!type)
         kiln_raise(vm, &kiln_attribute_error, "this class needs require(\"%s\") in the manifest",

@@ -14,7 +14,7 @@ typedef struct Machine {
 extern const KilnModule kiln_module_machine;
 extern const KilnType machine_timer_type;
 // These are in modules of their own, which are linked only if they are used.
-__attribute__((weak)) extern const KilnType machine_uart_type, machine_i2c_type, machine_spi_type;
+extern const KilnType machine_uart_type, machine_i2c_type, machine_spi_type;
 
 static inline bool is_given(KilnValue value) {
     return value && value != KILN_NONE;

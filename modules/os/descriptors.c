@@ -1,5 +1,5 @@
 // The functions of os that work on file descriptors.
-#include "names.h"
+#include "os_module.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,8 +20,8 @@ static bool was_interrupted(KilnVm *vm, ssize_t result) {
 }
 
 KilnValue kiln_os_open(KilnVm *vm, void *state, const KilnArg *args) {
-    const char *path = kiln_os_system_name(vm, args[0].value).data;
-    int descriptor = open(path, (int)args[1].as_int | O_CLOEXEC, (mode_t)args[2].as_int);
+    const char *path = kiln_names_for_system(vm, args[0].value).data;
+    int descriptor = open(path, (int)args[1].as_int | OPEN_FLAGS, (mode_t)args[2].as_int);
     if (descriptor < 0)
         kiln_raise_errno(vm, errno, args[0].value);
     return kiln_int(vm, descriptor);

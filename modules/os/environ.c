@@ -1,21 +1,23 @@
 // os.environ: the process's environment itself, with no copy, so a host's changes show at once. It
 // is shared by every VM in the process, and POSIX gives threads no safe way to change it.
-#include "names.h"
+#include "os_module.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#ifndef _WIN32
 extern char **environ;
+#endif
 
 static const char *variable_text(KilnVm *vm, KilnValue value) {
     if (!kiln_is_instance(value, &kiln_str_type))
         kiln_raise(vm, &kiln_type_error, "str expected, not %T", value);
-    return kiln_os_system_name(vm, value).data;
+    return kiln_names_for_system(vm, value).data;
 }
 
 static KilnValue find(KilnVm *vm, KilnValue key) {
     const char *text = getenv(variable_text(vm, key));
-    return text ? kiln_os_value(vm, text, strlen(text), false) : NULL;
+    return text ? kiln_names_decode(vm, text, strlen(text), false) : NULL;
 }
 
 static KilnValue snapshot(KilnVm *vm) {
@@ -24,8 +26,8 @@ static KilnValue snapshot(KilnVm *vm) {
         const char *equals = strchr(*entry, '=');
         if (equals)
             kiln_set_item(vm, variables,
-                          kiln_os_value(vm, *entry, (size_t)(equals - *entry), false),
-                          kiln_os_value(vm, equals + 1, strlen(equals + 1), false));
+                          kiln_names_decode(vm, *entry, (size_t)(equals - *entry), false),
+                          kiln_names_decode(vm, equals + 1, strlen(equals + 1), false));
     }
     return variables;
 }

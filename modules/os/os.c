@@ -1,5 +1,5 @@
 // os: files, folders and the process. Each function is little more than its system call.
-#include "names.h"
+#include "os_module.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -8,11 +8,13 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/random.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/random.h>
+#endif
 
 static char *path_of(KilnVm *vm, const KilnArg *arg) {
-    return kiln_os_system_name(vm, arg->value).data;
+    return kiln_names_for_system(vm, arg->value).data;
 }
 
 // ---- Folders ------------------------------------------------------------------------------------
@@ -21,7 +23,7 @@ static KilnValue os_getcwd(KilnVm *vm, void *state, const KilnArg *args) {
     KilnWriter out;
     kiln_writer_open(vm, &out);
     kiln_os_write_cwd(vm, &out);
-    return kiln_os_value(vm, out.data, out.size, false);
+    return kiln_names_decode(vm, out.data, out.size, false);
 }
 
 static KilnValue os_chdir(KilnVm *vm, void *state, const KilnArg *args) {
@@ -35,7 +37,7 @@ static void close_folder(void *folder) {
 static KilnValue os_listdir(KilnVm *vm, void *state, const KilnArg *args) {
     bool given = args[0].value && args[0].value != KILN_NONE;
     KilnValue path = given ? args[0].value : kiln_string(vm, ".");
-    Name name = kiln_os_system_name(vm, path);
+    Name name = kiln_names_for_system(vm, path);
     DIR *folder = opendir(name.data);
     if (!folder && (errno == EMFILE || errno == ENFILE)) {
         kiln_collect(vm); // which closes forgotten files
@@ -54,7 +56,7 @@ static KilnValue os_listdir(KilnVm *vm, void *state, const KilnArg *args) {
             break;
         const char *text = entry->d_name;
         if (strcmp(text, ".") != 0 && strcmp(text, "..") != 0)
-            kiln_append(vm, names, kiln_os_value(vm, text, strlen(text), name.is_bytes));
+            kiln_append(vm, names, kiln_names_decode(vm, text, strlen(text), name.is_bytes));
     }
     if (errno)
         kiln_raise_errno(vm, errno, path);
@@ -68,20 +70,20 @@ static KilnValue os_mkdir(KilnVm *vm, void *state, const KilnArg *args) {
 
 // A parent that cannot be made is an error only if it is not there.
 static void make_parents(KilnVm *vm, Name name) {
-    for (char *slash = name.data; *slash && (slash = strchr(slash + 1, '/'));) {
-        if (slash[strspn(slash, "/")] == '\0')
+    for (char *slash = name.data; *slash && (slash = strpbrk(slash + 1, SEPARATORS));) {
+        if (slash[strspn(slash, SEPARATORS)] == '\0')
             return;
         *slash = '\0';
         int error = mkdir(name.data, 0777) == 0 ? 0 : errno;
         if (error && error != EEXIST && access(name.data, F_OK) != 0)
             kiln_raise_errno(vm, error,
-                             kiln_os_value(vm, name.data, strlen(name.data), name.is_bytes));
-        *slash = '/';
+                             kiln_names_decode(vm, name.data, strlen(name.data), name.is_bytes));
+        *slash = *SEPARATORS;
     }
 }
 
 static KilnValue os_makedirs(KilnVm *vm, void *state, const KilnArg *args) {
-    Name name = kiln_os_system_name(vm, args[0].value);
+    Name name = kiln_names_for_system(vm, args[0].value);
     make_parents(vm, name);
     if (mkdir(name.data, (mode_t)args[1].as_int) == 0)
         return KILN_NONE;
@@ -123,11 +125,11 @@ static KilnValue os_symlink(KilnVm *vm, void *state, const KilnArg *args) {
 }
 
 static KilnValue os_readlink(KilnVm *vm, void *state, const KilnArg *args) {
-    Name name = kiln_os_system_name(vm, args[0].value);
+    Name name = kiln_names_for_system(vm, args[0].value);
     KilnWriter out;
     kiln_writer_open(vm, &out);
     kiln_os_check(vm, kiln_os_write_link(&out, name.data), args[0].value);
-    return kiln_os_value(vm, out.data, out.size, name.is_bytes);
+    return kiln_names_decode(vm, out.data, out.size, name.is_bytes);
 }
 
 static KilnValue os_chmod(KilnVm *vm, void *state, const KilnArg *args) {
@@ -149,17 +151,17 @@ static KilnValue os_lstat(KilnVm *vm, void *state, const KilnArg *args) {
 // ---- Names and the process ----------------------------------------------------------------------
 
 static KilnValue os_fspath(KilnVm *vm, void *state, const KilnArg *args) {
-    return kiln_os_fspath(vm, args[0].value);
+    return kiln_names_fspath(vm, args[0].value);
 }
 
 static KilnValue os_fsencode(KilnVm *vm, void *state, const KilnArg *args) {
-    Name name = kiln_os_name(vm, args[0].value);
-    return kiln_os_value(vm, name.data, name.size, true);
+    Name name = kiln_names_encode(vm, args[0].value);
+    return kiln_names_decode(vm, name.data, name.size, true);
 }
 
 static KilnValue os_fsdecode(KilnVm *vm, void *state, const KilnArg *args) {
-    Name name = kiln_os_name(vm, args[0].value);
-    return kiln_os_value(vm, name.data, name.size, false);
+    Name name = kiln_names_encode(vm, args[0].value);
+    return kiln_names_decode(vm, name.data, name.size, false);
 }
 
 static KilnValue os_getpid(KilnVm *vm, void *state, const KilnArg *args) {
@@ -170,16 +172,11 @@ static KilnValue os_strerror(KilnVm *vm, void *state, const KilnArg *args) {
     if (args[0].as_int < INT_MIN || args[0].as_int > INT_MAX)
         kiln_raise(vm, &kiln_overflow_error, "error code %R is out of range", args[0].value);
     const char *text = strerror((int)args[0].as_int);
-    return kiln_os_value(vm, text, strlen(text), false);
-}
-
-static const char *system_name(KilnVm *vm, const KilnArg *arg) {
-    return kiln_os_system_name(vm, arg->value).data;
+    return kiln_names_decode(vm, text, strlen(text), false);
 }
 
 static KilnValue os_link(KilnVm *vm, void *state, const KilnArg *args) {
-    const char *from = system_name(vm, &args[0]), *to = system_name(vm, &args[1]);
-    return kiln_os_check(vm, link(from, to), args[0].value);
+    return call_on_pair(vm, link, args);
 }
 
 static KilnValue os_utime(KilnVm *vm, void *state, const KilnArg *args) {
@@ -191,11 +188,11 @@ static KilnValue os_utime(KilnVm *vm, void *state, const KilnArg *args) {
         times[i] =
             (struct timespec){(time_t)floor(seconds), (long)((seconds - floor(seconds)) * 1e9)};
     }
-    return kiln_os_check(vm, utimensat(AT_FDCWD, system_name(vm, args), times, 0), args[0].value);
+    return kiln_os_check(vm, utimensat(AT_FDCWD, path_of(vm, args), times, 0), args[0].value);
 }
 
 static KilnValue os_access(KilnVm *vm, void *state, const KilnArg *args) {
-    return kiln_bool(access(system_name(vm, args), (int)args[1].as_int) == 0);
+    return kiln_bool(access(path_of(vm, args), (int)args[1].as_int) == 0);
 }
 
 static KilnValue os_umask(KilnVm *vm, void *state, const KilnArg *args) {
@@ -217,6 +214,15 @@ static KilnValue os_urandom(KilnVm *vm, void *state, const KilnArg *args) {
 #define FLAG(name) KILN_CONSTANT(#name, name)
 
 // clang-format off
+#define SPELLINGS(name, sep, pathsep, devnull)                             \
+    KILN_STRING_CONSTANT("name", name), KILN_STRING_CONSTANT("sep", sep), \
+    KILN_STRING_CONSTANT("pathsep", pathsep), KILN_STRING_CONSTANT("devnull", devnull)
+#ifdef _WIN32
+#define SYSTEM_MEMBERS SPELLINGS("nt", "\\", ";", "nul"), FLAG(O_BINARY)
+#else
+#define SYSTEM_MEMBERS SPELLINGS("posix", "/", ":", "/dev/null"), FLAG(O_NONBLOCK), FLAG(O_NOCTTY)
+#endif
+
 KILN_MODULE(os, .members = KILN_MEMBERS(
     KILN_FUNCTION("open", kiln_os_open, KILN_ANY("path"), KILN_INT("flags"),
                   KILN_INT_OR("mode", 0777)),
@@ -224,7 +230,7 @@ KILN_MODULE(os, .members = KILN_MEMBERS(
     KILN_FUNCTION("read", kiln_os_read, KILN_INT("fd"), KILN_INT("length")),
     KILN_FUNCTION("write", kiln_os_write, KILN_INT("fd"), KILN_BYTES("data")),
     FLAG(O_RDONLY), FLAG(O_WRONLY), FLAG(O_RDWR), FLAG(O_APPEND), FLAG(O_CREAT), FLAG(O_EXCL),
-    FLAG(O_TRUNC), FLAG(O_NONBLOCK), FLAG(O_NOCTTY),
+    FLAG(O_TRUNC), SYSTEM_MEMBERS,
     KILN_FUNCTION("getcwd", os_getcwd),
     KILN_FUNCTION("chdir", os_chdir, KILN_ANY("path")),
     KILN_FUNCTION("listdir", os_listdir, KILN_OPTIONAL("path")),
@@ -261,13 +267,9 @@ KILN_MODULE(os, .members = KILN_MEMBERS(
     KILN_OBJECT("error", &kiln_os_error),
     KILN_NAMESPACE("path", kiln_os_path_members),
 
-    KILN_STRING_CONSTANT("name", "posix"),
-    KILN_STRING_CONSTANT("sep", "/"),
-    KILN_STRING_CONSTANT("pathsep", ":"),
     KILN_STRING_CONSTANT("linesep", "\n"),
     KILN_STRING_CONSTANT("curdir", "."),
     KILN_STRING_CONSTANT("pardir", ".."),
-    KILN_STRING_CONSTANT("devnull", "/dev/null"),
     KILN_CONSTANT("SEEK_SET", SEEK_SET),
     KILN_CONSTANT("SEEK_CUR", SEEK_CUR),
     KILN_CONSTANT("SEEK_END", SEEK_END)));

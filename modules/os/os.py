@@ -6,11 +6,12 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from os import environ, fsdecode, fsencode, fspath, getcwd, listdir, lstat, rmdir, stat
+    from os import environ, fsdecode, fsencode, fspath, getcwd, listdir, lstat, rmdir, sep, stat
     from typing import Any
     path: Any = None
 
-altsep, extsep, defpath = None, ".", "/bin:/usr/bin"
+extsep = "."
+altsep, defpath = (None, "/bin:/usr/bin") if sep == "/" else ("/", ".;C:\\bin")
 
 
 class _PathLikeType(type):
@@ -160,6 +161,8 @@ def _make_path_module(native: Any) -> Any:
         splitdrive=lambda p: (fspath(p)[:0], fspath(p)),
         getatime=lambda filename: stat(filename).st_atime,
         getctime=lambda filename: stat(filename).st_ctime)
+    if altsep:
+        vars(module).update(__import__("_windows_path").MEMBERS)
     sys.modules["os.path"] = module
     return module
 

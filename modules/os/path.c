@@ -1,5 +1,5 @@
 // os.path: POSIX paths, taken apart and put together as bytes.
-#include "names.h"
+#include "os_module.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 
 // Bytes `start` to `end` of a name, as the kind of value that the name was.
 static KilnValue part(KilnVm *vm, Name name, size_t start, size_t end) {
-    return kiln_os_value(vm, name.data + start, end - start, name.is_bytes);
+    return kiln_names_decode(vm, name.data + start, end - start, name.is_bytes);
 }
 
 static KilnValue whole(KilnVm *vm, Name name) {
@@ -100,12 +100,12 @@ static Name normalize(KilnVm *vm, KilnWriter *out, Name name, bool absolute) {
 // ---- Taking paths apart and putting them together -----------------------------------------------
 
 static KilnValue path_join(KilnVm *vm, void *object, const KilnArg *args) {
-    Name first = kiln_os_name(vm, args[0].value);
+    Name first = kiln_names_encode(vm, args[0].value);
     KilnWriter out;
     kiln_writer_open(vm, &out);
     kiln_write(&out, first.data, first.size);
     for (size_t i = 0; i < args[1].as_rest.count; i++) {
-        Name next = kiln_os_name(vm, args[1].as_rest.items[i]);
+        Name next = kiln_names_encode(vm, args[1].as_rest.items[i]);
         check_same_kind(vm, first, next);
         if (*next.data == '/')
             out.size = 0;
@@ -123,20 +123,20 @@ static KilnValue base_of(KilnVm *vm, Name name) {
 }
 
 static KilnValue path_dirname(KilnVm *vm, void *object, const KilnArg *args) {
-    return folder_of(vm, kiln_os_name(vm, args[0].value));
+    return folder_of(vm, kiln_names_encode(vm, args[0].value));
 }
 
 static KilnValue path_basename(KilnVm *vm, void *object, const KilnArg *args) {
-    return base_of(vm, kiln_os_name(vm, args[0].value));
+    return base_of(vm, kiln_names_encode(vm, args[0].value));
 }
 
 static KilnValue path_split(KilnVm *vm, void *object, const KilnArg *args) {
-    Name name = kiln_os_name(vm, args[0].value);
+    Name name = kiln_names_encode(vm, args[0].value);
     return pair(vm, folder_of(vm, name), base_of(vm, name));
 }
 
 static KilnValue path_splitext(KilnVm *vm, void *object, const KilnArg *args) {
-    Name name = kiln_os_name(vm, args[0].value);
+    Name name = kiln_names_encode(vm, args[0].value);
     size_t stem = base_start(name.data, name.size), dot = name.size;
     stem += strspn(name.data + stem, "."); // leading dots start no extension
     for (size_t i = stem; i < name.size; i++)
@@ -146,25 +146,25 @@ static KilnValue path_splitext(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static KilnValue path_isabs(KilnVm *vm, void *object, const KilnArg *args) {
-    return kiln_bool(*kiln_os_name(vm, args[0].value).data == '/');
+    return kiln_bool(*kiln_names_encode(vm, args[0].value).data == '/');
 }
 
 static KilnValue path_normpath(KilnVm *vm, void *object, const KilnArg *args) {
     KilnWriter out;
-    return whole(vm, normalize(vm, &out, kiln_os_name(vm, args[0].value), false));
+    return whole(vm, normalize(vm, &out, kiln_names_encode(vm, args[0].value), false));
 }
 
 static KilnValue path_abspath(KilnVm *vm, void *object, const KilnArg *args) {
     KilnWriter out;
-    return whole(vm, normalize(vm, &out, kiln_os_name(vm, args[0].value), true));
+    return whole(vm, normalize(vm, &out, kiln_names_encode(vm, args[0].value), true));
 }
 
 static KilnValue path_relpath(KilnVm *vm, void *object, const KilnArg *args) {
-    Name target = kiln_os_name(vm, args[0].value), start = {"", 0, target.is_bytes};
+    Name target = kiln_names_encode(vm, args[0].value), start = {"", 0, target.is_bytes};
     if (target.size == 0)
         kiln_raise(vm, &kiln_value_error, "no path specified");
     if (args[1].value && args[1].value != KILN_NONE)
-        start = kiln_os_name(vm, args[1].value);
+        start = kiln_names_encode(vm, args[1].value);
     check_same_kind(vm, target, start);
 
     KilnWriter target_text, start_text, out;
@@ -221,7 +221,7 @@ static bool resolve(KilnVm *vm, KilnWriter *out, Name rest, KilnValue links) {
 }
 
 static KilnValue path_realpath(KilnVm *vm, void *object, const KilnArg *args) {
-    Name name = kiln_os_system_name(vm, args[0].value);
+    Name name = kiln_names_for_system(vm, args[0].value);
     struct stat status;
     if (args[1].as_bool && name.size && stat(name.data, &status) != 0)
         kiln_raise_errno(vm, errno, args[0].value);
@@ -242,7 +242,7 @@ typedef struct {
 
 static void find_name(KilnVm *vm, void *data) {
     Naming *naming = data;
-    naming->name = kiln_os_name(vm, naming->path);
+    naming->name = kiln_names_encode(vm, naming->path);
 }
 
 // The S_IFMT bits of a file, or 0 if there is none, as there is not for a name without bytes.
@@ -282,7 +282,7 @@ static KilnValue path_islink(KilnVm *vm, void *object, const KilnArg *args) {
 
 static struct stat status_of(KilnVm *vm, KilnValue path) {
     struct stat status;
-    kiln_os_check(vm, stat(kiln_os_system_name(vm, path).data, &status), path);
+    kiln_os_check(vm, stat(kiln_names_for_system(vm, path).data, &status), path);
     return status;
 }
 
@@ -296,7 +296,7 @@ static KilnValue path_getmtime(KilnVm *vm, void *object, const KilnArg *args) {
 
 // Only $HOME is consulted: the user database would tie a static executable to shared libraries.
 static KilnValue path_expanduser(KilnVm *vm, void *object, const KilnArg *args) {
-    Name name = kiln_os_name(vm, args[0].value);
+    Name name = kiln_names_encode(vm, args[0].value);
     const char *home = getenv("HOME");
     if (!home || name.data[0] != '~' || (name.size > 1 && name.data[1] != '/'))
         return whole(vm, name);

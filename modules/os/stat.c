@@ -1,5 +1,5 @@
 // os.stat_result: a `struct stat`, which also reads as a tuple of ten integers.
-#include "names.h"
+#include "os_module.h"
 
 typedef struct {
     KilnObject base;

@@ -7,7 +7,7 @@
 #define _FILE_OFFSET_BITS 64
 #endif
 
-#include <kiln/module.h>
+#include "names.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -27,10 +27,8 @@ static KilnValue join(KilnVm *vm, KilnValue folder, const char *name) {
 
 // Returns NULL for a path with a NUL in it, which names no file.
 static const char *system_path(KilnVm *vm, KilnValue path) {
-    KilnValue how[] = {kiln_string(vm, "utf-8"), kiln_string(vm, "surrogateescape")};
-    KilnBuffer bytes = kiln_to_buffer(vm, kiln_call_method(vm, path, "encode", 2, how), false);
-    const char *text = memcpy(kiln_memory(vm, bytes.size + 1), bytes.data, bytes.size);
-    return strlen(text) == bytes.size ? text : NULL;
+    Name name = kiln_names_encode(vm, path);
+    return strlen(name.data) == name.size ? name.data : NULL;
 }
 
 static bool is_folder(KilnVm *vm, KilnValue path) {

@@ -1,4 +1,4 @@
-"""POSIX paths as objects."""
+"""The paths of this system, as objects."""
 
 from __future__ import annotations
 
@@ -10,7 +10,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["PurePath", "PurePosixPath", "Path", "PosixPath"]
+_WINDOWS = os.name == "nt"
+_SYSTEM = "Windows" if _WINDOWS else "Posix"
+
+__all__ = ["PurePath", f"Pure{_SYSTEM}Path", "Path", f"{_SYSTEM}Path"]
 
 
 def _matcher(pattern: str) -> Any:
@@ -18,45 +21,54 @@ def _matcher(pattern: str) -> Any:
         if match[2]:
             return f"[{'^' * bool(match[1])}{re.escape(match[2]).replace(chr(92) + '-', '-')}]"
         return {"*": ".*", "?": "."}.get(match[0], re.escape(match[0]))
-    return re.compile(re.sub(r"(?s)\[(!?)(\]?[^]]*)\]|.", translate, pattern), re.DOTALL).fullmatch
+    return re.compile(re.sub(r"(?s)\[(!?)(\]?[^]]*)\]|.", translate, pattern),
+                      re.DOTALL | re.IGNORECASE if _WINDOWS else re.DOTALL).fullmatch
+
+
+def _folded(parts: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(str.lower, parts)) if _WINDOWS else parts
 
 
 def _ordering(name: str) -> Any:
     return lambda self, other: getattr(
-        self.parts, name)(other.parts) if isinstance(other, PurePath) else NotImplemented
+        _folded(self.parts), name)(_folded(other.parts)) if isinstance(
+            other, PurePath) else NotImplemented
 
 
 class PurePath:
     __slots__ = ("_root", "_names")
     _root: str
     _names: tuple[str, ...]
-    drive = ""
 
     def __new__(cls, *pieces: Any, **ignored: Any) -> Any:
-        self = object.__new__({PurePath: PurePosixPath, Path: PosixPath}.get(cls, cls))
+        self = object.__new__({PurePath: _PureSystemPath, Path: _SystemPath}.get(cls, cls))
         texts = [os.fspath(each) for each in pieces]
         if not all(isinstance(each, str) for each in texts):
             raise TypeError(
                 "argument should be a str object or an os.PathLike object returning str")
-        text = str.__str__(os.path.join("", *texts))
-        slashes = len(text) - len(text.lstrip("/"))
-        self._root = "//" if slashes == 2 else "/" * bool(slashes)
-        self._names = tuple([name for name in text.split("/") if name not in ("", ".")])
+        drive, text = os.path.splitdrive(os.path.join("", *texts).replace("/", os.sep))
+        slashes = len(text) - len(text.lstrip(os.sep))
+        self._root = drive + ("//" if slashes == 2 and not _WINDOWS
+                              else os.sep * bool(slashes or drive[2:]))
+        self._names = tuple([name for name in text.split(os.sep) if name not in ("", ".")])
         return self
 
     def _with(self, names: Any) -> Any:
         return type(self)(self._root, *names)
 
     def __str__(self) -> str:
-        return self._root + "/".join(self._names) or "."
+        return self._root + os.sep.join(self._names) or "."
 
-    as_posix = __fspath__ = __str__
+    __fspath__ = __str__
+
+    def as_posix(self) -> str:
+        return str(self).replace(os.sep, "/")
 
     def __bytes__(self) -> bytes:
         return os.fsencode(self)
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({str(self)!r})"
+        return f"{type(self).__name__}({self.as_posix()!r})"
 
     def __reduce__(self) -> Any:
         return type(self), self.parts
@@ -65,9 +77,11 @@ class PurePath:
                                                  "__eq__ __lt__ __le__ __gt__ __ge__".split())
 
     def __hash__(self) -> int:
-        return hash(self.parts)
+        return hash(_folded(self.parts))
 
-    root = anchor = property(lambda self: self._root)
+    anchor = property(lambda self: self._root)
+    drive: Any = property(lambda self: os.path.splitdrive(self._root)[0])
+    root: Any = property(lambda self: os.path.splitdrive(self._root)[1])
     parts: Any = property(lambda self: (self._root,) * bool(self._root) + self._names)
     name: Any = property(lambda self: "".join(self._names[-1:]))
     stem: Any = property(lambda self: self.name.removesuffix(self.suffix))
@@ -86,7 +100,7 @@ class PurePath:
                                                    for each in self.name.lstrip(".").split(".")[1:]]
 
     def with_name(self, name: str) -> Any:
-        if not self.name or name in ("", ".") or "/" in name:
+        if not self.name or name in ("", ".") or name != os.path.basename(name):
             raise ValueError(f"Invalid name {name!r}" if self.name
                              else f"{self!r} has an empty name")
         return self.parent / name
@@ -95,7 +109,7 @@ class PurePath:
         return self.with_name(stem + self.suffix)
 
     def with_suffix(self, suffix: str) -> Any:
-        if "/" in suffix or suffix == "." or suffix[:1] not in ".":
+        if "/" in suffix or os.sep in suffix or suffix == "." or suffix[:1] not in ".":
             raise ValueError(f"Invalid suffix {suffix!r}")
         return self.with_name(self.stem + suffix)
 
@@ -109,14 +123,15 @@ class PurePath:
         return type(self)(other, self) if isinstance(other, (str, os.PathLike)) else NotImplemented
 
     def is_absolute(self) -> bool:
-        return bool(self._root)
+        return bool(self.root and (self.drive or not _WINDOWS))
 
     def is_reserved(self) -> bool:
-        return False
+        return _WINDOWS and bool(re.match(r"(?i)(con|prn|aux|nul|com[1-9]|lpt[1-9]) *($|[.:])",
+                                          self.name))
 
     def is_relative_to(self, first: Any, *more: Any) -> bool:
         other = PurePath(first, *more)
-        return other._root == self._root and self._names[:len(other._names)] == other._names
+        return other == self._with(self._names[:len(other._names)])
 
     def relative_to(self, first: Any, *more: Any) -> Any:
         other = PurePath(first, *more)
@@ -136,14 +151,12 @@ class PurePath:
                                                       for each, name in zip(pattern.parts, own))
 
     def as_uri(self) -> str:
-        if not self._root:
+        if not self.is_absolute():
             raise ValueError("relative path can't be expressed as a file URI")
-        return "file://" + re.sub(rb"[^-\w.~/]", lambda match: b"%%%02X" % match[0][0],
-                                  bytes(self)).decode()
-
-
-class PurePosixPath(PurePath):
-    __slots__ = ()
+        letter = self.drive if self.drive[1:] == ":" else ""
+        start = f"file:///{letter}" if letter else "file:" if self.drive else "file://"
+        return start + re.sub(rb"[^-\w.~/]", lambda match: b"%%%02X" % match[0][0],
+                              os.fsencode(self.as_posix()[len(letter):])).decode()
 
 
 def _is_kind(kind: int | None, follows: bool = True) -> Any:
@@ -179,7 +192,7 @@ class Path(PurePath):
         return type(self)(os.path.expanduser(self))
 
     def absolute(self) -> Any:
-        return self if self._root else self.cwd() / self
+        return self if self.is_absolute() else self.cwd() / self
 
     def resolve(self, strict: bool = False) -> Any:
         try:
@@ -231,14 +244,14 @@ class Path(PurePath):
             yield from (self / patterns[0])._select(patterns[1:])
 
     def glob(self, pattern: str) -> Any:
-        if not pattern or pattern[0] == "/":
+        if not pattern or PurePath(pattern)._root:
             raise (
                 NotImplementedError("Non-relative patterns are unsupported")
                 if pattern
                 else ValueError("Unacceptable pattern: ''")
             )
         for found in dict.fromkeys(self._select(PurePath(pattern).parts)):
-            if pattern[-1] != "/" or found.is_dir():
+            if pattern[-1] not in ("/", os.sep) or found.is_dir():
                 yield found
 
     def rglob(self, pattern: str) -> Any:
@@ -310,5 +323,6 @@ class Path(PurePath):
         os.link(target, str(self))
 
 
-class PosixPath(Path, PurePosixPath):
-    __slots__ = ()
+_PureSystemPath = type(f"Pure{_SYSTEM}Path", (PurePath,), {"__slots__": ()})
+_SystemPath = type(f"{_SYSTEM}Path", (Path, _PureSystemPath), {"__slots__": ()})
+globals().update({each.__name__: each for each in (_PureSystemPath, _SystemPath)})

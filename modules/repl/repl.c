@@ -1,7 +1,7 @@
 // A session at the console. See session.h for its parts.
-#include "repl.h"
 #include "session.h"
 
+#include <kiln/console.h>
 #include <kiln/port.h>
 
 #include <string.h>
@@ -111,13 +111,13 @@ static int serve(KilnVm *vm, bool is_desktop) {
     if (repl->mode == REPL_ENDING)
         return repl->status;
     repl_say("Kiln: soft reboot\n");
-    return REPL_SOFT_RESET;
+    return KILN_RESTART;
 }
 
-int repl_run(KilnVm *vm) {
+int kiln_repl_run(KilnVm *vm) {
     return serve(vm, false);
 }
 
-int repl_interact(KilnVm *vm) {
+int kiln_repl_interact(KilnVm *vm) {
     return serve(vm, true);
 }

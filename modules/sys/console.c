@@ -32,7 +32,8 @@ static KilnValue console_flush(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static KilnValue console_isatty(KilnVm *vm, void *object, const KilnArg *args) {
-    return KILN_FALSE;
+    const Console *self = object;
+    return kiln_bool(kiln_output_is_terminal(vm, self->stream));
 }
 
 // clang-format off

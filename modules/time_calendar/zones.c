@@ -1,5 +1,6 @@
 // The local time zone and the process's clock, from the C library.
 #define _DEFAULT_SOURCE
+#define _POSIX_C_SOURCE 200809L
 
 #include <kiln/module.h>
 
@@ -11,8 +12,15 @@ static KilnValue zone_at(KilnVm *vm, void *state, const KilnArg *args) {
     struct tm local;
     if (moment != args[0].as_int || !localtime_r(&moment, &local))
         kiln_raise(vm, &kiln_overflow_error, "timestamp out of range for platform time_t");
-    KilnValue items[] = {kiln_int(vm, local.tm_gmtoff), kiln_string(vm, local.tm_zone),
-                         kiln_int(vm, local.tm_isdst > 0)};
+    bool is_summer = local.tm_isdst > 0;
+#ifdef _WIN32
+    int64_t offset = _mkgmtime(&local) - moment;
+    const char *name = _tzname[is_summer];
+#else
+    int64_t offset = local.tm_gmtoff;
+    const char *name = local.tm_zone;
+#endif
+    KilnValue items[] = {kiln_int(vm, offset), kiln_string(vm, name), kiln_int(vm, is_summer)};
     return kiln_tuple(vm, 3, items);
 }
 

@@ -89,6 +89,11 @@ int kiln_port_write(KilnStream stream, const char *text, size_t size) {
     return 0;
 }
 
+// A UART cannot tell what is at its other end.
+bool kiln_port_is_terminal(KilnStream stream) {
+    return false;
+}
+
 void port_print(const char *text) {
     kiln_port_write(KILN_STDERR, text, strlen(text));
 }

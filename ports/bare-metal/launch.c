@@ -1,9 +1,8 @@
 // From reset to a running VM, and on to the end.
 #include "bare_metal.h"
 
-#include "../../modules/repl/repl.h"
-
 #include <kiln/console.h>
+#include <kiln/module.h>
 
 #include <picolibc.h>
 #include <picotls.h>
@@ -19,19 +18,19 @@ enum { STATUS_FAULT = 139 };
 extern char port_data_start[], port_data_end[], port_data_source[], port_thread_data[];
 void __libc_init_array(void);
 
-#pragma weak repl_run
+KILN_WEAK(kiln_repl_run);
 
 size_t kiln_port_stack_size(void) {
     return (size_t)((char *)__builtin_frame_address(0) - port_ram_start) - STACK_RESERVE;
 }
 
-// Returns the exit status, or REPL_SOFT_RESET.
+// Returns the exit status, or KILN_RESTART.
 static int run_main(KilnVm *vm) {
     if (kiln_run_module(vm, "__main__") == KILN_OK)
         kiln_run_tasks(vm, KILN_WHILE_LISTENING);
     bool resets = kiln_error(vm) && kiln_is_instance(kiln_error(vm), &kiln_soft_reset);
     int status = kiln_report_error(vm) & 0xFF;
-    return resets ? REPL_SOFT_RESET : status;
+    return resets ? KILN_RESTART : status;
 }
 
 __attribute__((weak)) int main(void) {
@@ -46,11 +45,11 @@ __attribute__((weak)) int main(void) {
         if (kiln_open(&vm, &config) != KILN_OK)
             return 1;
         port_set_running(vm);
-        status = &repl_run ? repl_run(vm) : run_main(vm);
+        status = &kiln_repl_run ? kiln_repl_run(vm) : run_main(vm);
         port_set_running(NULL);
         if (kiln_close(vm) != KILN_OK && status == 0)
             status = 1;
-    } while (status == REPL_SOFT_RESET);
+    } while (status == KILN_RESTART);
     return status;
 }
 

@@ -1,12 +1,9 @@
-// The port for POSIX systems: malloc, a console over stdio, and the system's clocks.
+// The port for POSIX systems: the stack, the terminal and the clocks.
 #define _GNU_SOURCE // pthread_getattr_np() and gettid()
 
 #include <kiln/port.h>
 
-#include <errno.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -23,14 +20,6 @@ const char kiln_port_name[] = "linux";
 #else
 const char kiln_port_name[] = "posix";
 #endif
-
-void *kiln_port_allocate(size_t size) {
-    return malloc(size);
-}
-
-void kiln_port_release(void *block, size_t size) {
-    free(block);
-}
 
 // What is left of a thread's stack, whose top also holds its variables. It is 0 for the first
 // thread, of which the question is a slow one.
@@ -59,21 +48,8 @@ size_t kiln_port_stack_size(void) {
     return limit.rlim_cur / 2 < LARGEST_STACK ? (size_t)(limit.rlim_cur / 2) : LARGEST_STACK;
 }
 
-int kiln_port_write(KilnStream stream, const char *text, size_t size) {
-    FILE *file = stream == KILN_STDERR ? stderr : stdout;
-    // The two streams often share a destination, where their order should hold. A failure here
-    // stays on stdout, for its own next write or flush to report.
-    if (file == stderr)
-        fflush(stdout);
-    errno = 0;
-    if (size > 0)
-        fwrite(text, 1, size, file);
-    else
-        fflush(file);
-    if (!ferror(file))
-        return 0;
-    clearerr(file);
-    return errno ? errno : EIO;
+bool kiln_port_is_terminal(KilnStream stream) {
+    return isatty(stream == KILN_STDERR ? STDERR_FILENO : STDOUT_FILENO);
 }
 
 uint64_t kiln_port_monotonic_ns(void) {

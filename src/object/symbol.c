@@ -1,12 +1,12 @@
 // Interning. The VM's table is weak and open-addressed. It holds the symbols made at run time, and
 // also remembers those that it has had to search the pools in ROM for.
+#define CORE_SYMBOL KN_SYMBOL
+
 #include "object/keyed_hash.h"
 #include "object/str.h"
 
 enum { LONGEST_PROBE = 1024 };
 
-#define DEFINE(name) KN_SYMBOL(name)
-CORE_SYMBOLS(DEFINE)
 static const Str *const core_symbols[] = {CORE_SYMBOLS(KN_SYMBOL_ADDRESS)};
 static const KnSymbolPool core_pool = {core_symbols, KN_COUNT(core_symbols), false};
 KN_REGISTER(kiln_symbols, KnSymbolPool, core_entry, core_pool);

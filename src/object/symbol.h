@@ -32,9 +32,11 @@
     X(__subclasscheck__) X(__truediv__) X(__xor__)
 // clang-format on
 
-#define DECLARE_SYMBOL(name) extern const KnStr kn_symbol_##name;
-CORE_SYMBOLS(DECLARE_SYMBOL)
-#undef DECLARE_SYMBOL
+// symbol.c has the definitions instead, since MinGW merges only those that nothing has declared.
+#ifndef CORE_SYMBOL
+#define CORE_SYMBOL(name) extern const KnStr kn_symbol_##name;
+#endif
+CORE_SYMBOLS(CORE_SYMBOL)
 
 KN_INLINE bool kn_is_symbol(const Str *str) {
     return kn_has_flag(str, KN_STR_SYMBOL);

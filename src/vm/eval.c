@@ -3,7 +3,7 @@
 #include "object/str.h"
 #include "vm/vm.h"
 
-#pragma weak kn_compiler
+KILN_WEAK(kn_compiler);
 
 const Code *kn_compile(KilnVm *vm, const Source *source) {
     if (!&kn_compiler)

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#pragma weak kn_async_generators
+KILN_WEAK(kn_async_generators);
 
 KILN_SYMBOLS(close, send, throw);
 

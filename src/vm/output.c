@@ -22,6 +22,10 @@ void kiln_output(KilnVm *vm, KilnStream stream, const char *text, size_t size) {
         kiln_raise_errno(vm, error, NULL);
 }
 
+bool kiln_output_is_terminal(KilnVm *vm, KilnStream stream) {
+    return !vm->config.write && kiln_port_is_terminal(stream);
+}
+
 void kn_write_file(KilnVm *vm, KilnValue file, const char *text, size_t size) {
     KilnValue str = kiln_value(kn_str_new(vm, text, size));
     kn_call_method(vm, file, size ? SYM(write) : SYM(flush), size != 0, &str);

@@ -1,6 +1,4 @@
 // The libFuzzer program. $KILN_FUZZ names its target: `repl`, or a function of fuzz_targets.py.
-#include "../../modules/repl/repl.h"
-
 #include <kiln/console.h>
 #include <kiln/module.h>
 
@@ -46,10 +44,10 @@ int kiln_port_read(void) {
 static void type_at_the_prompt(const uint8_t *data, size_t size) {
     typed = data;
     end_of_typed = data + size;
-    for (int status = REPL_SOFT_RESET; status == REPL_SOFT_RESET;) {
+    for (int status = KILN_RESTART; status == KILN_RESTART;) {
         KilnVm *vm = open_vm(true);
         kiln_set_budget(vm, STEPS, NANOSECONDS);
-        status = repl_run(vm);
+        status = kiln_repl_run(vm);
         kiln_close(vm);
     }
 }

@@ -1,5 +1,6 @@
 module("fuzz_targets.py")
-package("kiln_tool", files=["__init__.py", "errors.py", "pins.py"], base_path="../../tools")
+package("kiln_tool", files=["__init__.py", "errors.py", "pins.py", "terminal.py"],
+        base_path="../../tools")
 for name in """array atexit binascii bisect cmath contextlib copy gc hashlib heapq itertools repl
         unicodedata weakref""".split():
     require(name)

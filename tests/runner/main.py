@@ -12,9 +12,9 @@ from . import structure
 from .builds import CONFIGURATIONS, NORMAL, Configuration
 from .cases import Case, Report
 
-SUITES = """scripts frozen api examples tools cpython heap faults fuzz structure linking size
-    boards on-board lint""".split()
-SUITES_OF_FILES = {"scripts", "frozen", "api", "examples", "tools", "boards"}
+SUITES = """scripts frozen api examples tools long cpython heap faults fuzz structure linking
+    size boards on-board lint""".split()
+SUITES_OF_FILES = {"scripts", "frozen", "api", "examples", "tools", "long", "boards"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ def stages_of_command(choice: Choice, kiln: Path, configuration: Configuration) 
     if configuration is NORMAL:
         chosen = choice.files("tools", programs.find_tools())
         stages.append(Stage("tools", "kiln_command", programs.tools(chosen, kiln)))
+        chosen = choice.files("long", programs.find_long(), 0)
+        stages.append(Stage("long", "kiln_command", programs.tools(chosen, kiln)))
     return stages
 
 

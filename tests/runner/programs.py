@@ -17,6 +17,10 @@ def find_tools() -> list[Path]:
     return sorted(TESTS.glob("tools/test_*.py"))
 
 
+def find_long() -> list[Path]:
+    return sorted(TESTS.glob("long/test_*.py"))
+
+
 def find_boards() -> list[Path]:
     return sorted(TESTS.glob("boards/test_*.py"))
 

@@ -5,8 +5,7 @@
 #include "options.h"
 #include "profile.h"
 
-#include "../../modules/repl/repl.h"
-
+#include <kiln/console.h>
 #include <kiln/module.h>
 
 #include <errno.h>
@@ -17,7 +16,7 @@
 #include <unistd.h>
 
 // The bootstrap has no prompt, and KILN_WITHOUT may leave it out.
-#pragma weak repl_interact
+KILN_WEAK(kiln_repl_interact);
 
 // The source stays outside the VM, whose heap may be smaller than it.
 typedef struct Program {
@@ -143,7 +142,7 @@ static void run(KilnVm *vm, void *data) {
 
 int main(int argc, char **argv) {
     Program program = {.options = parse_options(argc, (const char **)argv), .first_folder = ""};
-    if (program.options.mode == MODE_INPUT && isatty(STDIN_FILENO) && &repl_interact)
+    if (program.options.mode == MODE_INPUT && isatty(STDIN_FILENO) && &kiln_repl_interact)
         program.options.mode = MODE_PROMPT;
     switch (program.options.mode) {
     case MODE_INPUT: load_input(&program); break;
@@ -167,8 +166,8 @@ int main(int argc, char **argv) {
     if (config.buffer_size && !(config.buffer = malloc(config.buffer_size)))
         refuse("there is not enough memory for a heapsize of %zu bytes", config.buffer_size);
 
-    int status = kn_launch(&(KnLaunch){config, run, &program,
-                                       program.options.mode == MODE_PROMPT ? repl_interact : NULL});
+    int status = kn_launch(&(KnLaunch){
+        config, run, &program, program.options.mode == MODE_PROMPT ? kiln_repl_interact : NULL});
     free(config.buffer);
     free(program.source);
     return status;

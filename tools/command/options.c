@@ -8,32 +8,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-static const char help[] =
-    "usage: kiln [-X OPTION] [SCRIPT | -c COMMAND | -m MODULE | -] [ARGUMENT...]\n"
-    "       kiln new | build | run | boards | freeze ...\n"
-    "\n"
-    "Running Python\n"
-    "  SCRIPT             run a file; write ./build for one that is named like a subcommand\n"
-    "  -c COMMAND         run the text given\n"
-    "  -m MODULE          run a module as __main__\n"
-    "  -                  run standard input, which is the default; a terminal gets a prompt\n"
-    "  -X heapsize=SIZE   keep the VM in a fixed buffer, such as 64K or 2M\n"
-    "  -X gcstep=SIZE     how much of the heap the collector looks at in one pause; 64K is usual\n"
-    "  -X profile[=FILE]  print where the time went; FILE gets folded stacks for a flame graph\n"
-    "  KILNPATH           folders to import from, separated by ':'\n"
-    "\n"
-    "Building products (each has its own --help)\n"
-    "  new DIR            make a product that has one module in C and Python\n"
-    "  build DIR          build a product into one executable\n"
-    "  run DIR -- ARGS    build it and run it\n"
-    "  boards             list the boards\n"
-    "  freeze FILE.py     write a Python file as constant C data\n"
-    "\n"
-    "  -h, --help         print this\n"
-    "  -V, --version      print the version\n";
-
-static const char *const subcommands[] = {"new", "build", "run", "boards", "freeze"};
+// kiln_tool/commands.py describes these, and has the help.
+static const char *const subcommands[] = {"new",   "build", "run",    "test",   "size",
+                                          "graph", "stubs", "export", "boards", "freeze"};
 
 void refuse(const char *format, ...) {
     va_list arguments;
@@ -103,7 +82,10 @@ static Mode mode_of(const char *word) {
     for (size_t i = 0; i < sizeof subcommands / sizeof *subcommands; i++)
         if (equal(word, subcommands[i]))
             return MODE_TOOL;
-    return equal(word, "-") ? MODE_INPUT : MODE_SCRIPT;
+    if (equal(word, "-"))
+        return MODE_INPUT;
+    // A bare word that names no file is taken for a misspelt subcommand.
+    return strpbrk(word, "./") || access(word, F_OK) == 0 ? MODE_SCRIPT : MODE_TOOL;
 }
 
 Options parse_options(int argc, const char **argv) {
@@ -127,12 +109,11 @@ Options parse_options(int argc, const char **argv) {
             break;
         } else if (word[1] == 'X') {
             parse_setting(&options, option_value(argv, &i));
-        } else if (equal(word, "-h") || equal(word, "--help")) {
-            answer(help);
         } else if (equal(word, "-V") || equal(word, "--version")) {
             answer("Kiln " KILN_VERSION "\n");
         } else {
-            refuse("unknown option %s; see kiln --help", word);
+            options.mode = MODE_TOOL; // which has the help, and a hint for a mistake
+            break;
         }
     }
     if (i < argc) {

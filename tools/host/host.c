@@ -1,11 +1,12 @@
 // `_kiln_host`: what the tool needs of POSIX that `os` does not have. _kiln_host.pyi describes it.
-#define _DEFAULT_SOURCE
+#define _GNU_SOURCE // pipe2(), which POSIX has only had since 2024
 
 #include <kiln/module.h>
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -13,8 +14,6 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-extern char **environ;
 
 // kn_launch() ignores these, and a new program would inherit that.
 static const int ignored_signals[] = {SIGPIPE, SIGXFSZ};
@@ -31,15 +30,13 @@ static char *const *to_argv(KilnVm *vm, KilnValue words) {
 }
 
 // Returns 0 or an errno.
-static int start(pid_t *child, char *const *argv, const char *log) {
+static int start(pid_t *child, char *const *argv, int output) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    // Standard input is left for the product, and so is standard output.
+    // Standard input is left for the product.
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    if (log)
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC,
-                                         0666);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
 
     sigset_t defaults;
     sigemptyset(&defaults);
@@ -56,19 +53,38 @@ static int start(pid_t *child, char *const *argv, const char *log) {
     return failure;
 }
 
-static KilnValue call(KilnVm *vm, void *object, const KilnArg *args) {
+static KilnValue spawn(KilnVm *vm, void *object, const KilnArg *args) {
     char *const *argv = to_argv(vm, args[0].value);
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        kiln_raise_errno(vm, errno, NULL);
     pid_t child;
-    int failure = start(&child, argv, args[1].as_string);
-    if (failure)
+    int failure = start(&child, argv, ends[1]);
+    close(ends[1]);
+    if (failure) {
+        close(ends[0]);
         kiln_raise_errno(vm, failure, kiln_string(vm, argv[0]));
+    }
+    return kiln_tuple(vm, 2, (KilnValue[]){kiln_int(vm, child), kiln_int(vm, ends[0])});
+}
+
+static KilnValue is_readable(KilnVm *vm, void *object, const KilnArg *args) {
+    struct pollfd entry = {.fd = (int)args[0].as_int, .events = POLLIN};
+    int count = poll(&entry, 1, (int)args[1].as_int);
+    kiln_safe_point(vm);
+    return kiln_bool(count > 0);
+}
+
+static KilnValue reap(KilnVm *vm, void *object, const KilnArg *args) {
+    pid_t child = (pid_t)args[0].as_int;
+    if (args[1].as_int)
+        kill(child, (int)args[1].as_int);
     int status;
     while (waitpid(child, &status, 0) < 0) {
         if (errno != EINTR)
             kiln_raise_errno(vm, errno, NULL);
-        kill(child, SIGINT);
+        kill(child, SIGKILL);
     }
-    kiln_safe_point(vm);
     return kiln_int(vm, WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status));
 }
 
@@ -112,11 +128,14 @@ static KilnValue executable(KilnVm *vm, void *object, const KilnArg *args) {
     return kiln_string(vm, path);
 }
 
-KILN_MODULE(_kiln_host,
-            .members = KILN_MEMBERS(
-                KILN_FUNCTION("call", call, KILN_ANY("command"), KILN_STRING_OR("log", NULL)),
-                KILN_FUNCTION("become", become, KILN_ANY("command")),
-                KILN_FUNCTION("lock", lock, KILN_STRING("path")),
-                KILN_FUNCTION("unlock", unlock, KILN_INT("lock")),
-                KILN_FUNCTION("make_executable", make_executable, KILN_STRING("path")),
-                KILN_FUNCTION("executable", executable)));
+KILN_MODULE(_kiln_host, .members = KILN_MEMBERS(
+                            KILN_FUNCTION("spawn", spawn, KILN_ANY("command")),
+                            KILN_FUNCTION("is_readable", is_readable, KILN_INT("pipe"),
+                                          KILN_INT("milliseconds")),
+                            KILN_FUNCTION("reap", reap, KILN_INT("child"), KILN_INT("signal")),
+                            KILN_CONSTANT("SIGINT", SIGINT), KILN_CONSTANT("SIGKILL", SIGKILL),
+                            KILN_FUNCTION("become", become, KILN_ANY("command")),
+                            KILN_FUNCTION("lock", lock, KILN_STRING("path")),
+                            KILN_FUNCTION("unlock", unlock, KILN_INT("lock")),
+                            KILN_FUNCTION("make_executable", make_executable, KILN_STRING("path")),
+                            KILN_FUNCTION("executable", executable)));

@@ -23,21 +23,25 @@ class Arguments:
         return self.options.get(option)
 
 
+def option_lines(options: list[tuple[str, str, str]]) -> list[str]:
+    return ["  " + f"{spellings} {value}".ljust(22) + text for spellings, value, text in options]
+
+
 class Command:
     """Each option is its spellings, the name of its value or "", and its help."""
 
-    def __init__(self, name: str, operands: str, summary: str,
-                 options: list[tuple[str, str, str]]) -> None:
+    def __init__(self, name: str, operands: str, summary: str, options: list[tuple[str, str, str]],
+                 example: str = "") -> None:
         self.name = name
         self.operands = operands
-        self.summary = summary
+        self.summary = summary  # Its first line stands alone in lists.
         self.options = options + [("-h, --help", "", "print this")]
+        self.example = example
 
     def help(self) -> str:
-        lines = [f"usage: kiln {self.name} [OPTION...] {self.operands}", "", self.summary, ""]
-        for spellings, value, text in self.options:
-            lines.append("  " + f"{spellings} {value}".ljust(22) + text)
-        return "\n".join(lines)
+        lines = [f"usage: kiln {self.name} [OPTION...] {self.operands}", "", self.summary]
+        lines += [f"Example: kiln {self.name} {self.example}".rstrip(), ""]
+        return "\n".join(lines + option_lines(self.options))
 
     def error(self, message: str) -> UsageError:
         return UsageError(f"kiln {self.name}: {message}\n"

@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 import sys
 
-import _kiln_host
-
-from kiln_tool import files, firmware
-from kiln_tool.cmake import CMake, Runtime, runtime_for
+from kiln_tool import files, firmware, programs
+from kiln_tool.cmake import CMake
 from kiln_tool.errors import BuildError, shown
 from kiln_tool.generate import Plan, check_entry_point, check_path
 from kiln_tool.product import Product
+from kiln_tool.runtime import Runtime, runtime_for
 from kiln_tool.sizes import Sizes
 from kiln_tool.target import Target
+from kiln_tool.terminal import Progress
 from kiln_tool.unused import unused_built_ins
 
 IMAGE_FORMATS = {".bin": "binary", ".hex": "ihex"}
@@ -21,69 +21,85 @@ IMAGE_FORMATS = {".bin": "binary", ".hex": "ihex"}
 
 class Builder:
     def __init__(self, folder: str, runtime: Runtime, target: Target, build_folder: str | None,
-                 verbose: bool) -> None:
+                 progress: Progress) -> None:
         self.folder = folder
         self.runtime = runtime
         self.target = target
-        self.verbose = verbose
-        build_folder = os.path.join(os.path.abspath(build_folder or os.path.join(folder, "build")),
-                                    target.name())
-        name = (os.path.basename(folder) or "product") + ("" if target.platform.has_os else ".elf")
-        self.default_output = os.path.join(build_folder, name)
-        self._work = os.path.join(build_folder, ".work")
+        self.progress = progress
+        build_folder = os.path.abspath(build_folder or os.path.join(folder, "build"))
+        self.outputs = os.path.join(build_folder, target.name())
+        self.name = os.path.basename(folder) or "product"
+        self.default_output = os.path.join(self.outputs, self.name + target.suffix())
+        self.work = os.path.join(self.outputs, ".work")
         self.executable = ""
 
     def read_product(self, emulated: bool = False, tight: bool = False) -> Product:
-        product = Product(self.folder, self.runtime.home, self.target, emulated, tight)
-        check_entry_point(product)
-        return product
+        return Product(self.folder, self.runtime.home, self.target, emulated, tight)
 
-    def link(self, product: Product, static: bool) -> None:
+    def link(self, product: Product, static: bool = False) -> None:
         """Makes `executable`."""
-        if self.target.platform.has_os:
-            self._link_in(self._work, product, static, False)
+        if not self.target.is_firmware:
+            self.link_plainly(product, static)
             return
         asked = firmware.settings_of(product).tight
         if asked and firmware.excess(product, self._link_tightly(product)) <= 0:
             firmware.check_fit(product, self.sizes())
             return
         # Only an ordinary build can tell which modules take the room.
-        self._link_in(self._work, product, static, False)
-        sizes = self.sizes()
+        sizes = self.link_plainly(product)
         if asked is not False and 0 < firmware.excess(product, sizes) < firmware.MOST_TO_SQUEEZE:
             print("kiln: note: to fit the board, this is a tight build: see docs/boards.md",
                   file=sys.stderr)
             sizes.symbols = self._link_tightly(product).symbols
         firmware.check_fit(product, sizes)
 
+    def link_plainly(self, product: Product, static: bool = False) -> Sizes:
+        if not (self.target.platform.has_os or self.target.is_firmware):
+            raise BuildError("firmware needs a --board with a memory map; for start-up code of your "
+                             "own, use `kiln export` or kiln_add_modules()")
+        check_entry_point(product)
+        self._link_in(self.work, product, static, False)
+        return self.sizes()
+
     def _link_tightly(self, product: Product) -> Sizes:
         tight = self.read_product(product.has_standard("semihosting"), True)
-        self._link_in(self._work + "-tight", tight, False, True)
+        self._link_in(self.work + "-tight", tight, False, True)
         return self.sizes()
 
     def sizes(self) -> Sizes:
-        return Sizes(self.executable + ".map", self.runtime.home)
+        return Sizes(self.executable.removesuffix(".exe") + ".map", self.runtime.home)
 
     def _link_in(self, work: str, product: Product, static: bool, tight: bool) -> None:
         plan = Plan(product, os.path.join(work, "generated"))
         left_out = unused_built_ins(product, self.runtime.home) if tight else []
         interpreter = firmware.settings_of(product).interpreter or "size"
-        runtime = runtime_for(self.target, self.runtime, interpreter, tight, left_out, self.verbose)
-        cmake = CMake(work, self.verbose)
+        runtime = runtime_for(self.target, self.runtime, interpreter, tight, left_out,
+                              self.progress)
+        cmake = CMake(work, self.progress)
+        has_cxx = any(group.native.has_cxx() for group in plan.groups)
         plan.write()
         cmake.configure(["-S", os.path.join(runtime.home, "cmake", "product"), "-C",
-                         runtime.settings, "-DKiln_DIR=" + check_path(runtime.folder)],
-                        files.read(runtime.settings),
+                         runtime.settings, "-DKiln_DIR=" + check_path(runtime.folder),
+                         f"-DPRODUCT_HAS_CXX={has_cxx:d}"],
+                        files.read(runtime.settings) + self.runtime.edition,
                         ["-DPRODUCT_FOLDER=" + self.folder, "-DPRODUCT_PLAN=" + plan.path,
                          "-DPRODUCT_OPTIONS=" + ("STATIC" if static else "")], plan.text)
+        self._share_commands(cmake)
         cmake.build()
         self.executable = os.path.join(cmake.binary, "product")
+        self.executable += ".exe" if self.target.platform.system == "windows" else ""
+
+    def _share_commands(self, cmake: CMake) -> None:
+        """Editors look for these in `build`, and need them most when the code does not compile."""
+        name = "compile_commands.json"
+        files.write(os.path.join(os.path.dirname(cmake.work), name),
+                    files.read(os.path.join(cmake.binary, name)))
 
     def build(self, output: str, static: bool) -> bool:
         """Returns whether the output changed. A failure leaves it as it was."""
         product = self.read_product()
         outputs = [output]
-        if not self.target.platform.has_os and output.lower().endswith(".elf"):
+        if self.target.is_firmware and output.lower().endswith(".elf"):
             outputs += [output[:-len(".elf")] + suffix for suffix in IMAGE_FORMATS]
         for each in outputs:
             check_output(each, product.inputs())
@@ -97,9 +113,22 @@ class Builder:
             return self.executable
         objcopy = (self.target.compiler() or "").removesuffix("gcc") + "objcopy"
         image = self.executable + suffix
-        if _kiln_host.call([objcopy, "-O", IMAGE_FORMATS[suffix], self.executable, image]) != 0:
-            raise BuildError(f"{objcopy} could not make a {suffix} file")
+        programs.output_of([objcopy, "-O", IMAGE_FORMATS[suffix], self.executable, image])
         return image
+
+    def launcher(self) -> list[str]:
+        """What goes before the path of an executable, or of an image, to run it here."""
+        triple = self.target.triple
+        if self.target.is_firmware:
+            words = firmware.emulator_command(self.target)
+        elif self.target.platform.system == "windows":
+            words = ["wine"]
+            os.environ.setdefault("WINEDEBUG", "-all")
+        elif triple and not os.path.isdir(f"/usr/lib/{triple}/gconv"):  # This machine's own has it.
+            words = ["qemu-" + triple.partition("-")[0], "-L", "/usr/" + triple]
+        else:
+            return []
+        return [programs.needed(words[0], "running for " + self.target.name())] + words[1:]
 
 
 def check_output(output: str, inputs: list[str]) -> None:

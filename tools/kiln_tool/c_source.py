@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+PHASES = ("init", "start", "stop", "final")
+
 # The calls that give away what a file needs of an operating system.
 OS_SIGNS = {"files": [b"fopen", b"opendir"], "threads": [b"pthread_create", b"thrd_create"]}
 
@@ -67,7 +69,7 @@ class CSource:
             else:
                 (perhaps if depth else always).append(line)
         certain = b"\n".join(always)
-        code = b"\n".join(always + perhaps)
+        code = self._code = b"\n".join(always + perhaps)
 
         self.modules = [name for name in first_arguments(code, b"KILN_MODULE")
                         if name.isidentifier()]
@@ -79,3 +81,13 @@ class CSource:
                          if any(first_arguments(certain, sign) for sign in signs)]
         if any(piece.lstrip().startswith(b"*") for piece in certain.split(b"KilnThread")[1:]):
             self.os_needs.append("threads")
+
+    def hooks_and_depends(self, module: str) -> tuple[list[str], list[str]]:
+        """What a module's descriptor names."""
+        for piece in b"".join(self._code.split()).split(b"KILN_MODULE(")[1:]:
+            entries = piece.partition(b");")[0]
+            if entries.startswith(module.encode() + b","):
+                names = entries.partition(b".depends=KILN_NAMES(")[2].partition(b")")[0]
+                return ([phase for phase in PHASES if b",.%s=" % phase.encode() in entries],
+                        names.decode("utf-8", "replace").split('"')[1::2])
+        return [], []

@@ -7,8 +7,8 @@ import os
 from kiln_tool import files
 from kiln_tool.errors import BuildError, Place, shown, suggestion
 from kiln_tool.model import Manifest, Module, Requirement
+from kiln_tool.reader import Reader
 from kiln_tool.target import Target, find_hardware
-from kiln_tool.vocabulary import Reader
 
 
 def manifest_in(folder: str) -> str | None:
@@ -100,7 +100,9 @@ class Catalog:
         path = self._in_libraries(name, requirement.library)
         if path:
             return self.reader.read(path, requirement.options)
-        return standard if requirement.library is None else None
+        # MicroPython's library adds to a module in parts, such as `os-path`. Kiln's come whole.
+        standard = standard or self._standard.get(name.partition("-")[0])
+        return standard if requirement.library in (None, "python-stdlib") else None
 
     def providing_builtin(self, name: str) -> Manifest | None:
         for manifest in self._own_manifests + list(self._standard.values()):

@@ -1,4 +1,8 @@
-"""The subcommands of `kiln`. command/main.c runs this, with the subcommand in sys.argv[1]."""
+"""The subcommands of `kiln`. command/main.c runs this, with the subcommand in sys.argv[1].
+
+`build` runs in the bootstrap too, which has only a few modules in C. So the subcommands that use
+more of the library import their parts when they run.
+"""
 
 from __future__ import annotations
 
@@ -7,99 +11,118 @@ import sys
 
 import _kiln_host
 
-from kiln_tool import files, firmware
-from kiln_tool.arguments import Arguments, Command, Reporting
+from kiln_tool import files, new, programs
+from kiln_tool.arguments import Arguments, Reporting, UsageError
 from kiln_tool.build import Builder, check_output
-from kiln_tool.cmake import Runtime, find_program
-from kiln_tool.errors import BuildError, shown
+from kiln_tool.commands import COMMANDS, PYTHON_OPTIONS, general_help
+from kiln_tool.errors import BuildError, shown, suggestion
 from kiln_tool.freeze import freeze, sources_of
-from kiln_tool.new import create
+from kiln_tool.runtime import Runtime
 from kiln_tool.target import Target, board_names
-
-BUILD_OPTIONS = [
-    ("--board", "NAME", "one of `kiln boards`, or a board's folder (default: simulated)"),
-    ("--target", "TRIPLE", "use the cross compiler TRIPLE-gcc, such as aarch64-linux-gnu"),
-    ("--static", "", "link the C library too, so that the result needs nothing"),
-    ("--debug", "", "stop at a C module's misuse of the API, and add symbols for a debugger"),
-    ("--build-dir", "DIR", "where to keep what the next build reuses (default: DIR/build)"),
-    ("--runtime", "DIR", "link with another build of Kiln, such as a 32-bit one"),
-    ("-v, --verbose", "", "show each step"),
-]
+from kiln_tool.terminal import Progress
 
 
-def builder_for(given: Arguments) -> Builder:
-    folder = os.path.abspath(given.operands[0] if given.operands else ".")
+def folder_of(given: Arguments) -> str:
+    return os.path.abspath(given.operands[0] if given.operands else ".")
+
+
+def builder_for(given: Arguments, folder: str | None = None, logged: bool = False) -> Builder:
+    folder = folder or folder_of(given)
     runtime = Runtime(given.get("--runtime"))
     target = Target(folder, runtime.home, given.get("--board"), given.get("--target"),
                     "--debug" in given)
-    return Builder(folder, runtime, target, given.get("--build-dir"), "--verbose" in given)
-
-
-def shell_word(text: str) -> str:
-    if all(c.isalnum() or c in "_-./" for c in text):
-        return text
-    return "'" + text.replace("'", "'\\''") + "'"
+    return Builder(folder, runtime, target, given.get("--build-dir"),
+                   Progress("--verbose" in given, "--quiet" in given, logged))
 
 
 def new_command(words: list[str]) -> None:
-    command = Command("new", "DIR", "Makes a product that has one module in C and Python.\n"
-                      "Example: kiln new hello", [])
-    folder = command.parse(words, 1, 1).operands[0]
-    create(folder)
-    print(f"Made {folder}. Try it with: kiln run {shell_word(folder)}")
+    given = COMMANDS["new"].parse(words, 0, 1)
+    name, folder = given.get("--module"), (given.operands or ["."])[0]
+    if name:
+        made, command = new.add_module(folder, name, Runtime().home), "test"
+    elif given.operands:
+        made, command = new.create(folder, Runtime().home), "run"
+    else:
+        raise COMMANDS["new"].error("an argument is missing: a folder, or --module NAME")
+    print(f"Made {made}. Try it with: {programs.shell_line(['kiln', command, folder])}")
 
 
 def build_command(words: list[str]) -> None:
-    command = Command("build", "[DIR]", "Builds a product into one executable, or one firmware "
-                      "image.\n"
-                      "Example: kiln build hello -o hello.bin", [
-                          ("-o, --output", "FILE", "the result (default: in DIR/build)"),
-                          ("-q, --quiet", "", "print only warnings and errors"),
-                      ] + BUILD_OPTIONS)
-    given = command.parse(words, 0, 1)
-    builder = builder_for(given)
+    given = COMMANDS["build"].parse(words, 0, 1)
+    builder = builder_for(given, logged=True)
     output = given.get("--output") or builder.default_output
     changed = builder.build(output, "--static" in given)
     if "--quiet" not in given:
         print(f"Built {shown(output)}" if changed else f"{shown(output)} is up to date")
 
 
-def run_product_command(words: list[str]) -> None:
-    command = Command("run", "[DIR] [-- ARGUMENT...]", "Builds a product and runs it. A board "
-                      "runs in QEMU, which takes the arguments;\nCtrl-] and then x ends it.\n"
-                      "Example: kiln run hello -- Ada Grace", BUILD_OPTIONS)
+def run_command(words: list[str]) -> None:
     split = words.index("--") if "--" in words else len(words)
-    given = command.parse(words[:split], 0, 1)
+    given = COMMANDS["run"].parse(words[:split], 0, 1)
     builder = builder_for(given)
-    if builder.target.platform.has_os:
-        builder.build(builder.default_output, "--static" in given)
-        program = [builder.default_output]
+    launcher, program = builder.launcher(), builder.default_output
+    if builder.target.is_firmware:
+        builder.link(builder.read_product(emulated=True))
+        program = program.removesuffix(".elf") + ".emulated.elf"
+        files.write(program, files.read(builder.executable))
     else:
-        program = build_for_emulator(builder)
+        builder.build(program, "--static" in given)
     sys.stdout.flush()
-    _kiln_host.become(program + words[split + 1:])
+    _kiln_host.become(launcher + [program] + words[split + 1:])
 
 
-def build_for_emulator(builder: Builder) -> list[str]:
-    """Returns the command that runs the image."""
-    emulator = builder.target.firmware.emulator
-    if not emulator:
-        raise BuildError(f"the board '{builder.target.board}' names no emulator; use `kiln build`")
-    path = find_program(emulator[0])
-    if path is None:
-        raise BuildError(f"running this board needs `{emulator[0]}`, which is not on the PATH")
-    product = builder.read_product(emulated=True)
-    builder.link(product, False)
-    image = builder.default_output.removesuffix(".elf") + ".emulated.elf"
-    files.write(image, files.read(builder.executable))
-    return [path] + firmware.emulator_command(product, image)[1:]
+def test_command(words: list[str]) -> None:
+    from kiln_tool import junit, testing
+    given = COMMANDS["test"].parse(words, 0, 1)
+    seconds = given.get("--timeout") or "60"
+    if not (seconds.replace(".", "", 1).isdecimal() and float(seconds) > 0):
+        raise COMMANDS["test"].error(f"--timeout must be a number of seconds, not '{seconds}'")
+    folder, only = testing.product_around(folder_of(given))
+    suites = testing.run_all(builder_for(given, folder), only, float(seconds))
+    if "--junit" in given:
+        files.write(os.path.abspath(given.options["--junit"]), junit.document(suites).encode())
+    sys.exit(0 if testing.summarize(suites) else 1)
+
+
+def size_command(words: list[str]) -> None:
+    from kiln_tool.footprint import Footprint
+    given = COMMANDS["size"].parse(words, 0, 1)
+    footprint = Footprint(builder_for(given))
+    print(footprint.as_json() if "--json" in given else footprint.as_table())
+
+
+def graph_command(words: list[str]) -> None:
+    from kiln_tool import graph
+    given = COMMANDS["graph"].parse(words, 0, 1)
+    product = builder_for(given).read_product()
+    print(graph.as_dot(product) if "--dot" in given else graph.as_list(product))
+
+
+def stubs_command(words: list[str]) -> None:
+    from kiln_tool import stubs
+    given = COMMANDS["stubs"].parse(words, 0, 1)
+    builder = builder_for(given)
+    output = os.path.abspath(given.get("--output") or os.path.join(builder.outputs, "stubs"))
+    names = stubs.write(builder.read_product(), output)
+    print(f"Wrote stubs of {', '.join(names) or 'no module'} in {shown(output)}")
+
+
+def export_command(words: list[str]) -> None:
+    from kiln_tool.export import Export
+    given = COMMANDS["export"].parse(words, 0, 1)
+    if given.operands and os.path.isfile("manifest.py") and not os.path.exists(folder_of(given)):
+        raise BuildError(f"there is no product '{given.operands[0]}'; to export this one into that "
+                         "folder, put -o before it")
+    builder = builder_for(given)
+    output = os.path.abspath(given.get("--output") or os.path.join(builder.outputs, "export"))
+    export = Export(builder.read_product(), builder.name)
+    export.write(output)
+    print(f"Exported to {shown(output)}. To build it there:\n    {export.command}")
 
 
 def boards_command(words: list[str]) -> None:
-    command = Command("boards", "[DIR]", "Lists Kiln's boards, and those in DIR/boards.\n"
-                      "Example: kiln boards", [])
-    folder = os.path.abspath((command.parse(words, 0, 1).operands or ["."])[0])
-    home = Runtime(None).home
+    folder = folder_of(COMMANDS["boards"].parse(words, 0, 1))
+    home = Runtime().home
     print(f"{'Board':16}{'Flash':>7}{'RAM':>8}")
     for name in board_names([folder, home]):
         target = Target(folder, home, name)
@@ -109,18 +132,10 @@ def boards_command(words: list[str]) -> None:
 
 
 def freeze_command(words: list[str]) -> None:
-    command = Command("freeze", "FILE.py...", "Writes Python files, or folders of them, as "
-                      "constant C data for a host to link.\n"
-                      "Example: kiln freeze logic.py -o logic.c", [
-                          ("-o, --output", "FILE", "the C file (default: standard output)"),
-                          ("--name", "NAME", "the module's name, in place of its file's"),
-                          ("--root", "DIR", "name modules by their paths below this folder"),
-                          ("--opt", "N", "1 drops asserts, 2 docstrings too, 3 annotations too"),
-                      ])
-    given = command.parse(words, 1, None)
+    given = COMMANDS["freeze"].parse(words, 1, None)
     level = given.get("--opt") or "0"
     if level not in ("0", "1", "2", "3"):
-        raise command.error(f"--opt must be 0, 1, 2 or 3, not '{level}'")
+        raise COMMANDS["freeze"].error(f"--opt must be 0, 1, 2 or 3, not '{level}'")
     sources = sources_of(given.operands, given.get("--root"))
     text = freeze(sources, given.get("--name"), int(level))
     output = given.get("--output")
@@ -131,9 +146,21 @@ def freeze_command(words: list[str]) -> None:
         files.write(os.path.abspath(output), text.encode())
 
 
-COMMANDS = {"new": new_command, "build": build_command, "run": run_product_command,
-            "boards": boards_command, "freeze": freeze_command}
+def main(word: str, rest: list[str]) -> None:
+    """`word` is a subcommand, or something that command/options.c made nothing of."""
+    if word in COMMANDS:
+        globals()[word + "_command"](rest)
+    elif word in ("-h", "--help", "help"):
+        print(COMMANDS[rest[0]].help() if rest and rest[0] in COMMANDS else general_help())
+    elif word.startswith("-"):
+        known = [each for spellings, _, _ in PYTHON_OPTIONS for each in spellings.split(", ")]
+        hint = suggestion(word, known) if len(word) > 2 else ""
+        raise UsageError(f"kiln: unknown option {word}{hint or '; see kiln --help'}")
+    else:
+        raise UsageError(f"kiln: there is no subcommand or file '{word}'"
+                         + (suggestion(word, list(COMMANDS)) or "; see kiln --help"))
+
 
 if __name__ == "__main__":
     with Reporting():
-        COMMANDS[sys.argv[1]](sys.argv[2:])
+        main(sys.argv[1], sys.argv[2:])

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
+from kiln_tool.terminal import painted
+
 
 def shown(path: str) -> str:
     """A path as a message gives it: from the current folder, when it is inside it."""
@@ -16,7 +18,8 @@ def diagnostic(kind: str, message: str, file: str | None, line: int | None) -> s
     place = "kiln" if file is None else shown(file)
     if file is not None and line is not None:
         place += f":{line}"
-    return f"{place}: {kind}: {message}"
+    label = painted(kind + ":", "red" if kind == "error" else "yellow", sys.stderr)
+    return f"{place}: {label} {message}"
 
 
 class BuildError(Exception):
@@ -35,9 +38,10 @@ class BuildError(Exception):
 class Place:
     """A line of a manifest or of a Python file, to blame if what it asks for cannot be had."""
 
-    def __init__(self, file: str, line: int | None = None) -> None:
+    def __init__(self, file: str, line: int | None = None, deed: str = "required by") -> None:
         self.file = file
         self.line = line
+        self.deed = deed  # to go before the place, in saying why a module is linked
 
     def __str__(self) -> str:
         return shown(self.file) + ("" if self.line is None else f":{self.line}")

@@ -7,6 +7,7 @@ from kiln_tool.errors import BuildError
 from kiln_tool.model import Firmware
 from kiln_tool.product import Product
 from kiln_tool.sizes import Sizes
+from kiln_tool.target import Target
 
 DEFAULT_STACK = 8 * 1024
 LEAST_HEAP = 4 * 1024
@@ -58,8 +59,10 @@ def check_fit(product: Product, sizes: Sizes) -> None:
                 + "".join(f"\n    {size:9,}  {name}" for name, size in largest))
 
 
-def emulator_command(product: Product, image: str) -> list[str]:
+def emulator_command(target: Target) -> list[str]:
     """Ctrl-C goes to the board, so it is Ctrl-] and then x that ends the emulator."""
-    return [*(settings_of(product).emulator or ()), "-nic", "none", "-display", "none", "-monitor",
-            "none", "-chardev", "stdio,id=console,mux=on,signal=off", "-echr", "29", "-serial",
-            "chardev:console", "-semihosting-config", "enable=on,target=native", "-kernel", image]
+    if not target.firmware.emulator:
+        raise BuildError(f"the board '{target.board}' names no emulator; use `kiln build`")
+    return [*target.firmware.emulator, "-nic", "none", "-display", "none", "-monitor", "none",
+            "-chardev", "stdio,id=console,mux=on,signal=off", "-echr", "29", "-serial",
+            "chardev:console", "-semihosting-config", "enable=on,target=native", "-kernel"]

@@ -11,7 +11,7 @@ import sys
 from kiln_tool import files, firmware, pins, records
 from kiln_tool.arguments import Command, Reporting
 from kiln_tool.errors import BuildError, Place, shown
-from kiln_tool.model import Manifest
+from kiln_tool.model import Manifest, Native
 from kiln_tool.product import Product
 from kiln_tool.target import Target
 
@@ -56,19 +56,29 @@ def plain_name(name: str) -> str:
                    for c in name)
 
 
+class Group:
+    """Files that are compiled alike. `strict` is for Kiln's own."""
+
+    def __init__(self, name: str, strict: bool, native: Native, include_dirs: list[str]) -> None:
+        self.name = name
+        self.strict = strict
+        self.native = native
+        self.include_dirs = include_dirs
+
+
 class Plan:
     def __init__(self, product: Product, folder: str) -> None:
         self.product = product
         self.folder = check_path(folder)
         self._calls = ["# How to compile a product, written by Kiln. Do not edit.\n"]
-        self._group_names: list[str] = []
+        self.groups: list[Group] = []
         self._compiled: list[str] = []
-        self._texts: dict[str, str] = {}
+        self.texts: dict[str, str] = {}  # of the generated files, by path
 
         sources = [self._generated("records.c", records.source(product))]
         for name in sorted(product.frozen):
             sources.append(self._generated(f"frozen/{plain_name(name)}.c", product.frozen[name]))
-        if not product.target.platform.has_os:
+        if product.target.is_firmware:
             sources.append(self._add_firmware())
         self._add_group("frozen", True, sources, [], [])
         for manifest in product.manifests:
@@ -82,12 +92,12 @@ class Plan:
         self.path = self._generated("plan.cmake", self.text)
 
     def write(self) -> None:
-        for path, text in self._texts.items():
+        for path, text in self.texts.items():
             files.write(path, text.encode())
 
     def _generated(self, name: str, text: str) -> str:
         path = os.path.join(self.folder, name)
-        self._texts[path] = text
+        self.texts[path] = text
         return path
 
     def _add_firmware(self) -> str:
@@ -100,12 +110,13 @@ class Plan:
 
     def _add_group(self, name: str, strict: bool, sources: list[str], include_dirs: list[str],
                    flags: list[str]) -> None:
-        name = plain_name(name)
-        self._group_names.append(name)
-        count = self._group_names.count(name)
-        lines = [f"_kiln_plan_sources({name}{f'+{count}' if count > 1 else ''}"]
-        if strict:
-            lines.append("STRICT")
+        native = Native(sources, flags, Place(self.product.folder))
+        self.groups.append(Group(name, strict, native, include_dirs))
+        count = [group.name for group in self.groups].count(name)
+        lines = [f"_kiln_plan_sources({plain_name(name)}{f'+{count}' if count > 1 else ''}"]
+        lines += ["STRICT"] * strict + ["CXX"] * native.has_cxx()
+        flags = flags + [f"-ffile-prefix-map={self.product.folder}=."] * (
+            not unsafe_character(self.product.folder))
         for keyword, words in (("SOURCES", sources), ("INCLUDE_DIRS", include_dirs),
                                ("FLAGS", flags)):
             if words:
@@ -144,10 +155,7 @@ def check_entry_point(product: Product) -> None:
                          "starts")
 
 
-def generate(folder: str, output: str, home: str, board: str | None, app: bool) -> None:
-    product = Product(folder, home, Target(folder, home, board))
-    if app:
-        check_entry_point(product)
+def generate(product: Product, output: str) -> None:
     plan = Plan(product, os.path.abspath(output))
     inputs = "".join("\n    " + quoted(check_path(path)) for path in product.inputs())
     plan.write()
@@ -158,11 +166,16 @@ def main(words: list[str]) -> None:
     command = Command("-m kiln_tool.generate", "DIR OUTPUT", "Writes a product as C, for CMake.", [
         ("--home", "DIR", "Kiln's source tree"),
         ("--board", "NAME", "the board to build for"),
+        ("--system", "NAME", "what the toolchain builds for: posix, windows or none"),
         ("--app", "", "insist on an entry point"),
     ])
     given = command.parse(words, 2, 2)
-    generate(os.path.abspath(given.operands[0]), given.operands[1],
-             os.path.abspath(given.get("--home") or "."), given.get("--board"), "--app" in given)
+    folder, home = os.path.abspath(given.operands[0]), os.path.abspath(given.get("--home") or ".")
+    target = Target(folder, home, given.get("--board"), system=given.get("--system"))
+    product = Product(folder, home, target)
+    if "--app" in given:
+        check_entry_point(product)
+    generate(product, given.operands[1])
 
 
 if __name__ == "__main__":

@@ -6,6 +6,10 @@ import os
 
 from kiln_tool.errors import Place
 
+# What a manifest may say that it needs, and what each system does without.
+FEATURES = ["files", "threads", "sockets", "keyboard"]
+LACKS = {"posix": [], "windows": ["sockets", "keyboard"], "none": ["files", "threads", "sockets"]}
+
 
 class Module:
     """Something to import: a C half, a Python half or both."""
@@ -15,11 +19,14 @@ class Module:
         self.place = place
         self.manifest = manifest  # None for a file that an import found
         self.source: str | None = None
+        self.text: bytes | None = None  # what is frozen, if not the file as it is
         self.optimize = 0
         self.is_package = False
         self.folder: str | None = None  # where imports may find more of a package
         self.c_source: str | None = None
         self.c_is_certain = False
+        self.c_hooks: list[str] = []  # the phases that its descriptor names
+        self.c_depends: list[str] = []
         self.hooks: dict[str, tuple[str, Place]] = {}
 
 
@@ -42,13 +49,17 @@ class Native:
         self.flags = flags
         self.place = place
 
+    def has_cxx(self) -> bool:
+        return not all(path.endswith(".c") for path in self.sources)
+
 
 class Platform:
     """A manifest's `target`."""
 
-    def __init__(self, board: str, has_os: bool) -> None:
+    def __init__(self, board: str, system: str) -> None:
         self.board = board
-        self.has_os = has_os  # and so files, threads and sockets
+        self.system = system  # a key of LACKS
+        self.has_os = system != "none"
 
 
 class Firmware:
@@ -90,11 +101,12 @@ class Manifest:
         self.include_dirs = [self.folder]
         self.namespaces: list[str] = []  # what its C modules hold that imports as a submodule
         self.has_main = False
+        self.data: list[tuple[str, str, Place]] = []  # embed(): name, path, place
         self.archives: list[tuple[str, list[str], Place]] = []  # link(): name, folders, place
         self.builtins: list[str] = []
         self.extended = ""  # the module to which it adds the names in `extensions`
         self.extensions: list[str] = []
-        self.os_needs: list[tuple[str, Place]] = []  # "files" or "threads", and who says so
+        self.os_needs: list[tuple[str, Place]] = []  # one of FEATURES, and who says so
         self.firmware = Firmware()
         self.board_place: Place | None = None
         self.pins: tuple[str, str | None, Place] | None = None  # the tables of board and chip

@@ -1,4 +1,4 @@
-"""`kiln new`: a small product that works, to grow a real one from."""
+"""`kiln new`: examples/hello, or its module under another name, to grow a real one from."""
 
 from __future__ import annotations
 
@@ -7,78 +7,45 @@ import os
 from kiln_tool import files
 from kiln_tool.errors import BuildError
 
-TEMPLATE = {
-    ".gitignore": "build/\n",
-
-    "manifest.py": '''\
-metadata(version="0.1.0", description="A new Kiln product.")
-require("greeter")
-''',
-
-    "main.py": '''\
-import sys
-
-import greeter
-
-for name in sys.argv[1:] or ["world"]:
-    print(greeter.greet(name))
-''',
-
-    "modules/greeter/manifest.py": '''\
-metadata(version="0.1.0", description="Greets people, and counts them.")
-native("greeter.c")
-module("greeter.py")
-''',
-
-    "modules/greeter/greeter.py": '''\
-# The Python half of `greeter`. It sees what the C half defines, such as Counter.
-visitors = Counter()
+PRODUCT = "examples/hello"
+MODULE = "greeter"
 
 
-def greet(name):
-    return f"Hello, {name}! You are visitor number {visitors.add()}."
-''',
-
-    "modules/greeter/greeter.c": '''\
-// The C half of `greeter`.
-#include <kiln/module.h>
-
-typedef struct Counter {
-    KilnObject base;
-    int64_t total;
-} Counter;
-
-static KilnValue counter_new(KilnVm *vm, void *object, const KilnArg *args) {
-    Counter *self = object;
-    self->total = args[0].as_int;
-    return kiln_value(self);
-}
-
-static KilnValue counter_add(KilnVm *vm, void *object, const KilnArg *args) {
-    Counter *self = object;
-    int64_t total;
-    if (__builtin_add_overflow(self->total, args[0].as_int, &total))
-        kiln_raise(vm, &kiln_overflow_error, "the counter is full");
-    self->total = total;
-    return kiln_int(vm, total);
-}
-
-static KILN_TYPE(counter_type, "greeter.Counter", Counter,
-    .make_new = KILN_NATIVE(counter_new, KILN_INT_OR("start", 0)),
-    .members = KILN_MEMBERS(
-        KILN_METHOD("add", counter_add, KILN_INT_OR("step", 1)),
-        KILN_FIELD("total", Counter, total)));
-
-KILN_MODULE(greeter, .members = KILN_MEMBERS(KILN_CLASS(counter_type)));
-''',
-}
+def copy(source: str, destination: str, name: str = MODULE) -> None:
+    for path in [each for folder in files.folders_under(source) for each in files.entries(folder)]:
+        inside = path[len(source) + 1:]
+        if os.path.isfile(path) and inside != "expected.out" and not inside.startswith("build/"):
+            files.write(os.path.join(destination, inside.replace(MODULE, name)),
+                        files.read(path).replace(MODULE.encode(), name.encode()))
 
 
-def create(folder: str) -> None:
+def create(folder: str, home: str) -> str:
     """Hidden files, such as those of a fresh repository, may be there already, and are kept."""
     if os.path.exists(folder) and (not os.path.isdir(folder) or files.entries(folder)):
         raise BuildError(f"'{folder}' already exists and is not an empty folder")
-    for name, text in TEMPLATE.items():
-        path = os.path.join(folder, name)
-        if not os.path.exists(path):
-            files.write(path, text.encode())
+    copy(os.path.join(home, PRODUCT), folder)
+    if not os.path.exists(os.path.join(folder, ".gitignore")):
+        files.write(os.path.join(folder, ".gitignore"), b"build/\n")
+    return folder
+
+
+def add_module(product: str, name: str, home: str) -> str:
+    import keyword  # not in the bootstrap
+    manifest = os.path.join(product, "manifest.py")
+    folder = os.path.normpath(os.path.join(product, "modules", name))
+    if not os.path.isfile(manifest):
+        raise BuildError(f"'{product}' is not a product: it has no manifest.py")
+    if not (name.isascii() and name.isidentifier()) or keyword.iskeyword(name):
+        raise BuildError(f"'{name}' cannot name a module in both C and Python; use letters, digits "
+                         "and '_', and no keyword")
+    for other in folder, folder + ".py", os.path.join(product, name + ".py"):
+        if os.path.exists(other):
+            raise BuildError(f"'{os.path.normpath(other)}' already exists")
+    if os.path.isdir(os.path.join(home, "modules", name)):
+        raise BuildError(f"Kiln has a module '{name}' of its own, which this one would hide")
+    copy(os.path.join(home, PRODUCT, "modules", MODULE), folder, name)
+    text = files.read(manifest)
+    ending = b"\r\n" if b"\r\n" in text else b"\n"
+    text += b"" if text[-1:] in (b"", b"\n") else ending
+    files.write(manifest, text + b'require("%s")' % name.encode() + ending)
+    return folder

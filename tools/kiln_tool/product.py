@@ -9,11 +9,11 @@ import os
 
 from _kiln_freezer import Freezer, Report
 
-from kiln_tool import files
+from kiln_tool import embedding, files
 from kiln_tool.catalog import Catalog, clash
 from kiln_tool.errors import Place, from_syntax_error, shown, suggestion
-from kiln_tool.model import Manifest, Module, Requirement
-from kiln_tool.target import Target
+from kiln_tool.model import LACKS, Manifest, Module, Requirement
+from kiln_tool.target import DEFAULT_BOARD, Target
 
 ALWAYS_PRESENT = ("builtins", "__main__")
 
@@ -23,12 +23,13 @@ BINDS_ANYTHING = ("globals", "locals", "vars", "exec", "setattr")
 
 class Import:
     def __init__(self, importer: Module, name: str, members: tuple[str, ...], place: Place,
-                 conditional: bool) -> None:
+                 conditional: bool, in_function: bool) -> None:
         self.importer = importer
         self.name = name
         self.members = members
         self.place = place
         self.conditional = conditional
+        self.in_function = in_function
         self.missing = name  # the part that was not found
 
 
@@ -40,7 +41,7 @@ class Product:
         self.catalog = Catalog(folder, home, target)
         self.manifests: list[Manifest] = []  # each after those that it requires
         self.modules: dict[str, Module] = {}
-        self.reasons: dict[str, Place] = {}  # what first asked for each manifest, by its name
+        self.reasons: dict[str, Place] = {}  # what first asked for each part: see part_of()
         self.frozen: dict[str, str] = {}  # C, by the name of its module
 
         self._reports: dict[str, Report] = {}
@@ -50,21 +51,41 @@ class Product:
         self._unresolved: list[Import] = []
 
         self._cause = root = Place(self.catalog.root.path)  # the line that is being followed
-        if not target.platform.has_os:
-            self._link_board(root)
+        if target.is_firmware:
+            self._link_board(Place(target.board_path, deed="chosen by --board:"))
         if emulated:
             self._link(self.catalog.reader.read(home + "/ports/semihosting/manifest.py"), root)
-        self._link(self.catalog.root, root)
-        entry = os.path.join(folder, "main.py")
+        self._link_contents()
+        self._scan()
+        if target.platform.has_os:
+            self._complete_the_language(Place(root.file, deed="implied, on a host, by"))
+        self._extend(Place(root.file, deed="implied, with the compiler, by"),
+                     self.has_standard("compiler") and not tight)
+        self._embed()
+        self._check()
+
+    def _link_contents(self) -> None:
+        self._cause = Place(self.catalog.root.path, deed="the product of")
+        self._link(self.catalog.root, self._cause)
+        entry = os.path.join(self.folder, "main.py")
         if os.path.isfile(entry):
             main = Module("__main__", Place(entry, 1))
             main.source = entry
             self._add(main)
-        self._scan()
-        if target.platform.has_os:
-            self._complete_the_language(root)
-        self._extend(root, self.has_standard("compiler") and not tight)
-        self._check()
+
+    def part_of(self, module: Module) -> str:
+        """A product's parts are its manifests, and the modules that have none."""
+        return module.manifest.name if module.manifest else module.name
+
+    def top_level_imports(self, module: Module) -> list[str]:
+        """The linked modules that its import statements name, outside functions, in order."""
+        names = []
+        for statement in self._imports:
+            if statement.importer is module and not statement.in_function:
+                parts = statement.name.split(".")
+                names += [".".join(parts[:count + 1]) for count in range(len(parts))]
+                names += [f"{statement.name}.{member}" for member in statement.members]
+        return [name for name in names if name in self.modules]
 
     def has_standard(self, name: str) -> bool:
         return any(manifest.is_standard and manifest.name == name for manifest in self.manifests)
@@ -103,8 +124,15 @@ class Product:
             if not self._is_served(manifest):  # Another module may use the same name.
                 users = [user for user in users if self._is_importer(user, extended)]
             if users or (everything and self._is_served(manifest)):
-                self._link(manifest, Place(users[0].source or place.file) if users else place)
+                self._link(manifest, Place(users[0].source or place.file, deed="named by")
+                           if users else place)
                 self._scan()
+
+    def _embed(self) -> None:
+        reader = self.modules.get(embedding.READER)
+        if reader and reader.manifest and reader.manifest.is_standard:
+            reader.text = embedding.with_data(reader.source or "", self.manifests)
+            self._freeze(reader)
 
     def _names(self, module: Module, manifest: Manifest) -> bool:
         report = self._reports.get(module.name)
@@ -156,20 +184,25 @@ class Product:
         requirer.needs.append(manifest)
 
     def _link_board(self, place: Place) -> Manifest:
+        if not self.target.platform.has_os and self.target.board == DEFAULT_BOARD:
+            raise self._cause.error("`machine` needs a board for this target: see docs/boards.md")
         board = self.catalog.reader.read(self.target.board_path)
         board.serves = self.catalog.standard("machine")
         self._link(board, place)
         return board
 
+    def _unmet_needs(self, manifest: Manifest | None) -> list[tuple[str, Place]]:
+        return [need for need in (manifest.os_needs if manifest else [])
+                if need[0] in LACKS[self.target.platform.system]]
+
     def _is_served(self, manifest: Manifest | None) -> bool:
-        return self.target.platform.has_os or not (manifest and manifest.os_needs)
+        return not self._unmet_needs(manifest)
 
     def _refuse_unless_served(self, manifest: Manifest, place: Place) -> None:
-        if not self._is_served(manifest):
-            need, origin = manifest.os_needs[0]
+        for need, origin in self._unmet_needs(manifest):
             name = (manifest.builtins + manifest.extensions + [manifest.name])[0]
-            raise place.error(f"'{name}' needs {need}, and the board '{self.target.board}' has no "
-                              "operating system to provide them"
+            raise place.error(f"'{name}' needs {'a ' * (need[-1] != 's')}{need}, "
+                              + self.target.without()
                               + ("" if manifest.is_standard else f"; see {origin}"))
 
     def _add_declared(self, module: Module) -> None:
@@ -188,6 +221,7 @@ class Product:
             self._unscanned.append(module)
             if module.manifest and module.manifest not in self._chain:
                 self._link(module.manifest, self._cause)
+            self.reasons.setdefault(self.part_of(module), self._cause)
         elif other is not module and (other.manifest or other.source != module.source):
             raise clash(other, module)
         return other or module
@@ -210,9 +244,9 @@ class Product:
         if module.source and not (module.manifest and module.manifest.is_standard):
             file_name = files.relative(path, self.folder) or file_name
         freezer = Freezer()
+        text = module.text or (files.read(path) if module.source else b"")
         try:
-            report = freezer.add(files.read(path) if module.source else b"", module.name,
-                                 file_name, module.optimize, module.is_package)
+            report = freezer.add(text, module.name, file_name, module.optimize, module.is_package)
         except SyntaxError as error:
             raise from_syntax_error(error, path) from None
         self.frozen[module.name] = freezer.text()
@@ -228,9 +262,9 @@ class Product:
         for name, members, level, line, conditional, in_function in report.imports:
             # A library's function may never be called.
             conditional |= in_function and module.name != "__main__"
-            place = Place(module.source or "", line)
+            place = Place(module.source or "", line, "imported by")
             statement = Import(module, self._absolute(module, name, level), members or (), place,
-                               conditional)
+                               conditional, in_function)
             self._imports.append(statement)
             self._unresolved.append(statement)
             if statement.name == "builtins":
@@ -249,7 +283,7 @@ class Product:
     def _use_builtin(self, user: Module, name: str) -> None:
         manifest = self.catalog.providing_builtin(name)
         if manifest:
-            self._link(manifest, Place(user.source or user.place.file))
+            self._link(manifest, Place(user.source or user.place.file, deed=f"`{name}` is in"))
 
     def _absolute(self, importer: Module, name: str, level: int) -> str:
         """A relative name that leads out of every package stays as it was written."""

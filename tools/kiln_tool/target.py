@@ -7,7 +7,7 @@ import os
 from kiln_tool import files
 from kiln_tool.errors import BuildError, Place, suggestion
 from kiln_tool.model import Firmware, Manifest, Platform
-from kiln_tool.vocabulary import Reader
+from kiln_tool.reader import Reader
 
 DEFAULT_BOARD = "simulated"
 
@@ -18,6 +18,13 @@ def find_hardware(tops: list[str], kinds: list[str], name: str) -> str | None:
     return next((path for path in paths if os.path.isfile(path)), None)
 
 
+def system_of(triple: str) -> str:
+    parts = triple.split("-")
+    if "mingw32" in parts or "windows" in parts:
+        return "windows"
+    return "none" if "linux" not in parts and parts[-1] in ("eabi", "eabihf", "elf") else "posix"
+
+
 def board_names(tops: list[str]) -> list[str]:
     return sorted({os.path.basename(path) for top in tops
                    for path in files.entries(os.path.join(top, "boards"))
@@ -25,23 +32,27 @@ def board_names(tops: list[str]) -> list[str]:
 
 
 class Target:
-    """`board` is a name in a folder `boards`, or the path of a board's folder."""
+    """`board` is a name in a folder `boards`, or the path of a board's folder. `system` is for a
+    caller that has a toolchain of its own, and so no `triple`."""
 
-    def __init__(self, folder: str, home: str, board: str | None = None,
-                 triple: str | None = None, debug: bool = False) -> None:
+    def __init__(self, folder: str, home: str, board: str | None = None, triple: str | None = None,
+                 debug: bool = False, system: str | None = None) -> None:
         self.tops = [folder, home]
         self.triple = triple
         self.debug = debug
         self.board_path = self._find_board(board or DEFAULT_BOARD)
         self.board = os.path.basename(os.path.dirname(self.board_path))
         self.firmware = Firmware()
-        reader = Reader(home, Platform(self.board, True))
+        reader = Reader(home, Platform(self.board, "posix"))
         self.manifest = reader.read(self.board_path)
         self._gather(reader, self.manifest, [])
-        self.platform = Platform(self.board, self.firmware.linker_script is None)
-        if triple and not self.platform.has_os:
+        # Whether the board brings the start-up code and the memory map.
+        self.is_firmware = self.firmware.linker_script is not None
+        system = "none" if self.is_firmware else system or system_of(triple or "")
+        self.platform = Platform(self.board, system)
+        if triple and self.is_firmware:
             raise BuildError(f"the board '{self.board}' names its own compiler; leave --target out")
-        for name in () if self.platform.has_os else ("compiler", "flash", "ram"):
+        for name in ("compiler", "flash", "ram") if self.is_firmware else ():
             if getattr(self.firmware, name) is None:
                 raise Place(self.board_path).error(f"no firmware() of this board gives its {name}")
 
@@ -76,3 +87,13 @@ class Target:
         if self.triple:
             return f"{self.triple}-gcc"
         return self.firmware.compiler or ("cc" if self.debug else None)
+
+    def suffix(self) -> str:
+        return {"posix": "", "windows": ".exe", "none": ".elf"}[self.platform.system]
+
+    def without(self) -> str:
+        """The end of a message that says what a module needs."""
+        if self.platform.has_os:
+            return "which Kiln does not have on Windows"
+        subject = f"the board '{self.board}'" if self.is_firmware else "this target"
+        return f"and {subject} has no operating system to provide them"

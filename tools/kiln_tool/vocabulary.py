@@ -1,4 +1,4 @@
-"""Running manifests. A manifest is Python that calls the public methods of Vocabulary."""
+"""What a manifest can say. It is Python that calls the public methods of Vocabulary."""
 
 from __future__ import annotations
 
@@ -8,12 +8,17 @@ import _kiln_lines
 
 from kiln_tool import files
 from kiln_tool.c_source import CSource
-from kiln_tool.errors import BuildError, Place, from_syntax_error, suggestion
-from kiln_tool.model import Firmware, Manifest, Module, Native, Platform, Requirement, module_name
+from kiln_tool.errors import BuildError, Place, suggestion
+from kiln_tool.model import FEATURES, Firmware, Manifest, Module, Native, Requirement, module_name
 
-FUNCTIONS = ["metadata", "require", "include", "add_library", "module", "package", "native",
-             "hooks", "link", "builtin", "extends", "needs", "require_board", "pins", "firmware"]
-OS_NEEDS = ["files", "threads", "sockets"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from kiln_tool.reader import Reader
+
+FUNCTIONS = ["metadata", "require", "include", "add_library", "module", "package", "freeze",
+             "freeze_as_str", "freeze_as_mpy", "native", "embed", "hooks", "link", "builtin",
+             "extends", "needs", "require_board", "pins", "firmware"]
+NATIVE_SUFFIXES = (".c", ".cpp", ".cc", ".cxx")
 
 
 class Options:
@@ -76,6 +81,32 @@ class Vocabulary:
         for name in names:
             self.module(os.path.join(package_path, name), base, opt)
 
+    def freeze(self, path: str, script: str | list[str] | None = None, opt: int = 0) -> None:
+        """MicroPython's older way to say module() and package()."""
+        base = self._folder(path)
+        for name in self._list_package(base) if script is None else self._texts(script, "a name"):
+            if os.path.isdir(os.path.join(base, name)):
+                self.package(name, None, base, opt)
+            elif os.path.join(base, name) != self._manifest.path:
+                self.module(name, base, opt)
+
+    freeze_as_str = freeze_as_mpy = freeze
+
+    def embed(self, *paths: str, base_path: str = ".") -> None:
+        base = self._folder(base_path)
+        for text in paths:
+            path = self._path(os.path.join(base, self._text(text, "a path")))
+            folders = files.folders_under(path) if os.path.isdir(path) else []
+            found = [each for folder in folders for each in files.entries(folder)
+                     if os.path.isfile(each)] if folders else [self._file(path)]
+            self._manifest.inputs += folders + found
+            for each in found:
+                name = files.relative(each, base)
+                if name is None:
+                    raise self._error(f"'{text}' is outside this folder; give its own as base_path=")
+                self._manifest.data.append((name, each, self._place()))
+        self.require("embedded")
+
     def native(self, *sources: str, include_dirs: list[str] | None = None,
                defines: list[str] | None = None, flags: list[str] | None = None) -> None:
         if not sources:
@@ -115,9 +146,9 @@ class Vocabulary:
 
     def needs(self, *features: str) -> None:
         for feature in features:
-            if feature not in OS_NEEDS:
+            if feature not in FEATURES:
                 raise self._error(
-                    f"needs() takes {', '.join(map(repr, OS_NEEDS))}, not {feature!r}")
+                    f"needs() takes {', '.join(map(repr, FEATURES))}, not {feature!r}")
             self._manifest.os_needs.append((feature, self._place()))
 
     def require_board(self) -> None:
@@ -179,14 +210,18 @@ class Vocabulary:
         return self._file(text) if name == "linker_script" else text
 
     def _path(self, text: str) -> str:
-        return os.path.normpath(os.path.join(self._manifest.folder, self._text(text, "a path")))
+        path, *pieces = self._text(text, "a path").split("$(")
+        for name, bracket, rest in [piece.partition(")") for piece in pieces]:
+            value = os.getenv(name) if bracket and name.isidentifier() else "$(" + name + bracket
+            if value is None:
+                raise self._error(f"the path has $({name}), but that environment variable is not set")
+            path += value + rest
+        return os.path.normpath(os.path.join(self._manifest.folder, path))
 
     def _missing(self, kind: str, path: str) -> BuildError:
         others = [os.path.basename(other) for other in files.entries(os.path.dirname(path))]
         hint = suggestion(os.path.basename(path), others)
-        if "$(" in path:
-            hint = "; variables such as $(MPY_DIR) are not expanded"
-        elif "\\" in path:
+        if "\\" in path:
             hint = "; the parts of a path are separated by '/'"
         return self._error(f"there is no {kind} '{self._reader.shown(path)}'{hint}")
 
@@ -231,8 +266,8 @@ class Vocabulary:
         module.optimize = int(opt) if opt is not None else 3 if self._manifest.is_standard else 0
 
     def _add_c(self, native: Native, path: str) -> None:
-        if not path.endswith(".c"):
-            raise self._error(f"native() takes .c files, not '{os.path.basename(path)}'")
+        if not path.endswith(NATIVE_SUFFIXES):
+            raise self._error(f"native() takes .c and .cpp files, not '{os.path.basename(path)}'")
         if any(path in other.sources for other in self._manifest.natives):
             return
         native.sources.append(path)
@@ -248,6 +283,7 @@ class Vocabulary:
                                   f"also in {self._reader.shown(module.c_source)}")
             module.c_source = path
             module.c_is_certain = name in source.certain_modules
+            module.c_hooks, module.c_depends = source.hooks_and_depends(name)
 
     def _attach_hooks(self) -> None:
         """They belong to the Python module that is named like the folder, or to the only one."""
@@ -260,63 +296,3 @@ class Vocabulary:
             raise place.error("hooks() names functions of the Python half, but there is no "
                               f'module("{self._manifest.name}.py")')
         named[0].hooks = self._hooks
-
-
-class Reader:
-    """Runs each manifest once, in its own folder."""
-
-    def __init__(self, home: str, platform: Platform) -> None:
-        self.platform = platform
-        self.libraries: list[tuple[str, str]] = []  # name and folder, in the order of searching
-        self.manifests: dict[str, Manifest] = {}  # by real path
-        self._standard = [os.path.join(home, name)
-                          for name in ("modules", "boards", "chips", "ports")]
-        self._start = os.getcwd()
-
-    def shown(self, path: str) -> str:
-        return files.relative(path, self._start) or path
-
-    def read(self, path: str, options: dict[str, object] | None = None) -> Manifest:
-        key = os.path.realpath(path)
-        if key not in self.manifests:
-            manifest = self.manifests[key] = Manifest(path, options or {})
-            manifest.is_standard = any(files.relative(path, top) for top in self._standard)
-            self._run(manifest)
-        return self.manifests[key]
-
-    def read_again(self, manifest: Manifest, options: dict[str, object]) -> None:
-        """Gives options to a manifest that was read before anything required it."""
-        is_standard = manifest.is_standard
-        Manifest.__init__(manifest, manifest.path, options)
-        manifest.is_standard = is_standard
-        self._run(manifest)
-
-    def _run(self, manifest: Manifest) -> None:
-        vocabulary = Vocabulary(self, manifest)
-        names = {name: getattr(vocabulary, name) for name in FUNCTIONS}
-        names.update(__name__="manifest", __file__=manifest.path, options=Options(manifest.options),
-                     target=self.platform)
-        try:
-            code = compile(files.read(manifest.path), manifest.path, "exec")
-        except SyntaxError as error:
-            raise from_syntax_error(error, manifest.path) from None
-        before = os.getcwd()
-        os.chdir(manifest.folder)
-        try:
-            exec(code, names)
-        except BuildError:
-            raise
-        except (Exception, SystemExit) as error:
-            line = _kiln_lines.failed(error, manifest.path)
-            raise BuildError(describe(error), manifest.path, line) from None
-        finally:
-            os.chdir(before)
-        vocabulary._attach_hooks()
-
-
-def describe(error: BaseException) -> str:
-    text = str(error).replace("Vocabulary.", "")
-    if isinstance(error, NameError) and text.count("'") == 2:
-        text += (suggestion(text.split("'")[1], FUNCTIONS)
-                 or "; the functions of a manifest are " + ", ".join(FUNCTIONS))
-    return f"{type(error).__name__}: {text}"

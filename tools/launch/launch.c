@@ -1,8 +1,5 @@
-#define _XOPEN_SOURCE 700
-
 #include "launch.h"
-
-#include "../../modules/repl/repl.h"
+#include "process.h"
 
 #include <kiln/console.h>
 #include <kiln/port.h>
@@ -27,20 +24,10 @@ static void pass_on(int signal_number) {
         kiln_terminate(vm);
 }
 
-// Without SA_RESTART, so that a read ends and the VM reaches a safe point. A signal that is ignored
-// stays so, as a shell needs for its background jobs.
-static void set_handler(int signal_number, void (*handler)(int), bool once) {
-    struct sigaction before, action = {.sa_handler = handler};
-    action.sa_flags = once ? (int)SA_RESETHAND : 0;
-    sigemptyset(&action.sa_mask);
-    if (sigaction(signal_number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-        sigaction(signal_number, &action, NULL);
-}
-
-// Returns the exit status or REPL_SOFT_RESET, and notes the signal that ended the program.
+// Returns the exit status or KILN_RESTART, and notes the signal that ended the program.
 static int run_to_the_end(KilnVm *vm, const KnLaunch *launch, int *fatal_signal) {
     running = vm;
-    set_handler(SIGINT, pass_on, false);
+    kn_set_handler(SIGINT, pass_on, false);
     pass_on(last_signal);
     if (launch->run)
         launch->run(vm, launch->data);
@@ -50,7 +37,7 @@ static int run_to_the_end(KilnVm *vm, const KnLaunch *launch, int *fatal_signal)
     else if (!kiln_error(vm))
         kiln_run_tasks(vm, KILN_WHILE_ACTIVE);
     running = NULL;
-    set_handler(SIGINT, pass_on, true);
+    kn_set_handler(SIGINT, pass_on, true);
 
     KilnValue error = kiln_error(vm);
     if (last_signal == SIGTERM &&
@@ -63,15 +50,13 @@ static int run_to_the_end(KilnVm *vm, const KnLaunch *launch, int *fatal_signal)
         return status;
     bool resets = kiln_is_instance(error, &kiln_soft_reset);
     status = kiln_report_error(vm) & 0xFF;
-    return resets ? REPL_SOFT_RESET : status;
+    return resets ? KILN_RESTART : status;
 }
 
 int kn_launch(const KnLaunch *launch) {
-    // A closed pipe or a file past its limit is an OSError, not the end of the process.
-    set_handler(SIGPIPE, SIG_IGN, false);
-    set_handler(SIGXFSZ, SIG_IGN, false);
-    set_handler(SIGINT, pass_on, true);
-    set_handler(SIGTERM, pass_on, true);
+    kn_prepare_process();
+    kn_set_handler(SIGINT, pass_on, true);
+    kn_set_handler(SIGTERM, pass_on, true);
 
     int status, fatal_signal = 0;
     do {
@@ -81,7 +66,7 @@ int kn_launch(const KnLaunch *launch) {
         status = run_to_the_end(vm, launch, &fatal_signal);
         if (kiln_close(vm) != KILN_OK && status == 0)
             status = 1;
-    } while (status == REPL_SOFT_RESET && !fatal_signal);
+    } while (status == KILN_RESTART && !fatal_signal);
     int failure = kiln_port_write(KILN_STDOUT, "", 0);
     if (failure) {
         fprintf(stderr, "OSError: cannot write to standard output: %s\n", strerror(failure));
@@ -89,7 +74,7 @@ int kn_launch(const KnLaunch *launch) {
     }
     // Dying of the signal tells a shell to stop its script too.
     if (fatal_signal) {
-        set_handler(fatal_signal, SIG_DFL, false);
+        kn_set_handler(fatal_signal, SIG_DFL, false);
         raise(fatal_signal);
     }
     return status;

@@ -1,4 +1,4 @@
-// A VM that is a whole POSIX process, as the `kiln` command and every product are.
+// A VM that is a whole process, as the `kiln` command and every product are.
 #ifndef KILN_LAUNCH_H
 #define KILN_LAUNCH_H
 
@@ -8,7 +8,7 @@ typedef struct KnLaunch {
     KilnConfig config;
     void (*run)(KilnVm *vm, void *data); // the program's work, or NULL
     void *data;
-    int (*prompt)(KilnVm *vm); // a function of repl.h, or NULL
+    int (*prompt)(KilnVm *vm); // a function of kiln/console.h, or NULL
 } KnLaunch;
 
 // Opens a VM and calls `run`; then `prompt`, or else runs the tasks for as long as they keep it

@@ -45,6 +45,16 @@ enum {
     KN_RETAIN __attribute__((used, section(#section_name))) static const Type *const entry = \
         &(object)
 
+// A definition that many files may hold, of which the linker keeps one. And what a weak reference
+// needs besides its attribute: MinGW's gcc forgets the directive for a name that it does not call.
+#ifdef _WIN32
+#define KN_MERGED __attribute__((selectany))
+#define KN_WEAK_DIRECTIVE(name) __asm__(".weak " #name);
+#else
+#define KN_MERGED __attribute__((weak))
+#define KN_WEAK_DIRECTIVE(name)
+#endif
+
 // ---- Members ------------------------------------------------------------------------------------
 
 // `spec` is a letter for the kind, in upper case when the parameter is optional, and then the name.
@@ -97,8 +107,8 @@ typedef struct KnStr {
     uint32_t hash;   // 0 when it is not known
 } KnStr;
 
-// The symbols that one file declares. Their definitions are weak, so that the linker leaves one
-// object for each name, however many pools list it.
+// The symbols that one file declares. Their definitions are KN_MERGED, so there is one object
+// for each name, however many pools list it.
 typedef struct KnSymbolPool {
     const KnStr *const *symbols;
     uint32_t count;
@@ -107,8 +117,7 @@ typedef struct KnSymbolPool {
 
 // clang-format off
 #define KN_DEFINE_SYMBOL(variable, text, length, hash) \
-    extern const KnStr variable; \
-    __attribute__((weak)) const KnStr variable = \
+    KN_MERGED const KnStr variable = \
         {{&kiln_str_type, KN_STATIC_BITS | KN_STR_SYMBOL}, text, sizeof(text) - 1, length, hash};
 #define KN_SYMBOL(name) KN_DEFINE_SYMBOL(kn_symbol_##name, #name, sizeof(#name) - 1, 0)
 #define KN_SYMBOL_ADDRESS(name) &kn_symbol_##name,

@@ -1,9 +1,6 @@
-// Names on their way between Python and the system. See names.h.
 #include "names.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 KILN_SYMBOLS(__fspath__);
 
@@ -11,7 +8,7 @@ static bool is_str_or_bytes(KilnValue value) {
     return kiln_is_instance(value, &kiln_str_type) || kiln_is_instance(value, &kiln_bytes_type);
 }
 
-KilnValue kiln_os_fspath(KilnVm *vm, KilnValue path) {
+KilnValue kiln_names_fspath(KilnVm *vm, KilnValue path) {
     if (is_str_or_bytes(path))
         return path;
     KilnValue method = kiln_find_attr(vm, path, KILN_SYM(__fspath__));
@@ -32,8 +29,8 @@ static KilnValue convert(KilnVm *vm, KilnValue value, const char *method) {
     return kiln_call_method(vm, value, method, 2, how);
 }
 
-Name kiln_os_name(KilnVm *vm, KilnValue path) {
-    path = kiln_os_fspath(vm, path);
+Name kiln_names_encode(KilnVm *vm, KilnValue path) {
+    path = kiln_names_fspath(vm, path);
     Name name = {.is_bytes = kiln_is_instance(path, &kiln_bytes_type)};
     const char *data = name.is_bytes ? NULL : kiln_to_text(vm, path, &name.size);
     if (!data || !is_ascii(data, name.size)) {
@@ -45,46 +42,16 @@ Name kiln_os_name(KilnVm *vm, KilnValue path) {
     return name;
 }
 
-Name kiln_os_system_name(KilnVm *vm, KilnValue path) {
-    Name name = kiln_os_name(vm, path);
+Name kiln_names_for_system(KilnVm *vm, KilnValue path) {
+    Name name = kiln_names_encode(vm, path);
     if (strlen(name.data) != name.size)
         kiln_raise(vm, &kiln_value_error, "embedded null byte");
     return name;
 }
 
-KilnValue kiln_os_value(KilnVm *vm, const char *data, size_t size, bool is_bytes) {
+KilnValue kiln_names_decode(KilnVm *vm, const char *data, size_t size, bool is_bytes) {
     if (!is_bytes && is_ascii(data, size))
         return kiln_text(vm, data, size);
     KilnValue bytes = kiln_bytes(vm, data, size);
     return is_bytes ? bytes : convert(vm, bytes, "decode");
-}
-
-KilnValue kiln_os_check(KilnVm *vm, int result, KilnValue path) {
-    if (result < 0)
-        kiln_raise_errno(vm, errno, path);
-    return KILN_NONE;
-}
-
-void kiln_os_write_cwd(KilnVm *vm, KilnWriter *out) {
-    for (size_t room = 256;; room *= 2) {
-        char *folder = kiln_write_reserve(out, room);
-        if (getcwd(folder, room)) {
-            out->size += strlen(folder);
-            return;
-        }
-        if (errno != ERANGE)
-            kiln_raise_errno(vm, errno, NULL);
-    }
-}
-
-int kiln_os_write_link(KilnWriter *out, const char *path) {
-    for (size_t room = 32;; room *= 2) {
-        ssize_t size = readlink(path, kiln_write_reserve(out, room), room);
-        if (size < 0)
-            return -1;
-        if ((size_t)size < room) {
-            out->size += (size_t)size;
-            return 0;
-        }
-    }
 }

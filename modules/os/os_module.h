@@ -1,9 +1,6 @@
-// What the files of `os` share: the passage of names between Python and the system.
-//
-// The system's names are bytes. They are read as UTF-8 with "surrogateescape", so that any name
-// comes back as it went. A function that is given bytes answers in bytes.
-#ifndef KILN_OS_NAMES_H
-#define KILN_OS_NAMES_H
+// What the files of `os` share.
+#ifndef KILN_OS_MODULE_H
+#define KILN_OS_MODULE_H
 
 #ifndef _XOPEN_SOURCE
 #define _XOPEN_SOURCE 700
@@ -12,23 +9,18 @@
 #define _FILE_OFFSET_BITS 64
 #endif
 
-#include <kiln/module.h>
+#include "names.h"
 
 #include <sys/stat.h>
 
-typedef struct {
-    char *data; // a copy, with a NUL after it, that lives as the native function's values do
-    size_t size;
-    bool is_bytes;
-} Name;
+#ifdef _WIN32
+#include "windows_calls.h"
+#define SEPARATORS "\\/"
+#else
+#define SEPARATORS "/"
+#endif
 
-// os.fspath(): the str or bytes that a path-like object stands for.
-KilnValue kiln_os_fspath(KilnVm *vm, KilnValue path);
-Name kiln_os_name(KilnVm *vm, KilnValue path);
-// For a system call: a NUL inside it is a ValueError.
-Name kiln_os_system_name(KilnVm *vm, KilnValue path);
-KilnValue kiln_os_value(KilnVm *vm, const char *data, size_t size, bool is_bytes);
-
+// system.c
 // Raises the OSError of `errno` if a system call's `result` is negative, and else returns None.
 KilnValue kiln_os_check(KilnVm *vm, int result, KilnValue path);
 

@@ -1,0 +1,2 @@
+metadata(description="Names of files, between Python and the system.")
+native("names.c")

@@ -1,0 +1,132 @@
+// The Windows port's waiting: bells are event objects, and each alarm is a thread.
+#include <kiln/port.h>
+
+#include <errno.h>
+#include <process.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <windows.h>
+
+enum { NS_PER_MS = 1000000 };
+
+// Rounded up. A wait may end early, so a far deadline is cut short.
+static DWORD milliseconds_until(uint64_t deadline_ns) {
+    uint64_t now = kiln_port_monotonic_ns();
+    uint64_t span = deadline_ns > now ? (deadline_ns - now - 1) / NS_PER_MS + 1 : 0;
+    return span < INT32_MAX ? (DWORD)span : INT32_MAX;
+}
+
+// ---- Bells --------------------------------------------------------------------------------------
+
+// A handle has 32 significant bits, on 64-bit Windows too.
+int kiln_port_bell_open(KilnBell *bell) {
+    HANDLE event = CreateEventW(NULL, FALSE, FALSE, NULL);
+    *bell = (KilnBell){.descriptor = -1, .port = HandleToLong(event)};
+    return event ? 0 : ENOMEM;
+}
+
+void kiln_port_bell_close(KilnBell *bell) {
+    CloseHandle(LongToHandle(bell->port));
+}
+
+void kiln_port_bell_ring(KilnBell *bell) {
+    SetEvent(LongToHandle(bell->port));
+}
+
+void kiln_port_bell_wait(KilnBell *bell, uint64_t deadline_ns) {
+    WaitForSingleObject(LongToHandle(bell->port), milliseconds_until(deadline_ns));
+}
+
+// ---- Threads ------------------------------------------------------------------------------------
+
+typedef struct Thread {
+    HANDLE handle;
+    void *(*run)(void *data);
+    void *data;
+} Thread;
+
+static unsigned __stdcall begin(void *data) {
+    const Thread *thread = data;
+    thread->run(thread->data);
+    return 0;
+}
+
+// The size is only what is committed at first: the stack grows to the size of the program's own.
+int kiln_port_thread_start(void **thread, void *(*run)(void *data), void *data, size_t stack_size) {
+    Thread *self = malloc(sizeof *self);
+    if (!self)
+        return ENOMEM;
+    self->run = run;
+    self->data = data;
+    self->handle = (HANDLE)_beginthreadex(NULL, (unsigned)stack_size, begin, self, 0, NULL);
+    if (!self->handle) {
+        free(self);
+        return EAGAIN;
+    }
+    *thread = self;
+    return 0;
+}
+
+void kiln_port_thread_join(void *thread) {
+    Thread *self = thread;
+    WaitForSingleObject(self->handle, INFINITE);
+    CloseHandle(self->handle);
+    free(self);
+}
+
+// ---- Alarms -------------------------------------------------------------------------------------
+
+typedef struct Ringer {
+    void *thread;
+    SRWLOCK lock; // of the deadline, and held while ringing
+    CONDITION_VARIABLE changed;
+    atomic_bool closing;
+} Ringer;
+
+static _Thread_local bool is_alarm;
+
+static void *keep_watch(void *data) {
+    is_alarm = true;
+    KilnAlarm *alarm = data;
+    Ringer *ringer = alarm->port;
+    AcquireSRWLockExclusive(&ringer->lock);
+    while (!ringer->closing) {
+        DWORD span = milliseconds_until(alarm->deadline_ns);
+        if (span)
+            SleepConditionVariableSRW(&ringer->changed, &ringer->lock, span, 0);
+        else
+            alarm->deadline_ns = alarm->ring(alarm);
+    }
+    ReleaseSRWLockExclusive(&ringer->lock);
+    return NULL;
+}
+
+// A zeroed lock and a zeroed condition are ready for use.
+int kiln_port_alarm_open(KilnAlarm *alarm) {
+    Ringer *ringer = alarm->port = calloc(1, sizeof *ringer);
+    alarm->deadline_ns = KILN_NEVER;
+    int error = ringer ? kiln_port_thread_start(&ringer->thread, keep_watch, alarm, 0) : ENOMEM;
+    if (error)
+        free(ringer);
+    return error;
+}
+
+void kiln_port_alarm_set(KilnAlarm *alarm, uint64_t deadline_ns) {
+    Ringer *ringer = alarm->port;
+    AcquireSRWLockExclusive(&ringer->lock);
+    alarm->deadline_ns = deadline_ns;
+    ReleaseSRWLockExclusive(&ringer->lock);
+    WakeConditionVariable(&ringer->changed);
+}
+
+void kiln_port_alarm_close(KilnAlarm *alarm) {
+    Ringer *ringer = alarm->port;
+    ringer->closing = true;
+    kiln_port_alarm_set(alarm, KILN_NEVER);
+    kiln_port_thread_join(ringer->thread);
+    free(ringer);
+}
+
+uintptr_t kiln_port_caller(void) {
+    return is_alarm ? 0 : GetCurrentThreadId();
+}

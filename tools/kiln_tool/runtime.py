@@ -1,0 +1,87 @@
+"""The builds of Kiln's runtime that products link."""
+
+from __future__ import annotations
+
+import os
+
+import _kiln_host
+
+from kiln_tool import files, programs
+from kiln_tool.cmake import CMake
+from kiln_tool.errors import BuildError, Place, shown
+from kiln_tool.generate import check_flag, check_path, quoted
+from kiln_tool.target import Target
+from kiln_tool.terminal import Progress
+
+INSTALLED = "../lib/cmake/Kiln"
+CMAKE_SYSTEMS = {"posix": "Linux", "windows": "Windows", "none": "Generic"}
+
+
+class Runtime:
+    """A CMake package of Kiln: a folder in which it has been built, or an installed one."""
+
+    def __init__(self, folder: str | None = None) -> None:
+        given = os.path.abspath(folder or os.path.dirname(_kiln_host.executable()))
+        for place in ".", INSTALLED:
+            self.folder = os.path.normpath(os.path.join(given, place))
+            self.settings = os.path.join(self.folder, "KilnSettings.cmake")
+            if os.path.isfile(self.settings):
+                break
+        else:
+            raise BuildError(f"'{shown(given)}' has no KilnSettings.cmake; leave kiln where it was "
+                             "built or installed and link to it, or name that folder with --runtime")
+        home = files.read(os.path.join(self.folder, "kiln-home.txt")).decode().rstrip("\n")
+        self.home = os.path.normpath(os.path.join(self.folder, home))
+        # An upgrade may install files that are older than what was built from their forerunners.
+        installed = os.path.join(self.home, "../../bin/kiln")
+        self.edition = b"" if os.path.isabs(home) else b"%d" % os.stat(installed).st_mtime_ns
+        if not os.path.isdir(os.path.join(self.home, "modules")):
+            raise BuildError(f"Kiln's source is no longer in '{self.home}'; build Kiln again")
+
+
+def toolchain_file(target: Target, compiler: str, tight: bool) -> str:
+    place = Place(target.board_path)
+    flags = [check_flag(flag, place) for flag in target.firmware.flags]
+    settings = {"CMAKE_C_COMPILER": check_path(compiler),
+                "CMAKE_SYSTEM_NAME": CMAKE_SYSTEMS[target.platform.system]}
+    if not target.platform.has_os:
+        flags.insert(0, "-Os")
+        settings["CMAKE_TRY_COMPILE_TARGET_TYPE"] = "STATIC_LIBRARY"
+    if target.debug:
+        flags += ["-g", "-Og"] if target.platform.has_os else ["-g"]
+    if tight:
+        flags += ["-fmerge-all-constants", "-flto-partition=one", "-fno-partial-inlining",
+                  "-fno-move-loop-invariants", "-fno-tree-loop-ivcanon", "-fno-caller-saves"]
+    settings["CMAKE_C_FLAGS_INIT"] = " ".join(flags)
+    return "".join(f"set({name} {quoted(value)})\n" for name, value in settings.items())
+
+
+def cache_folder(name: str, identity: str) -> str:
+    top = os.getenv("KILN_CACHE") or os.path.join(
+        os.getenv("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "kiln")
+    digest = int.from_bytes(identity.encode(), "little") % (2 ** 61 - 31)
+    return check_path(os.path.abspath(os.path.join(top, f"{name}-{digest:016x}")))
+
+
+def runtime_for(target: Target, host: Runtime, interpreter: str, tight: bool, left_out: list[str],
+                progress: Progress) -> Runtime:
+    """Another compiler needs a build of its own, which all of a user's products share. A `tight`
+    one is slow to link, and has no messages for the rarer errors, nor what is `left_out`."""
+    name = target.compiler()
+    if name is None:
+        return host
+    compiler = programs.needed(name, "building for " + target.name())
+    toolchain = toolchain_file(target, compiler, tight)
+    options = ["-S", host.home, "-DKILN_INTERPRETER=" + interpreter]
+    if target.debug:
+        options.append("-DKILN_DEBUG=ON")
+    if tight:
+        options += ["-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON", "-DKILN_BRIEF_ERRORS=ON",
+                    "-DKILN_LEFT_OUT=" + ",".join(left_out)]
+    cmake = CMake(cache_folder(os.path.basename(name), toolchain + repr(options)), progress)
+    path = os.path.join(cmake.work, "toolchain.cmake")
+    files.write(path, toolchain.encode())
+    cmake.configure(options + ["-DCMAKE_TOOLCHAIN_FILE=" + path], host.edition, [], "")
+    cmake.build()
+    cmake.release()
+    return Runtime(cmake.binary)
