@@ -38,27 +38,25 @@ class Builder:
 
     def link(self, product: Product, static: bool = False) -> None:
         """Makes `executable`."""
-        if not self.target.is_firmware:
-            self.link_plainly(product, static)
-            return
+        if self.target.is_firmware:
+            firmware.check_fit(product, self.link_to_fit(product))
+        else:
+            self._link_in(self.work, product, static, False)
+
+    def link_to_fit(self, product: Product) -> Sizes:
         asked = firmware.settings_of(product).tight
         if asked and firmware.excess(product, self._link_tightly(product)) <= 0:
-            firmware.check_fit(product, self.sizes())
-            return
+            return self.sizes()
         # Only an ordinary build can tell which modules take the room.
         sizes = self.link_plainly(product)
         if asked is not False and 0 < firmware.excess(product, sizes) < firmware.MOST_TO_SQUEEZE:
             print("kiln: note: to fit the board, this is a tight build: see docs/boards.md",
                   file=sys.stderr)
             sizes.symbols = self._link_tightly(product).symbols
-        firmware.check_fit(product, sizes)
+        return sizes
 
-    def link_plainly(self, product: Product, static: bool = False) -> Sizes:
-        if not (self.target.platform.has_os or self.target.is_firmware):
-            raise BuildError("firmware needs a --board with a memory map; for start-up code of your "
-                             "own, use `kiln export` or kiln_add_modules()")
-        check_entry_point(product)
-        self._link_in(self.work, product, static, False)
+    def link_plainly(self, product: Product) -> Sizes:
+        self._link_in(self.work, product, False, False)
         return self.sizes()
 
     def _link_tightly(self, product: Product) -> Sizes:
@@ -70,6 +68,10 @@ class Builder:
         return Sizes(self.executable.removesuffix(".exe") + ".map", self.runtime.home)
 
     def _link_in(self, work: str, product: Product, static: bool, tight: bool) -> None:
+        if not (self.target.platform.has_os or self.target.is_firmware):
+            raise BuildError("firmware needs a --board that has a memory map; with start-up code "
+                             "of your own, use `kiln export` or kiln_add_modules()")
+        check_entry_point(product)
         plan = Plan(product, os.path.join(work, "generated"))
         left_out = unused_built_ins(product, self.runtime.home) if tight else []
         interpreter = firmware.settings_of(product).interpreter or "size"

@@ -14,12 +14,13 @@ def shown(path: str) -> str:
     return path[len(here):] if path.startswith(here) else path
 
 
+def location(file: str | None, line: int | None) -> str:
+    return "kiln" if file is None else shown(file) + ("" if line is None else f":{line}")
+
+
 def diagnostic(kind: str, message: str, file: str | None, line: int | None) -> str:
-    place = "kiln" if file is None else shown(file)
-    if file is not None and line is not None:
-        place += f":{line}"
     label = painted(kind + ":", "red" if kind == "error" else "yellow", sys.stderr)
-    return f"{place}: {label} {message}"
+    return f"{location(file, line)}: {label} {message}"
 
 
 class BuildError(Exception):
@@ -34,6 +35,9 @@ class BuildError(Exception):
     def __str__(self) -> str:
         return diagnostic("error", self.message, self.file, self.line)
 
+    def plain(self) -> str:
+        return (location(self.file, self.line) + ": " if self.file else "") + self.message
+
 
 class Place:
     """A line of a manifest or of a Python file, to blame if what it asks for cannot be had."""
@@ -44,7 +48,7 @@ class Place:
         self.deed = deed  # to go before the place, in saying why a module is linked
 
     def __str__(self) -> str:
-        return shown(self.file) + ("" if self.line is None else f":{self.line}")
+        return location(self.file, self.line)
 
     def error(self, message: str) -> BuildError:
         return BuildError(message, self.file, self.line)

@@ -77,11 +77,11 @@ class Product:
         """A product's parts are its manifests, and the modules that have none."""
         return module.manifest.name if module.manifest else module.name
 
-    def top_level_imports(self, module: Module) -> list[str]:
-        """The linked modules that its import statements name, outside functions, in order."""
+    def imports_of(self, module: Module, in_functions: bool = True) -> list[str]:
+        """The linked modules that its import statements name, in order."""
         names = []
         for statement in self._imports:
-            if statement.importer is module and not statement.in_function:
+            if statement.importer is module and (in_functions or not statement.in_function):
                 parts = statement.name.split(".")
                 names += [".".join(parts[:count + 1]) for count in range(len(parts))]
                 names += [f"{statement.name}.{member}" for member in statement.members]

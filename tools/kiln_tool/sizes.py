@@ -13,6 +13,7 @@ NOT_LOADED = (".comment", ".debug", ".ARM.attributes", ".note", "/DISCARD/", ".g
 
 class Sizes:
     def __init__(self, map_path: str, home: str) -> None:
+        # By owner: a manifest's name for its C, NAME.py for frozen Python, or else (NAME).
         self.flash: dict[str, int] = {}
         self.ram: dict[str, int] = {}
         self.symbols: dict[str, int] = {}  # those that the linker script sets
@@ -31,7 +32,7 @@ class Sizes:
         if group != "frozen":
             return group
         stem = os.path.basename(file).rpartition(".c.o")[0]
-        return stem.partition(".")[0] if file.count("/frozen/") else "(runtime)"
+        return stem + ".py" if file.count("/frozen/") else "(runtime)"
 
     def _read(self, lines: list[str]) -> None:
         section = ""

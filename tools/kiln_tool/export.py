@@ -1,0 +1,206 @@
+"""`kiln export`: a product and the runtime, as one flat folder that needs no build system.
+
+Every file gets a name of its own, and every #include is rewritten to that name, so that no search
+path is needed. What a manifest defines for a file is written at its top.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+
+from kiln_tool import files, firmware, programs
+from kiln_tool.errors import BuildError, shown
+from kiln_tool.generate import Group, Plan
+from kiln_tool.model import Native
+from kiln_tool.product import Product
+
+LISTING = "files.txt"
+INCLUDE = re.compile(rb'(?m)^([ \t]*#[ \t]*include[ \t]*)([<"])([^>"\r\n]+)[>"]')
+
+# The parts of the core that a library would keep back unless something refers to them.
+OPTIONAL = {"src/compiler/": "compiler", "src/system/run.c": "compiler",
+            "src/vm/match.c": "matcher", "src/vm/async_generator.c": "async_generators"}
+CALLS_THE_COMPILER = re.compile(rb"\bkiln_(run|run_source|eval)\s*\(")
+
+SECTIONS = """\
+/* Put these among the flash sections of a linker script, or INCLUDE this file there. Add `> FLASH`
+   to each if the script names its memory. The linker defines their __start_ and __stop_ symbols. */
+kiln_modules : { KEEP(*(kiln_modules)) }
+kiln_records : { KEEP(*(kiln_records)) }
+kiln_symbols : { KEEP(*(kiln_symbols)) }
+"""
+
+README = """\
+# {name}, as plain C
+
+Written by `kiln export`, which replaces these files when it runs again. To build it:
+
+    {command}
+
+In an IDE, add every source file here, and those flags. `-fno-strict-aliasing` is a must; the
+section flags only drop what is unused. Link the objects themselves: from a static library, the
+linker would leave the modules out. Your own C can include `<kiln/kiln.h>` with `-I` for this folder.
+{notes}
+A linker script of your own needs these lines, which are also in `kiln_sections.ld`:
+
+{sections}
+"""
+
+
+class Export:
+    def __init__(self, product: Product, name: str) -> None:
+        self._product = product
+        self._home = product.catalog.home
+        self._plan = Plan(product, os.path.join(self._home, "generated"))  # It is never written.
+        self._texts: dict[str, bytes] = {}  # by their names in the folder
+        self._names: dict[tuple[str, bool], str] = {}  # by real path, and whether it is compiled
+        self._flags: list[str] = []  # that no file can carry
+
+        for folder in files.folders_under(os.path.join(self._home, "include")):
+            for path in filter(os.path.isfile, files.entries(folder)):
+                self._add(path, [], False)
+        for group in self._plan.groups + [self._runtime()]:
+            preamble = self._preamble(group)
+            for path in group.native.sources:
+                self._add(path, group.include_dirs, True, preamble)
+        self.command = self._command(name)
+        self._add_notes(name)
+
+    def _read(self, path: str) -> bytes:
+        text = self._plan.texts.get(path)
+        return files.read(path).removeprefix(b"\xef\xbb\xbf") if text is None else text.encode()
+
+    def _has_main(self) -> bool:
+        return any(manifest.has_main for manifest in self._product.manifests)
+
+    def _runtime(self) -> Group:
+        system = self._product.target.platform.system
+        used = b"".join(self._read(path) for group in self._plan.groups
+                        for path in group.native.sources)
+        compiles = b"KN_USE(compiler)" in used or CALLS_THE_COMPILER.search(used)
+        unused = tuple(os.path.join(self._home, start) for start, part in OPTIONAL.items()
+                       if not compiles and b"KN_USE(%s)" % part.encode() not in used)
+        folders = files.folders_under(os.path.join(self._home, "src"))
+        launcher = []
+        if system != "none":
+            folders += [os.path.join(self._home, "ports", name) for name in ("hosted", system)]
+            if "__main__" in self._product.modules and not self._has_main():
+                launcher = [f"{self._home}/tools/launch/{name}.c"
+                            for name in ("launch", "main", system)]
+        sources = [path for folder in folders for path in files.entries(folder)
+                   if path.endswith(".c") and not path.startswith(unused)]
+        native = Native(sources + launcher, [], self._plan.groups[0].native.place)
+        return Group("runtime", True, native, [os.path.join(self._home, "src")])
+
+    def _preamble(self, group: Group) -> bytes:
+        lines = []
+        for flag in group.native.flags:
+            name, equals, value = flag[2:].partition("=")
+            if flag.startswith("-D"):
+                lines.append(f"#define {name} {value if equals else 1}\n")
+            elif flag.startswith("-U"):
+                lines.append(f"#undef {name}\n")
+            elif not flag.startswith(("-W", "-O", "-g")) and flag not in self._flags:
+                self._flags.append(flag)
+        return "".join(lines).encode()
+
+    def _new_name(self, path: str, is_compiled: bool) -> str:
+        public = files.relative(path, os.path.join(self._home, "include"))
+        if public:
+            return public
+        own, standard = (files.relative(path, top) for top in (self._product.folder, self._home))
+        inside = own or (standard and "kiln/" + standard) or os.path.basename(path)
+        stem, suffix = os.path.splitext(inside.replace("modules/", "").replace("generated/", ""))
+        if suffix in (".cc", ".cxx"):
+            suffix = ".cpp"
+        if suffix in (".c", ".cpp") and not is_compiled:
+            suffix += ".inc"
+        # The prefix keeps a name such as `time.h` from hiding the system's.
+        name = stem = re.sub(r"[^A-Za-z0-9]", "_", stem if standard and not own else "app/" + stem)
+        taken = {each.lower() for each in self._texts}  # Some file systems ignore case.
+        for number in range(2, len(taken) + 3):
+            if (name + suffix).lower() not in taken:
+                break
+            name = f"{stem}_{number}"
+        return name + suffix
+
+    def _add(self, path: str, include_dirs: list[str], is_compiled: bool,
+             preamble: bytes = b"") -> str:
+        key = os.path.realpath(path), is_compiled
+        if key in self._names:
+            return self._names[key]
+        name = self._names[key] = self._new_name(os.path.normpath(path), is_compiled)
+        self._texts[name] = b""
+
+        def rewritten(match: re.Match[bytes]) -> bytes:
+            near = [os.path.dirname(path)] if match[2] == b'"' else []
+            for folder in near + include_dirs + [os.path.join(self._home, "include")]:
+                found = os.path.join(folder, os.fsdecode(match[3]))
+                if os.path.isfile(found):
+                    other = os.path.relpath(self._add(found, include_dirs, False),
+                                            os.path.dirname(name) or ".")
+                    return b'%s"%s"' % (match[1], other.encode())
+            return match[0]
+
+        self._texts[name] = preamble + INCLUDE.sub(rewritten, self._read(path))
+        return name
+
+    def _command(self, name: str) -> str:
+        product, target = self._product, self._product.target
+        has_cxx = any(group.native.has_cxx() for group in self._plan.groups)
+        before = [target.compiler() or "cc", "-O2" if target.platform.has_os else "-Os",
+                  *target.firmware.flags, "-fno-strict-aliasing", "-ffunction-sections",
+                  "-fdata-sections", *self._flags]
+        after = ["-Wl,--gc-sections"]
+        for manifest in reversed(product.manifests):
+            for library, folders, _ in manifest.archives:
+                after += [f"-L{folder}" for folder in folders] + [f"-l{library}"]
+        if target.is_firmware:
+            self._texts["firmware.ld"] = self._read(os.path.join(self._plan.folder, "firmware.ld"))
+            after += ["-nostartfiles", "-Tfirmware.ld", *firmware.settings_of(product).link_flags]
+        if target.platform.system == "windows":
+            self._texts["kiln_utf8.rc"] = files.read(self._home + "/tools/launch/windows.rc")
+            after += ["-static", "-Wl,--stack,8388608"]
+        after += ["-lstdc++"] * (has_cxx and target.platform.has_os)
+        after += ["-lm"] + ["-lpthread"] * target.platform.has_os + ["-o", name + target.suffix()]
+        return f"{programs.shell_line(before)} *.c{' *.cpp' * has_cxx} {programs.shell_line(after)}"
+
+    def _add_notes(self, name: str) -> None:
+        target = self._product.target
+        notes = []
+        if not (target.platform.has_os or target.is_firmware):
+            notes.append("Add your CPU's flags, your start-up code and linker script, and the "
+                         "functions of `kiln/port.h`.")
+        if not self._has_main() and not (target.platform.has_os
+                                         and "__main__" in self._product.modules):
+            notes.append("Add a `main()` that calls `kiln_open()`.")
+        if target.platform.system == "windows":
+            notes.append("For names beyond ASCII, compile `kiln_utf8.rc` with windres and link it.")
+        self._texts["kiln_sections.ld"] = SECTIONS.encode()
+        self._texts["LICENSE.kiln"] = files.read(os.path.join(self._home, "LICENSE"))
+        self._texts["README.md"] = os.fsencode(README.format(
+            name=name, command=self.command, notes="".join(f"\n{note}\n" for note in notes),
+            sections="".join("    " + line for line in SECTIONS.splitlines(True)[2:]).rstrip()))
+
+    def write(self, folder: str) -> None:
+        """Replaces what an earlier export wrote, and nothing else."""
+        listing = os.path.join(folder, LISTING)
+        earlier = files.read(listing).decode().split() if os.path.isfile(listing) else []
+        if "kiln_sections.ld" not in earlier and (files.entries(folder) or os.path.isfile(folder)):
+            raise BuildError(f"'{shown(folder)}' is neither empty nor an earlier export")
+        for name in self._texts:
+            if name not in earlier and os.path.exists(os.path.join(folder, name)):
+                raise BuildError(f"the export would overwrite '{shown(folder)}/{name}'")
+        # It lists both sets until the end, so that an export that is cut short can be repeated.
+        self._write_listing(listing, {*earlier, *self._texts})
+        for name, text in self._texts.items():
+            files.write(os.path.join(folder, name), text)
+        for path in {os.path.normpath(os.path.join(folder, name))
+                     for name in earlier if name not in self._texts}:
+            if files.relative(path, folder) and os.path.isfile(path):
+                os.remove(path)
+        self._write_listing(listing, set(self._texts))
+
+    def _write_listing(self, path: str, names: set[str]) -> None:
+        files.write(path, "".join(name + "\n" for name in sorted(names)).encode())

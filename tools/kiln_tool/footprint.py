@@ -1,0 +1,97 @@
+"""`kiln size`: the flash and the RAM of each part of a product, and why it is there."""
+
+from __future__ import annotations
+
+import json
+
+from kiln_tool import files, firmware
+from kiln_tool.build import Builder
+from kiln_tool.errors import BuildError, Place
+from kiln_tool.generate import plain_name
+from kiln_tool.terminal import painted
+
+BAR_WIDTH = 20
+EIGHTHS = " ▏▎▍▌▋▊▉"
+
+# For what is not a module.
+REASONS = {"(runtime)": "Kiln's core", "(start-up)": "the C library's, and padding",
+           "(libkiln_main)": "main()", "compiler": "C calls kiln_run() or its kin",
+           "pins": "the board's pins.csv"}
+
+
+class Part:
+    def __init__(self, name: str, why: str) -> None:
+        self.name = name
+        self.flash = 0
+        self.ram = 0
+        self.why = why
+
+
+def bar(size: int, largest: int) -> str:
+    eighths = -(-size * BAR_WIDTH * 8 // largest)
+    return ("█" * (eighths // 8) + EIGHTHS[eighths % 8].strip()).ljust(BAR_WIDTH)
+
+
+class Footprint:
+    def __init__(self, builder: Builder) -> None:
+        self._product = product = builder.read_product()
+        sizes = builder.link_plainly(product)
+        if not sizes.flash:
+            raise BuildError("the sizes come from GNU ld's map, and another linker is in use")
+        names = {plain_name(name): name for name in product.reasons}
+        names.update({plain_name(name) + ".py": product.part_of(module)
+                      for name, module in product.modules.items()})
+        parts: dict[str, Part] = {}
+        for owner in sorted({*sizes.flash, *sizes.ram}):
+            name = names.get(owner, owner)
+            part = parts.setdefault(name, Part(name, self._why(name)))
+            part.flash += sizes.flash.get(owner, 0)
+            part.ram += sizes.ram.get(owner, 0)
+        self.parts = sorted(parts.values(), key=lambda part: (-part.flash, part.name))
+        self.flash = sum(part.flash for part in self.parts)
+        self.ram = sum(part.ram for part in self.parts)
+        self.board = self._measure_image(builder) if builder.target.is_firmware else None
+
+    def _where(self, place: Place) -> str:
+        inside = files.relative(place.file, self._product.folder)
+        standard = files.relative(place.file, self._product.catalog.home)
+        return ((inside or (f"Kiln's {standard}" if standard else place.file))
+                + (f":{place.line}" if place.line else ""))
+
+    def _why(self, name: str) -> str:
+        place = self._product.reasons.get(name)
+        if place:
+            return f"{place.deed} {self._where(place)}"
+        for manifest in self._product.manifests:
+            for library, _, place in manifest.archives:
+                if name == f"(lib{library})":
+                    return f"linked by {self._where(place)}"
+        return REASONS.get(name, "the toolchain's library")
+
+    def _measure_image(self, builder: Builder) -> dict[str, int]:
+        """The image that `kiln build` makes is smaller than its parts if it is tight."""
+        settings = firmware.settings_of(self._product)
+        assert settings.flash and settings.ram
+        symbols = builder.link_to_fit(self._product).symbols
+        return {"flash": settings.flash[1], "image": symbols["port_image_end"] - settings.flash[0],
+                "ram": settings.ram[1], "stack": symbols["port_stack_size"],
+                "heap": sum(settings.ram) - symbols["port_heap_start"]}
+
+    def as_json(self) -> str:
+        return json.dumps({"flash": self.flash, "ram": self.ram, "board": self.board,
+                           "modules": [vars(part) for part in self.parts]}, indent=2)
+
+    def as_table(self) -> str:
+        width = max(len(part.name) for part in self.parts)
+        lines = [f"{'Module':{width}} {'Flash':>9} {'':{BAR_WIDTH}} {'RAM':>7}  Why"]
+        for part in self.parts:
+            lines.append(f"{part.name:{width}} {part.flash:9,} "
+                         + painted(bar(part.flash, self.parts[0].flash), "cyan")
+                         + f" {part.ram:7,}  {part.why}")
+        lines.append(f"{'Total':{width}} {self.flash:9,} {'':{BAR_WIDTH}} {self.ram:7,}")
+        if self.board:
+            lines += ["", ("The image" if self.board["image"] >= self.flash else "The tight image")
+                      + " takes {image:,} of {flash:,} bytes of flash.".format(**self.board),
+                      "Of {ram:,} bytes of RAM, the stack has {stack:,} and the heap {heap:,}."
+                      .format(**self.board)]
+        return "\n".join(lines)

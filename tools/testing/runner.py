@@ -1,0 +1,100 @@
+"""The main.py of a module's tests. kiln_tool/testing.py adds the call of run(), and reads the lines
+that start with MARK. It needs only `sys`, so that it fits a small board."""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MARK = "\x1ekiln "
+console = sys.stdout
+
+
+def say(word: str, detail: str = "") -> None:
+    print(MARK + word, detail.replace("\n", " "), file=console, flush=True)
+
+
+def blame(error: BaseException) -> None:
+    unittest = sys.modules.get("unittest")
+    if unittest and isinstance(error, unittest.SkipTest):
+        say("skipped", str(error))
+        return
+    getattr(sys, "print_exception")(error, console)
+    say("failure" if isinstance(error, AssertionError) else "error", repr(error))
+
+
+def call(function: Any) -> None:
+    result = function()
+    if hasattr(result, "send"):  # Its body has yet to run.
+        if "asyncio" not in sys.modules:
+            raise TypeError("a test cannot be a generator, and an async one must import asyncio")
+        sys.modules["asyncio"].run(result)
+
+
+def run_cases(unittest: Any, module: Any) -> int:
+    class Result(unittest.TestResult):  # type: ignore[misc]
+        def startTest(self, test: Any) -> None:
+            say("start", test.id())
+
+        def addSuccess(self, test: Any) -> None:
+            say("passed")
+
+        def addSkip(self, test: Any, reason: str) -> None:
+            say("skipped", reason)
+
+        def addFailure(self, test: Any, details: Any) -> None:
+            print(test, file=console)
+            blame(details[1])
+
+        addError = addFailure
+
+        def addSubTest(self, test: Any, part: Any, details: Any) -> None:
+            if details:
+                self.addFailure(part, details)
+
+        def addExpectedFailure(self, test: Any, details: Any) -> None:
+            say("passed")
+
+        def addUnexpectedSuccess(self, test: Any) -> None:
+            say("failure", "it was expected to fail")
+
+        def stopTest(self, test: Any) -> None:
+            say("stop")
+
+    suite = unittest.defaultTestLoader.loadTestsFromModule(module)
+    suite.run(Result())
+    return int(suite.countTestCases())
+
+
+def run_functions(module: Any) -> int:
+    found = [(name, value) for name, value in vars(module).items()
+             if name.startswith("test") and isinstance(value, type(run))]
+    for name, function in found:
+        say("start", f"{module.__name__}.{name}")
+        try:
+            call(function)
+            say("passed")
+        except (Exception, SystemExit) as error:
+            blame(error)
+        say("stop")
+    return len(found)
+
+
+def run(names: list[str]) -> None:
+    """A file that defines no test is one itself, and passes if its top level does."""
+    for name in names:
+        say("file", name)
+        try:
+            module = __import__(name)
+            count = run_functions(module)
+            if "unittest" in sys.modules:
+                count += run_cases(sys.modules["unittest"], module)
+            if not count:
+                say("passed")
+        except (Exception, SystemExit) as error:
+            blame(error)
+    say("end")
+    sys.exit()
