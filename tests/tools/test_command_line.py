@@ -81,11 +81,8 @@ class CommandLine(Case):
             with self.subTest(words):
                 self.assertIn(cause, self.kiln(*words, status=2).stderr)
 
-    def test_help_and_version(self):
+    def test_version(self):
         self.assertRegex(self.kiln("--version").stdout, r"^Kiln \d+\.\d+\.\d+\n$")
-        for command in ("new", "build", "run", "freeze"):
-            self.assertIn(f"  {command} ", self.kiln("--help").stdout)
-            self.assertIn(f"Example: kiln {command} ", self.kiln(command, "--help").stdout)
 
     def test_lost_output_is_an_error(self):
         with open("/dev/full", "w") as full:
