@@ -15,7 +15,8 @@ _kiln_compile_options(kiln STRICT)
 target_include_directories(kiln PRIVATE "${KILN_HOME}/src"
     PUBLIC "$<BUILD_INTERFACE:${KILN_HOME}/include>" $<INSTALL_INTERFACE:include>)
 target_link_libraries(kiln PUBLIC m $<$<NOT:$<STREQUAL:${KILN_PORT},none>>:pthread>)
-target_link_options(kiln INTERFACE LINKER:--gc-sections)
+# MinGW's linker would collect the sections that register the modules.
+target_link_options(kiln INTERFACE LINKER:$<IF:$<PLATFORM_ID:Windows>,--no-gc-sections,--gc-sections>)
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
     # Pairing stores into vector moves slows the interpreter's loop.
     list(FILTER core_sources INCLUDE REGEX "/src/vm/[^/]*$")

@@ -2,6 +2,18 @@
 
 _kiln_find_generator(generator)
 
+# The examples in C++ are built as the C is. One compiler's sanitizers and LTO do not mix with
+# another's.
+if(NOT CMAKE_CXX_COMPILER)
+    if(CMAKE_C_COMPILER_ID STREQUAL Clang)
+        set(CMAKE_CXX_COMPILER clang++)
+    else()
+        set(CMAKE_CXX_COMPILER g++)
+    endif()
+endif()
+enable_language(CXX)
+set(CMAKE_CXX_FLAGS "${CMAKE_C_FLAGS}")
+
 # Freezes Python files into `target`, as modules named by their paths below `root`.
 function(freeze_into target root)
     set(output "${CMAKE_CURRENT_BINARY_DIR}/${target}.frozen.c")
@@ -33,9 +45,9 @@ add_subdirectory(frozen)
 add_subdirectory(examples)
 
 if(KILN_TEST_FAULTS)
-    add_program(run_source faults/run_source.c)
-    target_link_libraries(run_source PRIVATE standard_modules)
-    add_custom_target(faulty_programs DEPENDS run_source examples api_tests)
+    add_program(run_script run_script.c)
+    target_link_libraries(run_script PRIVATE standard_modules)
+    add_custom_target(faulty_programs DEPENDS run_script examples api_tests)
 endif()
 if(CMAKE_C_COMPILER_ID STREQUAL Clang)
     add_subdirectory(fuzz)

@@ -64,8 +64,8 @@ static KilnValue record(KilnVm *vm, void *state, const KilnArg *args) {
 
 // clang-format off
 KILN_MODULE(simulated, .members = KILN_MEMBERS(
-    KILN_FUNCTION("drive", drive, KILN_ANY("pin"), KILN_ANY("level")),
-    KILN_FUNCTION("level", level, KILN_ANY("pin")),
+    KILN_FUNCTION("drive", drive, MACHINE_PIN_PARAMETER("pin"), KILN_ANY("level")),
+    KILN_FUNCTION("level", level, MACHINE_PIN_PARAMETER("pin")),
     KILN_FUNCTION("reset", reset),
     KILN_FUNCTION("use_virtual_time", use_virtual_time),
     KILN_FUNCTION("record", record, KILN_ANY("path"), KILN_REST("pins")),

@@ -180,8 +180,7 @@ KilnValue kn_generic_alias(KilnVm *vm, void *object, const KilnArg *args);
 // Gives `kiln stubs` a type that it cannot tell from the C, and adds nothing to the program. It
 // goes around a parameter or a member; for a function, the type is that of its result.
 //
-//     KILN_TYPED("list[int]", KILN_FUNCTION("scan", scan, KILN_TYPED("int | str",
-//     KILN_ANY("bus"))))
+//     KILN_TYPED("list[int]", KILN_FUNCTION("scan", scan, KILN_TYPED("Pin", KILN_ANY("sda"))))
 #define KILN_TYPED(annotation, ...) __VA_ARGS__
 
 // ---- Types --------------------------------------------------------------------------------------

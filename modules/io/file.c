@@ -23,6 +23,7 @@ static void flush_handle(Handle *handle) {
 
 // Returns the errno of any output that was lost.
 static int close_handle(Handle *handle) {
+    flush_handle(handle); // not every fclose() reports a failure of its own flush
     int error = fclose(handle->stream) != 0 ? errno : handle->write_error;
     if (handle->link) {
         *handle->link = handle->next;
@@ -88,7 +89,7 @@ static int open_path(KilnVm *vm, KilnValue name, Mode mode) {
 static int attach(File *file, int descriptor, IoState *io) {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
-        return errno;
+        return EBADF;
     if (S_ISDIR(status.st_mode))
         return EISDIR;
     Handle *handle = calloc(1, sizeof *handle);

@@ -78,7 +78,9 @@ static KILN_TYPE(weak_type, "kiln._weak", Weak, .sealed = true,
                  .call = KILN_NATIVE(weak_call),
                  .members = KILN_MEMBERS(KILN_HIDDEN_FIELD(Weak, weak)));
 
-#define CALLBACK_AND_NAME KILN_CALLABLE("callback"), KILN_KEYWORDS, KILN_STRING_OR("name", NULL)
+#define CALLBACK_AND_NAME                                                         \
+    KILN_TYPED("Callable[[], object]", KILN_CALLABLE("callback")), KILN_KEYWORDS, \
+        KILN_STRING_OR("name", NULL)
 
 // clang-format off
 KILN_MODULE(kiln, .members = KILN_MEMBERS(
@@ -87,7 +89,7 @@ KILN_MODULE(kiln, .members = KILN_MEMBERS(
     KILN_FUNCTION("on", on, KILN_INSTANCE("event", kiln_event_type), CALLBACK_AND_NAME,
                   KILN_BOOL_OR("once", false)),
     KILN_FUNCTION("tasks", tasks),
-    KILN_FUNCTION("wait", wait_for_task, KILN_OPTIONAL("timeout")),
+    KILN_FUNCTION("wait", wait_for_task, KILN_TYPED("float | None", KILN_OPTIONAL("timeout"))),
     KILN_CLASS(weak_type),
     KILN_CLASS(kiln_event_type),
     KILN_CLASS(kiln_task_type)));

@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // Keeps interrupt handlers from running, for a few instructions. Pairs nest, and a handler may use
 // them. Where threads stand in for interrupts, this is a recursive lock that each handler holds.
 unsigned machine_mask_interrupts(void);
@@ -20,4 +24,7 @@ void machine_reset(void);
 // they may not. On a microcontroller it stays as it is.
 bool machine_map_memory(uintptr_t *address);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

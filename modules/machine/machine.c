@@ -94,11 +94,11 @@ KILN_MODULE(machine, .state_size = sizeof(Machine), .members = KILN_MEMBERS(
     KILN_FUNCTION("idle", idle),
     KILN_FUNCTION("disable_irq", disable_irq),
     KILN_FUNCTION("enable_irq", enable_irq, KILN_BOOL_OR("state", false)),
-    KILN_FUNCTION("freq", freq, KILN_OPTIONAL("hz")),
+    KILN_TYPED("int | Any", KILN_FUNCTION("freq", freq, KILN_TYPED("int", KILN_OPTIONAL("hz")))),
     KILN_FUNCTION("reset", reset),
     KILN_FUNCTION("soft_reset", soft_reset),
-    KILN_FUNCTION("time_pulse_us", time_pulse_us, KILN_ANY("pin"), KILN_BOOL("pulse_level"),
-                  KILN_INT_OR("timeout_us", 1000000)),
+    KILN_FUNCTION("time_pulse_us", time_pulse_us, MACHINE_PIN_PARAMETER("pin"),
+                  KILN_BOOL("pulse_level"), KILN_INT_OR("timeout_us", 1000000)),
     KILN_HIDDEN_FIELD(Machine, interrupts),
     KILN_HIDDEN_FIELD(Machine, uarts)));
 // clang-format on

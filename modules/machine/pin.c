@@ -286,27 +286,30 @@ static void pin_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind)
 }
 
 // clang-format off
+// The result is None after a setting, which a caller that reads should not have to rule out.
+#define GETS_OR_SETS(member) KILN_TYPED("int | Any", member)
 #define DRIVE(n) \
     KILN_CONSTANT("DRIVE_" #n, MACHINE_DRIVE_##n), KILN_CONSTANT("POWER_" #n, MACHINE_DRIVE_##n)
 
 KILN_TYPE(machine_pin_type, "machine.Pin", MachinePin,
-    .make_new = KILN_NATIVE(pin_new, KILN_ANY("id"), SETTINGS),
-    .call = KILN_NATIVE(pin_value, KILN_OPTIONAL("x")),
+    .make_new = KILN_NATIVE(pin_new, MACHINE_PIN_PARAMETER("id"), SETTINGS),
+    .call = GETS_OR_SETS(KILN_NATIVE(pin_value, KILN_OPTIONAL("x"))),
     .print = pin_print,
     .members = KILN_MEMBERS(
-        KILN_METHOD("value", pin_value, KILN_OPTIONAL("x")),
+        GETS_OR_SETS(KILN_METHOD("value", pin_value, KILN_OPTIONAL("x"))),
         KILN_METHOD("on", pin_on),
         KILN_METHOD("off", pin_off),
         KILN_METHOD("high", pin_on),
         KILN_METHOD("low", pin_off),
         KILN_METHOD("toggle", pin_toggle),
         KILN_METHOD("init", pin_init, SETTINGS),
-        KILN_METHOD("mode", pin_mode, KILN_OPTIONAL("mode")),
+        GETS_OR_SETS(KILN_METHOD("mode", pin_mode, KILN_OPTIONAL("mode"))),
         KILN_METHOD("pull", pin_pull, KILN_OPTIONAL("pull")),
-        KILN_METHOD("drive", pin_drive, KILN_OPTIONAL("drive")),
+        GETS_OR_SETS(KILN_METHOD("drive", pin_drive, KILN_OPTIONAL("drive"))),
         KILN_METHOD("alt", pin_alt, KILN_OPTIONAL("alt")),
-        KILN_METHOD("af_list", pin_af_list),
-        KILN_METHOD("irq", machine_pin_irq, KILN_OPTIONAL("handler"),
+        KILN_TYPED("list[AlternateFunction]", KILN_METHOD("af_list", pin_af_list)),
+        KILN_METHOD("irq", machine_pin_irq,
+                    KILN_TYPED("Callable[[Pin], object] | None", KILN_OPTIONAL("handler")),
                     KILN_INT_OR("trigger", MACHINE_BOTH_EDGES), KILN_KEYWORDS,
                     KILN_INT_OR("priority", 1), KILN_OPTIONAL("wake"), KILN_BOOL_OR("hard", false)),
         KILN_NAMESPACE("board", machine_names_on_board),

@@ -8,6 +8,10 @@
 
 #include <kiln/module.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // ---- Pins ---------------------------------------------------------------------------------------
 
 typedef struct MachineAlternate {
@@ -31,6 +35,8 @@ extern const KilnType machine_pin_type, machine_alternate_type;
 
 // The pin that a number, a name or a Pin stands for. Anything else is a ValueError.
 const MachinePin *machine_to_pin(KilnVm *vm, KilnValue id);
+// A parameter whose `value` is for that function.
+#define MACHINE_PIN_PARAMETER(name) KILN_TYPED("machine.Pin | int | str", KILN_ANY(name))
 
 // The build writes these from the board's pins.csv. For C it also defines every name there, hidden
 // or not: `const MachinePin machine_cpu_P0` and `const MachinePin *const machine_board_LED`.
@@ -128,4 +134,7 @@ void machine_pin_watch(const MachinePin *pin, unsigned edges);
 __attribute__((weak)) int machine_pin_failure(void);
 __attribute__((weak)) const MachinePin *machine_pin_find(const char *name);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

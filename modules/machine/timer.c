@@ -67,9 +67,11 @@ static void timer_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kin
     kiln_write_format(out, "Timer(%lld)", (long long)((const Timer *)object)->id);
 }
 
-#define SETTINGS                                                         \
-    KILN_KEYWORDS, KILN_INT_OR("mode", PERIODIC), KILN_OPTIONAL("freq"), \
-        KILN_FLOAT_OR("period", -1), KILN_OPTIONAL("callback"), KILN_BOOL_OR("hard", false)
+#define SETTINGS                                                                   \
+    KILN_KEYWORDS, KILN_INT_OR("mode", PERIODIC), KILN_OPTIONAL("freq"),           \
+        KILN_FLOAT_OR("period", -1),                                               \
+        KILN_TYPED("Callable[[Timer], object] | None", KILN_OPTIONAL("callback")), \
+        KILN_BOOL_OR("hard", false)
 
 // clang-format off
 KILN_TYPE(machine_timer_type, "machine.Timer", Timer,

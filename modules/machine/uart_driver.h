@@ -4,6 +4,10 @@
 
 #include "pin_driver.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum MachineParity { MACHINE_NO_PARITY, MACHINE_EVEN, MACHINE_ODD } MachineParity;
 
 typedef struct MachineUart {
@@ -29,4 +33,7 @@ bool machine_uart_send(MachineUart *uart, uint8_t byte);
 // Whether the last bit has left.
 bool machine_uart_is_idle(MachineUart *uart);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

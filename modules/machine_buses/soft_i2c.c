@@ -254,8 +254,9 @@ static void i2c_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind)
                       (unsigned)self->hertz);
 }
 
-#define SETTINGS \
-    KILN_ANY("scl"), KILN_ANY("sda"), KILN_KEYWORDS, KILN_OPTIONAL("freq"), KILN_OPTIONAL("timeout")
+#define SETTINGS                                                               \
+    MACHINE_PIN_PARAMETER("scl"), MACHINE_PIN_PARAMETER("sda"), KILN_KEYWORDS, \
+        KILN_OPTIONAL("freq"), KILN_OPTIONAL("timeout")
 #define OF_DEVICE(data) KILN_INT("addr"), data, KILN_BOOL_OR("stop", true)
 #define OF_MEMORY(data) \
     KILN_INT("addr"), KILN_INT("memaddr"), data, KILN_KEYWORDS, KILN_INT_OR("addrsize", 8)
@@ -266,7 +267,7 @@ KILN_TYPE(machine_i2c_type, "machine.SoftI2C", I2c,
     .print = i2c_print,
     .members = KILN_MEMBERS(
         KILN_METHOD("init", i2c_init, SETTINGS),
-        KILN_METHOD("scan", i2c_scan),
+        KILN_TYPED("list[int]", KILN_METHOD("scan", i2c_scan)),
         KILN_METHOD("readfrom", i2c_readfrom, OF_DEVICE(KILN_INT("nbytes"))),
         KILN_METHOD("readfrom_into", i2c_readfrom_into, OF_DEVICE(KILN_BUFFER("buf"))),
         KILN_METHOD("writeto", i2c_writeto, OF_DEVICE(KILN_ANY("buf"))),

@@ -93,8 +93,14 @@ static KilnValue math_gamma(KilnVm *vm, void *state, const KilnArg *args) {
             factorial *= n;
         return kiln_float(vm, factorial);
     }
-    return checked(vm, tgamma(x), x, 0, gamma_infinity(x));
+    // Far past the largest double, MinGW's gives a NaN.
+    return checked(vm, x > 172 ? HUGE_VAL : tgamma(x), x, 0, gamma_infinity(x));
 }
+
+// MinGW has only the function that leaves its sign in a global, which nothing here reads.
+#ifdef _WIN32
+#define lgamma_r(x, sign) ((void)(sign), lgamma(x))
+#endif
 
 static KilnValue math_lgamma(KilnVm *vm, void *state, const KilnArg *args) {
     double x = args[0].as_float;
@@ -187,7 +193,8 @@ static KilnValue math_trunc(KilnVm *vm, void *state, const KilnArg *args) {
 // ---- The parts and the neighbours of a float ----------------------------------------------------
 
 static KilnValue math_modf(KilnVm *vm, void *state, const KilnArg *args) {
-    double whole, fraction = modf(args[0].as_float, &whole);
+    // MinGW's drops the sign of a zero fraction.
+    double whole, fraction = copysign(modf(args[0].as_float, &whole), args[0].as_float);
     return kiln_tuple(vm, 2, (KilnValue[]){kiln_float(vm, fraction), kiln_float(vm, whole)});
 }
 

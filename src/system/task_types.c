@@ -135,7 +135,7 @@ KN_TYPE(kiln_task_type, "kiln.Task", Task, 0, .kn_traced = 4, .sealed = true,
     .print = task_print,
     .members = KILN_MEMBERS(
         KILN_METHOD("end", task_end),
-        KILN_READONLY_FIELD("name", Task, name),
+        KILN_TYPED("str", KILN_READONLY_FIELD("name", Task, name)),
         KILN_READONLY_FIELD("live", Task, live),
         KILN_PROPERTY("kind", task_kind, NULL),
         KILN_PROPERTY("period", task_period, NULL),

@@ -1,17 +1,18 @@
-# A folder of examples/ is a product if it has a main.py, and else a host program in C.
+# A folder of examples/ is a product if it has a main.py, and else a host program in C or C++. One that
+# is a CMake project is left to tests/long.
 
 add_custom_target(examples)
 
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true "${KILN_HOME}/examples/*")
 foreach(folder IN LISTS folders)
-    if(NOT IS_DIRECTORY "${folder}")
+    if(NOT IS_DIRECTORY "${folder}" OR EXISTS "${folder}/CMakeLists.txt")
         continue()
     endif()
     cmake_path(GET folder FILENAME name)
     if(EXISTS "${folder}/main.py")
         kiln_add_app(example_${name} "${folder}")
     else()
-        file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.c")
+        file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.c" "${folder}/*.cpp")
         file(GLOB scripts CONFIGURE_DEPENDS "${folder}/*.py")
         add_program(example_${name} ${sources})
         if(EXISTS "${folder}/manifest.py")

@@ -1,14 +1,13 @@
 """Runs the snippets of each page of docs/. tests/tools/pages.py has the convention."""
 
 from pages import MANUAL, Reader, blocks_of, commands_of
-from support import RUNTIME
 
 
 class Snippets(Reader):
-    def install(self):
-        prefix = self.folder / ".prefix"
-        self.call("cmake", "--install", RUNTIME, "--prefix", prefix)
-        self.variables["PKG_CONFIG_PATH"] = str(prefix / "lib/pkgconfig")
+    def use_installed(self):
+        prefix = self.install()
+        self.variables.update(PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig", CMAKE_PREFIX_PATH=prefix,
+                              PREFIX=prefix)
 
 
 def add_test(page):
@@ -16,8 +15,8 @@ def add_test(page):
                 for command, _ in commands_of(block)]
 
     def test(self):
-        if any("pkg-config" in command for command in commands):
-            self.install()
+        if any("pkg-config" in command or "cmake" in command for command in commands):
+            self.use_installed()
         self.follow(page)
 
     if commands:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 import textwrap
+import threading
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from typing import TypeVar
 
 CORES = len(os.sched_getaffinity(0))
 MAX_LINES_SHOWN = 60
@@ -25,6 +28,29 @@ class Result:
 
 class Failure(Exception):
     """Raised by a check that fails."""
+
+
+Key = TypeVar("Key")
+
+
+def once(make: Callable[[Key], Path]) -> Callable[[Key], Path]:
+    """For a program that many cases share: the first builds it, and all hear if that failed."""
+    lock = threading.Lock()
+    made: dict[Key, Path | Failure] = {}
+
+    def shared(key: Key) -> Path:
+        with lock:
+            if key not in made:
+                try:
+                    made[key] = make(key)
+                except Failure as failure:
+                    made[key] = failure
+        result = made[key]
+        if isinstance(result, Failure):
+            raise result
+        return result
+
+    return shared
 
 
 class Case:

@@ -37,5 +37,5 @@ def cases(configuration: Configuration) -> list[Case]:
         found += [Case(source.name, check, loosely, tests / "api" / source.stem)
                   for source in programs.find_api() if source.stem not in LEFT_OUT]
     for script in (TESTS / "scripts" / name for name in SCRIPTS[::stride]):
-        found.append(Case(scripts.name_of(script), check, strictly, tests / "run_source", script))
+        found.append(Case(scripts.name_of(script), check, strictly, tests / "run_script", script))
     return found

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import threading
-from functools import cache
 from pathlib import Path
 
 from . import scripts
 from .builds import GENERATOR, HOST_FOLDER
-from .cases import Case, Failure
-from .process import BUILD_SECONDS, TESTS, Outcome, expect, output_of, run
+from .cases import Case, once
+from .process import BUILD_SECONDS, TESTS, expect, output_of, run
 
 WORK = HOST_FOLDER / "test/firmware"
 NOT_ON_A_BOARD = b"\n# Not on a board: "
@@ -29,32 +27,21 @@ def suits_a_board(script: Path) -> bool:
     return NOT_ON_A_BOARD not in text and scripts.NOT_FROZEN not in text
 
 
-building = threading.Lock()
-
-
-@cache
-def image_of_scripts() -> Path | Failure:
+@once
+def image_of_scripts(board: str) -> Path:
     """One image has them all, as `scripts.SUBJECT.NAME`."""
-    try:
-        frozen = WORK / "frozen_scripts.c"
-        output_of(GENERATOR, "freeze", "-o", frozen, "--root", TESTS,
-                  *filter(suits_a_board, scripts.find()))
-        return build(TESTS / "boards/products/scripts", "mps2-an385")
-    except Failure as failure:
-        return failure
+    output_of(GENERATOR, "freeze", "-o", WORK / "frozen_scripts.c", "--root", TESTS,
+              *filter(suits_a_board, scripts.find()))
+    return build(TESTS / "boards/products/scripts", board)
 
 
 def check_script(script: Path) -> None:
-    with building:
-        image = image_of_scripts()
-    if isinstance(image, Failure):
-        raise image
+    image = image_of_scripts("mps2-an385")
     outcome = run(
         *"qemu-system-arm -M mps2-an385 -nic none -display none -serial stdio".split(),
         *("-semihosting-config", "enable=on,target=native", "-kernel", image),
         typed=f"scripts.{script.parent.name}.{script.stem}\n".encode())
-    output = outcome.output.replace("\r\n", "\n")
-    expect(scripts.expected(script), Outcome(output, outcome.status, outcome.errors))
+    expect(scripts.expected(script), outcome.with_plain_line_ends())
 
 
 def scripts_on_board(chosen: list[Path]) -> list[Case]:

@@ -1,15 +1,17 @@
-"""clang-format and clang-tidy for C, and flake8 and mypy for Python. Any finding is a failure."""
+"""clang-format and clang-tidy for C and C++, and flake8 and mypy for Python. Any finding fails."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
 
+from .builds import GENERATOR, HOST_FOLDER
 from .cases import Case, Failure
 from .process import BUILD_SECONDS, CPYTHON, ROOT, output_of, run
 from .sources import source_files
 
 PICOLIBC = "/usr/lib/picolibc/arm-none-eabi/include"
+STUBS = HOST_FOLDER / "test/stubs"
 
 
 def check(*command: str | Path) -> None:
@@ -24,44 +26,66 @@ def check_format(files: list[Path]) -> None:
 
 
 def flags_for(path: Path) -> list[str]:
-    """What a board's build adds to compile_flags.txt."""
+    """What the build for a board or for Windows adds to compile_flags.txt."""
     folder = path.parent.name
-    if folder not in ("bare-metal", "semihosting", "cortex-m", "cortex-a", "nrf51"):
+    if folder == "windows" or path.name.startswith("windows"):
+        return ["--target=x86_64-w64-mingw32"]
+    if folder not in ("bare-metal", "semihosting", "cortex-m", "cortex-a", "nrf51", "own_firmware"):
         return []
     cpu = "cortex-a7" if folder == "cortex-a" else "cortex-m0"
     return ["--target=arm-none-eabi", f"-mcpu={cpu}", "-mthumb", f"-isystem{PICOLIBC}",
             "-DCPU_PERIPHERALS=0xA00000", "-DNRF51_TX=1", "-DNRF51_RX=2", "-DNRF51_LOW=0"]
 
 
-def check_types() -> None:
+def check_tidy(path: Path) -> None:
+    if path.suffix == ".cpp":  # compile_flags.txt is for C
+        flags = ["--", "-std=c++17", "-Iinclude"]
+    else:
+        flags = [f"--extra-arg={flag}" for flag in flags_for(path)]
+    check("clang-tidy", "--quiet", path, *flags)
+
+
+def check_types(*words: str | Path, stubs: Path | None = None) -> None:
+    output_of(CPYTHON, "-m", "mypy", *words, seconds=BUILD_SECONDS,
+              variables={"MYPYPATH": str(stubs or "")})
+
+
+def stubs_of(product: Path) -> Path:
+    folder = STUBS / product.name
+    output_of(GENERATOR, "stubs", product, "-o", folder)
+    return folder
+
+
+def python_under(folder: Path) -> list[Path]:
+    return [path for path in source_files(".py") if path.is_relative_to(folder)
+            and path.name != "manifest.py" and path.parent.name != "tests"]
+
+
+def check_all_types() -> None:
     """The library is checked by its paths, because its own names are those of Python's library."""
-    stubs = [path for path in source_files(".pyi") if path.is_relative_to(ROOT / "modules")]
-    mypy = CPYTHON, "-m", "mypy"
-    check(*mypy, "tools", "bench/compare.py", "bench/speed.py", "bench/chart.py",
-          "bench/scaling.py",
-          "tests/run.py", "tests/runner")
-    for example in sorted(ROOT.glob("examples/*/main.py")):
-        check(*mypy, example.parent, *stubs)
-    library = [path for path in source_files(".py")
-               if path.is_relative_to(ROOT / "modules") and path.name != "manifest.py"]
-    output_of(*mypy, "--explicit-package-bases", *library, seconds=BUILD_SECONDS,
-              variables={"MYPYPATH": ":".join(str(path.parent) for path in stubs)})
+    check_types("tools", "bench/compare.py", "bench/speed.py", "bench/chart.py", "bench/scaling.py",
+                "tests/run.py", "tests/runner")
+    for main in sorted(ROOT.glob("examples/**/main.py")):
+        stubs = stubs_of(main.parent)
+        for path in python_under(main.parent):
+            check_types(path, stubs=stubs)
+    check_types("--explicit-package-bases", *python_under(ROOT / "modules"),
+                stubs=stubs_of(ROOT / "examples/thermostat"))
 
 
 def cases(chosen: list[Path]) -> Iterator[Case]:
     """The tools' settings are in their own files at the root, where editors find them too."""
-    c_files = [path for path in chosen if path.suffix in (".c", ".h")]
+    c_files = [path for path in chosen if path.suffix in (".c", ".cpp", ".h")]
     python_files = [path for path in chosen if path.suffix in (".py", ".pyi")]
     if c_files:
         yield Case("clang-format", check_format, c_files)
     if python_files:
         yield Case("flake8", check, CPYTHON, "-m", "flake8", "--jobs=1", *python_files)
-        yield Case("mypy", check_types)
+        yield Case("mypy", check_all_types)
     for path in c_files:
-        if path.suffix == ".c":
-            yield Case(f"clang-tidy {path.relative_to(ROOT)}", check, "clang-tidy", "--quiet",
-                       *[f"--extra-arg={flag}" for flag in flags_for(path)], path)
+        if path.suffix != ".h":
+            yield Case(f"clang-tidy {path.relative_to(ROOT)}", check_tidy, path)
 
 
 def find() -> list[Path]:
-    return source_files(".c", ".h", ".py", ".pyi")
+    return source_files(".c", ".cpp", ".h", ".py", ".pyi")

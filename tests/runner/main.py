@@ -7,13 +7,13 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import builds, cpython, faults, firmware, footprint, fuzz, linking, lint, programs, scripts
-from . import structure
+from . import builds, cpython, cross, faults, firmware, footprint, fuzz, linking, lint, programs
+from . import public, scripts, structure
 from .builds import CONFIGURATIONS, NORMAL, Configuration
 from .cases import Case, Report
 
-SUITES = """scripts frozen api examples tools long cpython heap faults fuzz structure linking
-    size boards on-board lint""".split()
+SUITES = """scripts frozen api examples tools long cpython heap faults fuzz structure public
+    linking size boards on-board cross lint""".split()
 SUITES_OF_FILES = {"scripts", "frozen", "api", "examples", "tools", "long", "boards"}
 
 
@@ -70,10 +70,12 @@ def stages_of(choice: Choice, configuration: Configuration) -> list[Stage]:
         stages += [
             Stage("cpython", "kiln_command", cpython.cases(build / "kiln")),
             Stage("structure", "kiln", list(structure.cases(build))),
+            Stage("public", "kiln", public.cases()),
             Stage("linking", "kiln", list(linking.cases(build))),
             Stage("size", "kiln", footprint.cases(footprint.FLASH)),
             Stage("boards", "kiln", programs.tools(on_boards, builds.GENERATOR)),
             Stage("on-board", "kiln", firmware.scripts_on_board(on_board)),
+            Stage("cross", "kiln", cross.cases(choice.files("cross", scripts.find(), 0))),
         ]
     return [stage for stage in stages if stage.suite in (configuration.suites or SUITES)]
 
@@ -87,8 +89,6 @@ def build_and_run(report: Report, choice: Choice, configurations: list[Configura
         ]
         for configuration in configurations
     }
-    if not any(plan.values()) or not report.run("build", [Case("make", builds.build_generator)]):
-        return
     for configuration, stages in plan.items():
         name = configuration.name
         targets = [stage.target for stage in stages]
@@ -135,9 +135,9 @@ def main() -> int:
     if options.kiln:
         for stage in stages_of_command(choice, options.kiln, NORMAL):
             report.run(stage.suite, stage.cases)
-    else:
+    elif report.run("build", [Case("make", builds.build_generator)]):
         build_and_run(report, choice, choose_configurations(options, choice))
-    report.run("lint", lint.cases(choice.files("lint", lint.find())))
+        report.run("lint", lint.cases(choice.files("lint", lint.find())))
     if not report.passed and not report.failed:
         print("No test matches.")
     print(f"{report.passed} passed, {report.failed} failed")

@@ -31,6 +31,8 @@ ENVIRONMENT = {
     "ASAN_OPTIONS": "exitcode=99:allocator_may_return_null=1",
     "TSAN_OPTIONS": "exitcode=99:allocator_may_return_null=1",
     "KILN_CACHE": str(ROOT / "build/cache"),
+    "WINEPREFIX": str(ROOT / "build/wine"),
+    "WINEDEBUG": "-all",
     "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
 }
 
@@ -40,6 +42,9 @@ class Outcome:
     output: str
     status: int = 0
     errors: str = ""
+
+    def with_plain_line_ends(self) -> Outcome:
+        return Outcome(self.output.replace("\r\n", "\n"), self.status, self.errors)
 
 
 def run(

@@ -26,7 +26,8 @@ def find_boards() -> list[Path]:
 
 
 def find_examples() -> list[Path]:
-    return sorted(path for path in (ROOT / "examples").iterdir() if path.is_dir())
+    return sorted(path for path in (ROOT / "examples").iterdir()
+                  if path.is_dir() and not (path / "CMakeLists.txt").exists())
 
 
 def counted(outcome: Outcome, passed: int, failed: int) -> Result:

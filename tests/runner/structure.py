@@ -33,7 +33,7 @@ FORBIDDEN_CALLS = re.compile(
 
 
 def c_files(folder: Path) -> list[Path]:
-    return [path for path in source_files(".c", ".h") if path.is_relative_to(folder)]
+    return [path for path in source_files(".c", ".cpp", ".h") if path.is_relative_to(folder)]
 
 
 def includes(file: Path) -> Iterator[Path]:

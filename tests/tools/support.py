@@ -1,6 +1,7 @@
 """What the tests of the kiln command share. The environment variable KILN names the command."""
 
 import os
+import shutil
 import subprocess
 import tempfile
 import textwrap
@@ -51,6 +52,24 @@ class Case(unittest.TestCase):
     def run_product(self, files, *arguments):
         self.product(files)
         return self.kiln("run", "app", "--", *arguments)
+
+    def repository(self):
+        """The URL of a git repository that holds this tree as it stands."""
+        origin = self.folder / "origin"
+        shutil.copytree(ROOT, origin, ignore=shutil.ignore_patterns("build", ".git"))
+        for words in ["init"], ["add", "."], ["commit", "-m", "Kiln"]:
+            self.call("git", "-c", "user.name=test", "-c", "user.email=test", *words, cwd=origin)
+        return origin.as_uri()
+
+    def install(self):
+        prefix = self.folder / ".prefix"
+        self.call("cmake", "--install", RUNTIME, "--prefix", prefix)
+        return prefix
+
+    def emulate(self, image):
+        """What firmware for mps2-an385 prints until it resets."""
+        return self.call(*"qemu-system-arm -M mps2-an385 -nic none -display none".split(),
+                         *"-serial stdio -no-reboot -kernel".split(), image).stdout
 
     def symbols(self, executable):
         listing = self.call("nm", "--defined-only", executable).stdout

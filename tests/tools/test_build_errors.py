@@ -60,17 +60,17 @@ class BuildErrors(Case):
     def test_mistakes_in_a_manifest(self):
         for text, cause in [
             ("requier('sys')", "did you mean 'require'"),
-            ("freeze('.')", "the functions of a manifest are"),
+            ("thaw('.')", "the functions of a manifest are"),
             ("module('mian.py')", "did you mean 'main.py'"),
             ("module('main')", "takes a .py file"),
             ("module('../app/../out.py')", "no file"),
             ("module('main.py', opt=9)", "opt must be"),
             ("module('main.py', optimise=1)", "optimise"),
             ("package('absent')", "no folder"),
-            ("native('main.py')", "takes .c files"),
+            ("native('main.py')", "takes .c and .cpp files"),
             ("require(3)", "not 3"),
             ("link('-lz')", "takes a name"),
-            ("include('$(MPY_DIR)/x')", "not expanded"),
+            ("include('$(MPY_DIR)/x')", "environment variable is not set"),
             ("hooks(init='f')", "Python half"),
             ("hooks(begin='f')", "begin"),
             ("1 / 0", "ZeroDivisionError"),
@@ -114,7 +114,7 @@ class BuildErrors(Case):
     def test_missing_tools(self):
         self.product({})
         result = self.kiln("build", "app", status=1, env={"PATH": "", "KILN_CMAKE": ""})
-        self.assertIn("no `cmake`", result.stderr)
+        self.assertIn("needs `cmake`", result.stderr)
         copy = shutil.copy(KILN, self.folder)
         self.assertIn("--runtime", self.call(copy, "build", "app", status=1).stderr)
 

@@ -78,11 +78,10 @@ class Builder:
         runtime = runtime_for(self.target, self.runtime, interpreter, tight, left_out,
                               self.progress)
         cmake = CMake(work, self.progress)
-        has_cxx = any(group.native.has_cxx() for group in plan.groups)
         plan.write()
         cmake.configure(["-S", os.path.join(runtime.home, "cmake", "product"), "-C",
                          runtime.settings, "-DKiln_DIR=" + check_path(runtime.folder),
-                         f"-DPRODUCT_HAS_CXX={has_cxx:d}"],
+                         f"-DPRODUCT_HAS_CXX={plan.has_cxx:d}"],
                         files.read(runtime.settings) + self.runtime.edition,
                         ["-DPRODUCT_FOLDER=" + self.folder, "-DPRODUCT_PLAN=" + plan.path,
                          "-DPRODUCT_OPTIONS=" + ("STATIC" if static else "")], plan.text)

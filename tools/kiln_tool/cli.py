@@ -103,7 +103,7 @@ def stubs_command(words: list[str]) -> None:
     given = COMMANDS["stubs"].parse(words, 0, 1)
     builder = builder_for(given)
     output = os.path.abspath(given.get("--output") or os.path.join(builder.outputs, "stubs"))
-    names = stubs.write(builder.read_product(), output)
+    names = stubs.write(builder.read_product(), output, builder.work + "-stubs")
     print(f"Wrote stubs of {', '.join(names) or 'no module'} in {shown(output)}")
 
 

@@ -148,11 +148,11 @@ class Export:
 
     def _command(self, name: str) -> str:
         product, target = self._product, self._product.target
-        has_cxx = any(group.native.has_cxx() for group in self._plan.groups)
+        has_cxx = self._plan.has_cxx
         before = [target.compiler() or "cc", "-O2" if target.platform.has_os else "-Os",
                   *target.firmware.flags, "-fno-strict-aliasing", "-ffunction-sections",
                   "-fdata-sections", *self._flags]
-        after = ["-Wl,--gc-sections"]
+        after = ["-Wl,--gc-sections"] * (target.platform.system != "windows")
         for manifest in reversed(product.manifests):
             for library, folders, _ in manifest.archives:
                 after += [f"-L{folder}" for folder in folders] + [f"-l{library}"]
@@ -175,8 +175,12 @@ class Export:
         if not self._has_main() and not (target.platform.has_os
                                          and "__main__" in self._product.modules):
             notes.append("Add a `main()` that calls `kiln_open()`.")
+        if self._plan.has_cxx:
+            notes.append("`kiln build` compiles C++ as C++17, and this command as the compiler's "
+                         "default. If that is older, compile the `.cpp` files by themselves.")
         if target.platform.system == "windows":
-            notes.append("For names beyond ASCII, compile `kiln_utf8.rc` with windres and link it.")
+            notes.append("Do not add `--gc-sections`: MinGW's linker would drop the modules. For "
+                         "names beyond ASCII, compile `kiln_utf8.rc` with windres and link it.")
         self._texts["kiln_sections.ld"] = SECTIONS.encode()
         self._texts["LICENSE.kiln"] = files.read(os.path.join(self._home, "LICENSE"))
         self._texts["README.md"] = os.fsencode(README.format(

@@ -88,6 +88,7 @@ class Plan:
             for name, folders, place in manifest.archives:
                 words = [name, str(place)] + [check_path(path, place) for path in folders]
                 self._calls.append("_kiln_plan_library(" + " ".join(map(quoted, words)) + ")\n")
+        self.has_cxx = any(group.native.has_cxx() for group in self.groups)
         self.text = "".join(self._calls)
         self.path = self._generated("plan.cmake", self.text)
 

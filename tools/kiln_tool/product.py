@@ -102,6 +102,12 @@ class Product:
         """Every global name and every constant str in its Python."""
         return {name for report in self._reports.values() for name in report.reads + report.strings}
 
+    def extend_fully(self) -> None:
+        """Links what describes the modules, though no code names it yet: their optional parts, and
+        `kiln`, whose classes any C may return."""
+        self._find("kiln")
+        self._extend(Place(self.catalog.root.path), True)
+
     def _complete_the_language(self, place: Place) -> None:
         """Where flash is no concern, nothing is left out that the build could not know of."""
         compiles = self.has_standard("compiler")

@@ -44,7 +44,7 @@ class Trial(Product):
         self._link(subject, self._cause)
         if subject is not root:  # The memory map is the product's still.
             self.manifests[-1].firmware.merge(root.firmware)
-        if any(manifest.has_main for manifest in self.manifests):
+        if any(manifest.has_main and not manifest.is_standard for manifest in self.manifests):
             raise Place(subject.path).error("tests cannot run in a product that has its own main()")
         self._scan()
         names = []

@@ -1,4 +1,5 @@
 # Not on a board: it needs files.
+# Not on Windows: a folder's error is another there.
 import gc
 import os
 

@@ -1,4 +1,5 @@
 # Not on a board: it needs files.
+# Not on Windows: Wine's read() stays at the end of a file that has grown.
 import io
 import os
 

@@ -1,4 +1,5 @@
 # Not on a board: it needs files.
+# Not on Windows: it makes symbolic links.
 import os
 from pathlib import Path
 

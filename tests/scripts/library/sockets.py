@@ -1,4 +1,5 @@
 # Not on a board: it needs sockets.
+# Not on Windows: it needs sockets.
 import select
 import socket
 

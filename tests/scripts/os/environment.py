@@ -1,4 +1,5 @@
 # Not on a board: it needs files.
+# Not on Windows: it prints the system's name.
 import os
 
 

@@ -1,4 +1,5 @@
 # Not on a board: it needs files.
+# Not on Windows: its paths are POSIX's.
 import os.path
 from os.path import basename, dirname, isabs, join, normpath, relpath, split, splitext
 

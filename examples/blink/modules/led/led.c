@@ -20,4 +20,4 @@ static KilnValue flash(KilnVm *vm, void *state, const KilnArg *args) {
 
 // clang-format off
 KILN_MODULE(led, .members = KILN_MEMBERS(
-    KILN_FUNCTION("flash", flash, KILN_ANY("pin"), KILN_INT_OR("ms", 20))));
+    KILN_FUNCTION("flash", flash, MACHINE_PIN_PARAMETER("pin"), KILN_INT_OR("ms", 20))));

@@ -52,7 +52,7 @@ static void power_up(KilnVm *vm, void *state) {
 // clang-format off
 static KILN_TYPE(sensor_type, "sensor.Sensor", Sensor,
     .make_new = KILN_NATIVE(sensor_new,
-        KILN_ANY("heater"), KILN_KEYWORDS, KILN_FLOAT_OR("offset", 0.0)),
+        MACHINE_PIN_PARAMETER("heater"), KILN_KEYWORDS, KILN_FLOAT_OR("offset", 0.0)),
     .members = KILN_MEMBERS(
         KILN_METHOD("read", sensor_read),
         KILN_FIELD("offset", Sensor, offset)));

@@ -1,0 +1,2 @@
+metadata(version="1.0.0", description="A product whose module is written in C++.")
+require("words")

@@ -1,0 +1,2 @@
+for name in "gc", "sys", "unicodedata":
+    require(name)

@@ -1,0 +1,88 @@
+// The contracts of port.h and console.h, as the port of this machine keeps them.
+#define _XOPEN_SOURCE 700
+
+#include "support.h"
+
+#include <kiln/console.h>
+#include <kiln/port.h>
+#include <kiln/task.h>
+
+#include <poll.h>
+#include <stdatomic.h>
+#include <time.h>
+#include <unistd.h>
+
+static void memory_the_stack_and_the_calendar(void **state) {
+    char *block = kiln_port_allocate(100);
+    assert_int_equal((uintptr_t)block % _Alignof(max_align_t), 0);
+    kiln_port_release(memset(block, 1, 100), 100);
+    assert_in_range(kiln_port_stack_size(), 1 << 16, 1 << 30);
+    int64_t now;
+    assert_true(kiln_port_calendar_ns(&now));
+    assert_in_range(now / (int64_t)KILN_SECOND, time(NULL) - 60, time(NULL) + 60);
+    assert_int_equal(kiln_port_is_terminal(KILN_STDERR), isatty(STDERR_FILENO));
+}
+
+typedef struct Watch {
+    KilnAlarm alarm;
+    KilnBell bell;
+    _Atomic uint64_t rang_ns;
+} Watch;
+
+static uint64_t ring(KilnAlarm *alarm) {
+    Watch *watch = (Watch *)alarm;
+    watch->rang_ns = kiln_port_monotonic_ns();
+    kiln_port_bell_ring(&watch->bell);
+    return KILN_NEVER;
+}
+
+static void an_alarm_rings_a_bell_and_is_not_early(void **state) {
+    Watch watch = {.alarm.ring = ring};
+    assert_int_equal(kiln_port_bell_open(&watch.bell), 0);
+    assert_int_equal(kiln_port_alarm_open(&watch.alarm), 0);
+    uint64_t deadline_ns = kiln_port_monotonic_ns() + 5 * KILN_MS;
+    kiln_port_alarm_set(&watch.alarm, deadline_ns);
+    kiln_port_bell_wait(&watch.bell, KILN_NEVER);
+    kiln_port_alarm_close(&watch.alarm);
+    assert_true(watch.rang_ns >= deadline_ns);
+    assert_int_equal(poll(&(struct pollfd){watch.bell.descriptor, POLLIN, 0}, 1, 0), 0);
+    kiln_port_bell_close(&watch.bell);
+}
+
+static void *note_caller(void *caller) {
+    *(uintptr_t *)caller = kiln_port_caller();
+    return NULL;
+}
+
+static void a_thread_is_another_caller(void **state) {
+    void *thread;
+    uintptr_t caller = 0;
+    assert_int_equal(kiln_port_thread_start(&thread, note_caller, &caller, 0), 0);
+    kiln_port_thread_join(thread);
+    assert_true(caller && caller != kiln_port_caller());
+}
+
+static void the_prompt_reads_the_console(void **state) {
+    static const char typed[] = "print(6 * 7)\nraise SystemExit(5)\n";
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], typed, strlen(typed)), strlen(typed));
+    close(ends[1]);
+    dup2(ends[0], STDIN_FILENO);
+    Output output = {0};
+    KilnVm *vm;
+    assert_int_equal(kiln_open(&vm, &(KilnConfig){.write = collect_output, .context = &output}), 0);
+    assert_int_equal(kiln_repl_interact(vm), 5);
+    assert_int_equal(kiln_close(vm), KILN_OK);
+    assert_non_null(strstr(output.streams[KILN_STDOUT], "42"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(memory_the_stack_and_the_calendar),
+        cmocka_unit_test(an_alarm_rings_a_bell_and_is_not_early),
+        cmocka_unit_test(a_thread_is_another_caller),
+        cmocka_unit_test(the_prompt_reads_the_console),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,9 @@
+"""What runs the script tests on another system, with every module that it can have."""
+
+import os
+
+lacking = ["asyncio_streams", "repl", "select", "socket"] if target.system == "windows" else ["zlib"]
+for name in sorted(os.listdir("../../modules")):
+    if os.path.isdir("../../modules/" + name) and name not in lacking:
+        require(name)
+native("../run_script.c")

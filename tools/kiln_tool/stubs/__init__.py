@@ -1,0 +1,96 @@
+"""`kiln stubs`: a .pyi file for each module that a type checker would not know."""
+
+from __future__ import annotations
+
+import os
+
+from kiln_tool import files, programs
+from kiln_tool.errors import BuildError, shown
+from kiln_tool.generate import Group, Plan
+from kiln_tool.model import Module
+from kiln_tool.product import Product
+from kiln_tool.stubs import c_half, python_half
+from kiln_tool.stubs.c_tree import Unit
+from kiln_tool.stubs.inference import Program
+
+HEADING = "# Written by `kiln stubs`. Do not edit.\n"
+
+# The rest of Kiln's library is CPython's, which every type checker has stubs of.
+BEYOND_CPYTHON = ("kiln", "machine", "micropython", "simulated", "embedded", "time", "gc")
+CORE_TYPES = "src/system/task_types.c"
+
+# In place of the public headers, so that the preprocessor expands every macro but Kiln's.
+STAND_IN = b"#include <stddef.h>\n#include <stdint.h>\n"
+
+
+def is_wanted(module: Module) -> bool:
+    if module.manifest and module.manifest.is_standard:
+        return module.name in BEYOND_CPYTHON
+    return module.name != "__main__"
+
+
+class Preprocessor:
+    def __init__(self, product: Product, work: str) -> None:
+        include = os.path.join(product.catalog.home, "include")
+        for path in filter(os.path.isfile, files.entries(os.path.join(include, "kiln"))):
+            files.write(os.path.join(work, "kiln", os.path.basename(path)), STAND_IN)
+        target = product.target
+        self._output = os.path.join(work, f"{os.getpid()}.i")
+        self._command = [programs.needed(target.compiler() or "cc", "reading C"), "-E", "-P",
+                         *target.firmware.flags, "-I", work, "-I", include, "-o", self._output]
+
+    def read(self, path: str, include_dirs: list[str], flags: list[str]) -> Unit:
+        programs.output_of(self._command + ["-I" + each for each in include_dirs] + flags + [path])
+        text = files.read(self._output).decode("utf-8", "replace")
+        os.remove(self._output)
+        return Unit(text, path)
+
+
+def read_c(product: Product, modules: list[Module], work: str) -> Program:
+    names = {module.manifest.name for module in modules if module.manifest} | {"pins"}
+    names |= {each.name for each in product.manifests if each.extended in BEYOND_CPYTHON}
+    plan = Plan(product, work)
+    plan.write()
+    groups: list[Group] = [each for each in plan.groups if each.name in names or not each.strict]
+    preprocessor, home = Preprocessor(product, work), product.catalog.home
+    return Program([preprocessor.read(path, group.include_dirs, group.native.flags)
+                    for group in groups for path in group.native.sources if path.endswith(".c")]
+                   + [preprocessor.read(os.path.join(home, CORE_TYPES), [home + "/src"], [])])
+
+
+def stubs_of(module: Module, program: Program) -> dict[str, str]:
+    """By path. A C half that shares its module gets a file of its own, for the other to import."""
+    stem = module.name.replace(".", "/")
+    path = stem + ("/__init__.pyi" if module.is_package else ".pyi")
+    c_stub = c_half.stub(program, module.name) if module.c_source else ""
+    if not module.source:
+        return {path: c_stub}
+    classes = [kind.name for kind in program.classes if kind.module == module.name]
+    text = python_half.stub(files.read(module.source), module.is_package, classes)
+    if not module.c_source:
+        return {path: text}
+    own = f"from {module.name}_c import "
+    lines = [line for line in text.splitlines(True) if not line.startswith(own)]
+    return {stem + "_c.pyi": c_stub, path: "".join([own + "*\n"] + lines)}
+
+
+def is_ours(path: str) -> bool:
+    return path.endswith(".pyi") and files.read(path).startswith(HEADING.encode())
+
+
+def write(product: Product, folder: str, work: str) -> list[str]:
+    """Replaces the stubs that it wrote before, and nothing else. Returns the modules' names."""
+    product.extend_fully()
+    modules = [module for _, module in sorted(product.modules.items()) if is_wanted(module)]
+    program = read_c(product, modules, work)
+    texts = {os.path.join(folder, name): HEADING + text
+             for module in modules for name, text in stubs_of(module, program).items()}
+    for path in texts:
+        if os.path.exists(path) and not is_ours(path):
+            raise BuildError(f"the stubs would overwrite '{shown(path)}'")
+    for path, text in texts.items():
+        files.write(path, text.encode())
+    for path in [each for inner in files.folders_under(folder) for each in files.entries(inner)]:
+        if path not in texts and os.path.isfile(path) and is_ours(path):
+            os.remove(path)
+    return [module.name for module in modules]
