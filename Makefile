@@ -23,11 +23,11 @@ package: all
 	cd build && cpack
 
 test:
-	@$(INSTALL) build package lint firmware test
+	@$(INSTALL) build lint firmware test
 	@$(PYTHON) tests/run.py
 
 test-long:
-	@$(INSTALL) build package lint firmware test
+	@$(INSTALL) build package lint firmware test long
 	@$(PYTHON) tests/run.py --long
 
 lint: all

@@ -8,4 +8,5 @@ def announce(pin: Pin) -> None:
 
 Pin("LED").irq(announce, Pin.IRQ_RISING)
 led.blink("LED", times=3)
+Pin("LED").irq(None)  # A board runs on for as long as anything listens.
 print("Done.")

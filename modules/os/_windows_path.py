@@ -15,7 +15,8 @@ def splitdrive(path: str) -> tuple[str, str]:
     text = path.replace("/", "\\")
     size = 2 if text[1:2] == ":" else 0
     if text.startswith("\\\\"):
-        size = len("\\".join(text.split("\\")[:6 if text.upper().startswith("\\\\?\\UNC\\") else 4]))
+        count = 6 if text.upper().startswith("\\\\?\\UNC\\") else 4
+        size = len("\\".join(text.split("\\")[:count]))
     return path[:size], path[size:]
 
 

@@ -41,7 +41,7 @@ class PurePath:
     _names: tuple[str, ...]
 
     def __new__(cls, *pieces: Any, **ignored: Any) -> Any:
-        self = object.__new__({PurePath: _PureSystemPath, Path: _SystemPath}.get(cls, cls))
+        self: Any = object.__new__({PurePath: _PureSystemPath, Path: _SystemPath}.get(cls, cls))
         texts = [os.fspath(each) for each in pieces]
         if not all(isinstance(each, str) for each in texts):
             raise TypeError(

@@ -2,8 +2,8 @@
 
 import os
 
-lacking = ["asyncio_streams", "repl", "select", "socket"] if target.system == "windows" else ["zlib"]
+lacking = {"windows": ["asyncio_streams", "repl", "select", "socket"], "posix": ["zlib"]}
 for name in sorted(os.listdir("../../modules")):
-    if os.path.isdir("../../modules/" + name) and name not in lacking:
+    if os.path.isdir("../../modules/" + name) and name not in lacking[target.system]:
         require(name)
 native("../run_script.c")

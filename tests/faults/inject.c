@@ -24,7 +24,6 @@ void __real_kiln_port_release(void *block, size_t size);
 
 enum {
     REFUSALS = 3, // the VM asks again after each of two collections
-    MOST_VMS = 12,
     CHILDREN = 4,
     PATIENCE_SECONDS = 2,
     CHILD_SECONDS = 30,
@@ -171,15 +170,14 @@ static void run_trials(const char *plan) {
         if (i < count && start(&children[i % CHILDREN], 1 + i * stride, is_strict))
             return;
     }
-    fprintf(stderr, "Failed allocations: %zu\n", count);
+    fprintf(stderr, "Failed allocations: %zu of %zu\n", count, *trial.calls_in_all);
 }
 
 KilnStatus __wrap_kiln_open(KilnVm **vm, const KilnConfig *config) {
-    static int opened;
     const char *plan = getenv("KILN_FAULTS");
     if (gettid() != getpid())
         return __real_kiln_open(vm, config);
-    if (plan && !trial.is_active && opened++ < MOST_VMS)
+    if (plan && !trial.is_active)
         run_trials(plan);
     KilnStatus status = __real_kiln_open(vm, config);
     trial.open_vms += *vm != NULL;

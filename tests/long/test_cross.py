@@ -9,8 +9,9 @@ WINDOWS = "--target", "x86_64-w64-mingw32"
 ARM = "--target", "aarch64-linux-gnu"
 
 PATHS = r"""
-PATHS = ["", ".", "..", "/", "\\", "a", "a/", "a\\b//c", "/a", "C:", "C:a", "C:/a/../..", "D:\\a\\b.c",
-         "//server/share", "//server/share/a/../b", "a/./b/../c.tar.gz", ".hidden", "..\\..\\a", "é/ü.ñ"]
+PATHS = ["", ".", "..", "/", "\\", "a", "a/", "a\\b//c", "/a", "C:", "C:a", "C:/a/../..",
+         "D:\\a\\b.c", "//server/share", "//server/share/a/../b", "a/./b/../c.tar.gz", ".hidden",
+         "..\\..\\a", "é/ü.ñ"]
 for text in PATHS:
     print([getattr(path, name)(text) for name in
            "split splitext splitdrive normpath normcase isabs basename dirname".split()])
@@ -52,7 +53,7 @@ class Cross(Case):
             for target in WINDOWS, ARM:
                 self.assertEqual(self.kiln("run", name, *target).stdout, expected)
         for target in WINDOWS, ARM:
-            self.assertRegex(self.kiln("test", "hello", *target).stdout, r"\n[1-9] passed, 0 failed")
+            self.assertRegex(self.kiln("test", "hello", *target).stdout, r"\n[1-9] passed, 0 f")
 
     def test_a_tool_is_one_file(self):
         self.product({"main.py": "import zlib; print(zlib.crc32(b'a'))"})

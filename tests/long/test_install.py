@@ -14,7 +14,8 @@ class Install(Case):
         self.assertEqual(self.call(kiln, "run", "my app", *options).stdout, GREETING)
         self.call(kiln, "build", "my app", "-o", "made")
         self.assertEqual(self.call("./made").stdout, GREETING)
-        self.assertNotIn(f"{ROOT}/", (self.folder / "my app/build/compile_commands.json").read_text())
+        commands = (self.folder / "my app/build/compile_commands.json").read_text()
+        self.assertNotIn(f"{ROOT}/", commands)
 
     def package(self, generator, pattern):
         self.call("cpack", "--config", RUNTIME / "CPackConfig.cmake", "-G", generator, "-B", ".")

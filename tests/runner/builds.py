@@ -40,7 +40,7 @@ class Configuration:
 
 LTO = ("-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON",)
 NORMAL = Configuration("normal")
-THIRTY_TWO_BIT = Configuration("32-bit", f"-O1 {I386}",
+THIRTY_TWO_BIT = Configuration("32-bit", f"-O1 {I386}", frozen_sample=0,
                                options=(f"-DCMOCKA_LIBRARY={I386_CMOCKA}",))
 GUIDED = "-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp"
 FUZZ = Configuration("fuzz", f"-O1 {SANITIZE} {GUIDED} -DKILN_OPTION_STRESS=3", "clang",
@@ -48,7 +48,7 @@ FUZZ = Configuration("fuzz", f"-O1 {SANITIZE} {GUIDED} -DKILN_OPTION_STRESS=3", 
 CONFIGURATIONS = [
     NORMAL,
     Configuration("sanitize", f"-O1 {SANITIZE}", long_only=True),
-    Configuration("stress", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=1", "clang", frozen_sample=3,
+    Configuration("stress", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=1", "clang", frozen_sample=0,
                   fault_stride=41, fuzz_runs=60),
     Configuration("faults", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=3", "clang", long_only=True,
                   fault_stride=1, suites=("faults",)),
@@ -58,7 +58,7 @@ CONFIGURATIONS = [
     THIRTY_TWO_BIT,
     Configuration("clang", compiler="clang", long_only=True),
     Configuration("small", "-Os", long_only=True),
-    Configuration("threads", "-O1 -g1 -fsanitize=thread", source_sample=8, frozen_sample=0),
+    Configuration("threads", "-O1 -g1 -fsanitize=thread", source_sample=0, frozen_sample=0),
     Configuration("gcc-lto", options=LTO, long_only=True,
                   suites=("scripts", "examples")),
     Configuration("clang-lto", compiler="clang", options=LTO, long_only=True,

@@ -11,7 +11,7 @@ from .cases import Case, Failure, Result
 from .process import BUILD_SECONDS, TESTS, run_in_scratch
 
 # A C test that allocates without end, as those of tasks do, gets this far.
-MOST_FOR_A_TEST = 400
+MOST_FOR_A_TEST = 3000
 # These open no VM, or open it on a thread that cannot fork, or take too long for each trial.
 LEFT_OUT = "test_imx", "test_threads", "test_limits"
 # These catch no exception so broadly that a MemoryError would go unseen.
@@ -20,10 +20,11 @@ SCRIPTS = (TESTS / "faults/scripts.txt").read_text().split()
 
 def check(plan: str, *command: str | Path) -> Result:
     outcome = run_in_scratch(*command, seconds=BUILD_SECONDS, variables={"KILN_FAULTS": plan})
-    count = sum(map(int, re.findall(r"(?m)^Failed allocations: (\d+)", outcome.errors)))
+    vms = re.findall(r"(?m)^Failed allocations: (\d+) of (\d+)", outcome.errors)
+    count, in_all = (sum(int(vm[side]) for vm in vms) for side in (0, 1))
     if outcome.status != 0 or not count:
         raise Failure(f"{outcome.errors}status {outcome.status}, after {count} allocations")
-    return Result(text=f"{Path(command[-1]).name}: {count:,} allocations")
+    return Result(text=f"{Path(command[-1]).name}: {count:,} of {in_all:,} allocations")
 
 
 def cases(configuration: Configuration) -> list[Case]:

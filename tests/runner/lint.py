@@ -29,7 +29,7 @@ def flags_for(path: Path) -> list[str]:
     """What the build for a board or for Windows adds to compile_flags.txt."""
     folder = path.parent.name
     if folder == "windows" or path.name.startswith("windows"):
-        return ["--target=x86_64-w64-mingw32"]
+        return ["--target=x86_64-w64-mingw32", "-isystem/usr/x86_64-w64-mingw32/include"]
     if folder not in ("bare-metal", "semihosting", "cortex-m", "cortex-a", "nrf51", "own_firmware"):
         return []
     cpu = "cortex-a7" if folder == "cortex-a" else "cortex-m0"
@@ -63,7 +63,8 @@ def python_under(folder: Path) -> list[Path]:
 
 def check_all_types() -> None:
     """The library is checked by its paths, because its own names are those of Python's library."""
-    check_types("tools", "bench/compare.py", "bench/speed.py", "bench/chart.py", "bench/scaling.py",
+    check_types("tools")
+    check_types("bench/compare.py", "bench/speed.py", "bench/chart.py", "bench/scaling.py",
                 "tests/run.py", "tests/runner")
     for main in sorted(ROOT.glob("examples/**/main.py")):
         stubs = stubs_of(main.parent)

@@ -22,6 +22,7 @@ from .structure import require_none
 RECORD = TESTS / "public_names.txt"
 HEADERS = sorted([*ROOT.glob("include/kiln/*.h"), *ROOT.glob("modules/machine/*_driver.h")])
 PUBLIC = re.compile(r"kiln_|Kiln|KILN_(?!\w*_H$)|machine_|Machine|MACHINE_(?!\w*_H$)")
+IN_CMAKE = re.compile(r"(?im)^(?:function|option|set)\((kiln_\w+)")
 KINDS = {"FunctionDecl": "function", "VarDecl": "variable", "TypedefDecl": "type",
          "EnumConstantDecl": "constant"}
 
@@ -34,7 +35,8 @@ for name in vars(model.Firmware()): print("manifest firmware", name)
 for name in vars(model.Platform("", "")): print("manifest target", name)
 for name, _, _ in commands.VARIABLES: print("environment", name)
 for names, value, _ in commands.PYTHON_OPTIONS:
-    for name in names.split(", "): print("command", name, *[value.partition("=")[0].rstrip("[")] * (name == "-X"))
+    setting = [value.partition("=")[0].rstrip("[")] if names == "-X" else []
+    for name in names.split(", "): print("command", name, *setting)
 for command in commands.COMMANDS.values():
     print("command", command.name)
     for names, _, _ in command.options:
@@ -74,13 +76,13 @@ def names() -> frozenset[str]:
     tree = json.loads(clang("-fsyntax-only", "-Xclang", "-ast-dump=json"))
     macros = re.findall(r"(?m)^#define (\w+)", clang("-E", "-dM"))
     cmake = (ROOT / "CMakeLists.txt").read_text() + (ROOT / "cmake/Kiln.cmake").read_text()
-    folders = [path.parent for path in ROOT.glob("*/*/manifest.py")]
+    folders = [path.parent for kind in ("modules", "boards", "chips", "ports")
+               for path in ROOT.glob(f"{kind}/[!_]*/manifest.py")]
     return frozenset([
         *declared(tree),
         *(f"macro {name}" for name in macros if PUBLIC.match(name)),
-        *(f"cmake {name}" for name in re.findall(r"(?im)^(?:function|option|set)\((kiln_\w+)", cmake)),
-        *(f"{folder.parent.name} {folder.name}" for folder in folders
-          if folder.parent.name in ("modules", "boards", "chips", "ports") and folder.name[0] != "_"),
+        *(f"cmake {name}" for name in IN_CMAKE.findall(cmake)),
+        *(f"{folder.parent.name} {folder.name}" for folder in folders),
         *output_of(GENERATOR, "-c", ASK_THE_COMMAND).splitlines()])
 
 
@@ -89,14 +91,14 @@ def recorded() -> set[str]:
 
 
 def check_record() -> None:
-    require_none([f"users depend on `{name}`, which has gone" for name in sorted(recorded() - names())]
-                 + [f"`{name}` is new: if it is meant to be public for good, run `{__name__}`"
-                    for name in sorted(names() - recorded())])
+    gone, new = sorted(recorded() - names()), sorted(names() - recorded())
+    require_none([f"users depend on `{name}`, which has gone" for name in gone]
+                 + [f"`{name}` is new: if it is public for good, record it" for name in new])
 
 
 def check_mentions(files: list[Path], where: str) -> None:
     words = {word for file in files for word in re.findall(r"\w+", file.read_text())}
-    functions = [name.split()[1].rstrip(":") for name in names() if name.startswith("function kiln_")]
+    functions = re.findall(r"(?m)^function (kiln_\w+)", "\n".join(names()))
     require_none([f"{name} is not in {where}" for name in sorted(set(functions) - words)])
 
 

@@ -70,7 +70,7 @@ class BuildErrors(Case):
             ("native('main.py')", "takes .c and .cpp files"),
             ("require(3)", "not 3"),
             ("link('-lz')", "takes a name"),
-            ("include('$(MPY_DIR)/x')", "environment variable is not set"),
+            ("include('$(MPY_DIR)/x')", "$(MPY_DIR) is not set"),
             ("hooks(init='f')", "Python half"),
             ("hooks(begin='f')", "begin"),
             ("1 / 0", "ZeroDivisionError"),

@@ -83,7 +83,8 @@ class Packages(Case):
                                 ("embed('a'); embed('a', base_path='other')", "two embedded"),
                                 ("embed('../a', base_path='other')", "outside")]:
             self.write({"app/manifest.py": manifest})
-            self.assertRegex(self.kiln("build", "app", status=1).stderr, "manifest.py:1: .*" + cause)
+            message = self.kiln("build", "app", status=1).stderr
+            self.assertRegex(message, "manifest.py:1: .*" + cause)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,6 @@ def with_data(reader_path: str, manifests: list[Manifest]) -> bytes:
             raise place.error(f"two embedded files are named '{name}'; the other is "
                               + shown(paths[name]))
         if size > MOST_BYTES or len(paths) > MOST_FILES:
-            raise place.error(f"a product can embed {MOST_BYTES >> 20} MiB, in {MOST_FILES:,} files")
+            raise place.error(f"a product can embed {MOST_BYTES >> 20} MiB in {MOST_FILES:,} files")
     entries = [f"{name!r}: {files.read(paths[name])!r}" for name in sorted(paths)]
     return files.read(reader_path) + f"_FILES = {{{', '.join(entries)}}}\n".encode()

@@ -40,7 +40,7 @@ Written by `kiln export`, which replaces these files when it runs again. To buil
 
 In an IDE, add every source file here, and those flags. `-fno-strict-aliasing` is a must; the
 section flags only drop what is unused. Link the objects themselves: from a static library, the
-linker would leave the modules out. Your own C can include `<kiln/kiln.h>` with `-I` for this folder.
+linker would leave the modules out. With `-I` for this folder, your C can include `<kiln/kiln.h>`.
 {notes}
 A linker script of your own needs these lines, which are also in `kiln_sections.ld`:
 

@@ -14,9 +14,9 @@ BAR_WIDTH = 20
 EIGHTHS = " ▏▎▍▌▋▊▉"
 
 # For what is not a module.
-REASONS = {"(runtime)": "Kiln's core", "(start-up)": "the C library's, and padding",
-           "(libkiln_main)": "main()", "compiler": "C calls kiln_run() or its kin",
-           "pins": "the board's pins.csv"}
+REASONS = {"(runtime)": "Kiln's core", "(start-up)": "the C library's",
+           "(padding)": "alignment", "(libkiln_main)": "main()",
+           "compiler": "C calls kiln_run() or its kin", "pins": "the board's pins.csv"}
 
 
 class Part:

@@ -10,7 +10,8 @@ from kiln_tool.product import Product
 
 def hooks_of(module: Module) -> list[str]:
     return [f"{half} {phase}" for phase in PHASES
-            for half, phases in (("C", module.c_hooks), ("Python", module.hooks)) if phase in phases]
+            for half, phases in (("C", module.c_hooks), ("Python", module.hooks))
+            if phase in phases]
 
 
 def start_order(product: Product) -> list[Module]:
@@ -24,7 +25,8 @@ def start_order(product: Product) -> list[Module]:
         if module.name not in imported:
             imported.add(module.name)
             for name in product.imports_of(module, in_functions=False):
-                (set_up if hooks_of(product.modules[name]) else run_top_level)(product.modules[name])
+                other = product.modules[name]
+                (set_up if hooks_of(other) else run_top_level)(other)
 
     def set_up(module: Module) -> None:
         if module.name in reached:

@@ -8,7 +8,8 @@ from kiln_tool.errors import Place
 
 # What a manifest may say that it needs, and what each system does without.
 FEATURES = ["files", "threads", "sockets", "keyboard"]
-LACKS = {"posix": [], "windows": ["sockets", "keyboard"], "none": ["files", "threads", "sockets"]}
+LACKS: dict[str, list[str]] = {"posix": [], "windows": ["sockets", "keyboard"],
+                               "none": ["files", "threads", "sockets"]}
 
 
 class Module:

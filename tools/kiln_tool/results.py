@@ -64,6 +64,7 @@ class Suite:
         if status is None:
             cause = f"it was still running after {seconds:g} s"
         else:
-            cause = f"it died of signal {-status}" if status < 0 else f"it ended with status {status}"
+            cause = (f"it died of signal {-status}" if status < 0
+                     else f"it ended with status {status}")
         if status != 0 or not self._has_ended:
             self.judge("error", cause + ("" if self._has_ended else ", so no later test ran"))

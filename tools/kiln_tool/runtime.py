@@ -29,7 +29,8 @@ class Runtime:
                 break
         else:
             raise BuildError(f"'{shown(given)}' has no KilnSettings.cmake; leave kiln where it was "
-                             "built or installed and link to it, or name that folder with --runtime")
+                             "built or installed and link to it, or name that folder with "
+                             "--runtime")
         home = files.read(os.path.join(self.folder, "kiln-home.txt")).decode().rstrip("\n")
         self.home = os.path.normpath(os.path.join(self.folder, home))
         # An upgrade may install files that are older than what was built from their forerunners.

@@ -6,6 +6,7 @@ import os
 
 from kiln_tool import files
 
+PADDING = "(padding)"
 RAM_ONLY = (".bss", ".tbss")
 RAM_AND_FLASH = (".data", ".tdata", ".got", ".got.plt")
 NOT_LOADED = (".comment", ".debug", ".ARM.attributes", ".note", "/DISCARD/", ".gnu.build")
@@ -23,6 +24,8 @@ class Sizes:
         self._read(text.partition("Linker script and memory map")[2].splitlines())
 
     def _owner(self, file: str) -> str:
+        if file == PADDING:
+            return file
         archive, bracket, member = file.rstrip(")").replace(".obj", ".o").partition(".a(")
         if bracket and archive.endswith("/libkiln"):
             return "compiler" if member in self._compiler else "(runtime)"
@@ -43,6 +46,8 @@ class Sizes:
                 self._count(section, pieces)
                 section, pieces = words[0], []
                 continue
+            if words[:1] == ["*fill*"]:
+                words[3:] = [PADDING]
             if words and not words[0].startswith("0x"):
                 words = words[1:]
             if len(words) > 2 and words[0].startswith("0x") and words[2] == "=":

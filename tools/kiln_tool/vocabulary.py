@@ -103,7 +103,7 @@ class Vocabulary:
             for each in found:
                 name = files.relative(each, base)
                 if name is None:
-                    raise self._error(f"'{text}' is outside this folder; give its own as base_path=")
+                    raise self._error(f"'{text}' is outside this folder; give a base_path=")
                 self._manifest.data.append((name, each, self._place()))
         self.require("embedded")
 
@@ -214,7 +214,7 @@ class Vocabulary:
         for name, bracket, rest in [piece.partition(")") for piece in pieces]:
             value = os.getenv(name) if bracket and name.isidentifier() else "$(" + name + bracket
             if value is None:
-                raise self._error(f"the path has $({name}), but that environment variable is not set")
+                raise self._error(f"the environment variable of $({name}) is not set")
             path += value + rest
         return os.path.normpath(os.path.join(self._manifest.folder, path))
 

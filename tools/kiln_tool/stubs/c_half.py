@@ -29,6 +29,7 @@ SLOTS = {"length": ["__len__(self) -> int"],
          "iterate": ["__iter__(self) -> Iterator[Any]"],
          "next": ["__iter__(self) -> Iterator[{}]", "__next__(self) -> {}"],
          "compare": [f"__{name}__(self, other: Any, /) -> {{}}" for name in "lt le gt ge".split()]}
+FIXED_RESULTS = {"__await__": "Generator[Any, None, Any]", "__init__": "None"}
 ORDERING = {"kiln_ordered", "KILN_LESS", "KILN_GREATER"}
 
 # What an annotation may name without a module.
@@ -88,8 +89,8 @@ class Writer:
         parameters = first + [self._parameter(unit, each) for each in native[1:]]
         if any(each[0] == "*" and each[1:2].isidentifier() for each in parameters):
             parameters = [each for each in parameters if each != "*"]
-        stated = stated or {"__await__": "Generator[Any, None, Any]", "__init__": "None"}.get(name, "")
-        return f"def {name}({', '.join(parameters)}) -> {self._result(unit, native[0], stated)}: ..."
+        result = self._result(unit, native[0], stated or FIXED_RESULTS.get(name, ""))
+        return f"def {name}({', '.join(parameters)}) -> {result}: ..."
 
     def _attribute(self, unit: Unit, macro: str, arguments: list[list[Node]]) -> str:
         if macro == "PROPERTY":
@@ -132,7 +133,8 @@ class Writer:
                 + ["@staticmethod"] * (macro == "FUNCTION" and scope != "module")
             return decorators + [self._function(unit, name, first, arguments[1:], stated)]
         kind = self._annotation(stated or self._attribute(unit, macro, arguments))
-        if scope != "class" or macro == "FIELD" or (macro == "PROPERTY" and not is_null(arguments[2])):
+        writable = macro == "FIELD" or (macro == "PROPERTY" and not is_null(arguments[2]))
+        if scope != "class" or writable:
             return [f"{name}: {kind}"]
         if macro in ("PROPERTY", "READONLY_FIELD"):
             return ["@property", f"def {name}(self) -> {kind}: ..."]

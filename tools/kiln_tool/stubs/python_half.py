@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import re
 
-TOKEN = re.compile(r"""#.*|\\\n|\n[ \t\f]*|(?:[rRbBuUfF]{1,2})?(?:"{3}(?:\\[\s\S]|[^\\])*?"{3}"""
-                   r"""|'{3}(?:\\[\s\S]|[^\\])*?'{3}|"(?:\\[\s\S]|[^"\\])*"|'(?:\\[\s\S]|[^'\\])*')"""
-                   r"|\w+|[ \t\f]+|->|[-+*/%&|^@!=<>:]=|.")
+STRINGS = "|".join(rf"{quote}(?:\\[\s\S]|[^\\])*?{quote}" for quote in ('"{3}', "'{3}", '"', "'"))
+TOKEN = re.compile(r"#.*|\\\n|\n[ \t\f]*|[rRbBuUfF]{0,2}(?:" + STRINGS
+                   + r")|\w+|[ \t\f]+|->|[-+*/%&|^@!=<>:]=|.")
 COMPOUND = "def class if elif else try except finally with for while async".split()
 LITERAL = re.compile(r"""-?\d[\w.]*|True|False|[rRbB]{0,2}("[^"\n]{0,60}"|'[^'\n]{0,60}')""")
 ALIAS = re.compile(r"(typing\.)?(TypeVar|ParamSpec|NewType)\(.*"
@@ -196,8 +196,8 @@ class Writer:
         if statement.words()[0] != "class":
             return decorators + [self._function(statement)]
         self._classes.append(statement.defines())
-        body = ["    " + line for line in self.scope(statement) if line]
-        return ["", *decorators, "".join(statement.pieces).strip() + ":", *(body or ["    ..."]), ""]
+        body = ["    " + line for line in self.scope(statement) or ["..."] if line]
+        return ["", *decorators, "".join(statement.pieces).strip() + ":", *body, ""]
 
 
 def stub(source: bytes, is_package: bool, classes: list[str]) -> str:
