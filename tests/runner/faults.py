@@ -10,10 +10,12 @@ from .builds import Configuration
 from .cases import Case, Failure, Result
 from .process import BUILD_SECONDS, TESTS, run_in_scratch
 
-# A C test that allocates without end, as those of tasks do, gets this far.
-MOST_FOR_A_TEST = 3000
-# These open no VM, or open it on a thread that cannot fork, or take too long for each trial.
-LEFT_OUT = "test_imx", "test_threads", "test_limits"
+EVERY = 1000000
+# These allocate for as long as they wait, so only so many of each VM's allocations fail.
+MOST = {"test_tasks": 200}
+# These open no VM, open it on a thread that cannot fork, run endless programs, or read input that a
+# trial would use up.
+LEFT_OUT = "test_imx", "test_threads", "test_limits", "test_port"
 # These catch no exception so broadly that a MemoryError would go unseen.
 SCRIPTS = (TESTS / "faults/scripts.txt").read_text().split()
 
@@ -31,11 +33,12 @@ def cases(configuration: Configuration) -> list[Case]:
     stride, tests = configuration.fault_stride, configuration.folder / "tests"
     if not stride:
         return []
-    strictly, loosely = f"{stride} 1000000 1", f"{stride} {MOST_FOR_A_TEST} 0"
+    strictly = f"{stride} {EVERY} 1"
     found = [Case(folder.name, check, strictly, tests / f"examples/example_{folder.name}")
              for folder in programs.find_examples()]
     if stride == 1:
-        found += [Case(source.name, check, loosely, tests / "api" / source.stem)
+        found += [Case(source.name, check, f"1 {MOST.get(source.stem, EVERY)} 0",
+                       tests / "api" / source.stem)
                   for source in programs.find_api() if source.stem not in LEFT_OUT]
     for script in (TESTS / "scripts" / name for name in SCRIPTS[::stride]):
         found.append(Case(scripts.name_of(script), check, strictly, tests / "run_script", script))
