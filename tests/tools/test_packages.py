@@ -43,7 +43,7 @@ class Packages(Case):
         self.write(LIBRARY, "my lib")
         self.product({"manifest.py": "add_library('lib', '../my lib')\nrequire('mqtt.robust')",
                       "main.py": "from mqtt.robust import simple\nprint(simple.header())"})
-        self.assertIn("frames/manifest.py:4: error: the path has $(EXTRAS)",
+        self.assertIn("frames/manifest.py:4: error: the environment variable of $(EXTRAS)",
                       self.kiln("run", "app", status=1).stderr)
         result = self.kiln("run", "app", env={"EXTRAS": str(self.folder / "my lib/extras")})
         self.assertEqual((result.stdout, result.stderr), ("b'ab\\x07['\n", ""))

@@ -45,10 +45,14 @@ KILN_TYPE(box_type, "shapes.Box", Box, .get_item = item, .binary = plus,
         KILN_READONLY_FIELD("locked", Box, locked), KILN_FIELD("high", Box, limits.high),
         KILN_FIELD("side", Box, side), KILN_OBJECT("UNIT", &unit[0])));
 
+static KILN_SUBTYPE(lid_type, "Lid", box_type, .members = KILN_MEMBERS(KILN_METHOD("more", both)));
+
 static const KilnMember members[] = {
     KILN_CLASS(box_type), KILN_CLASS(pair_type), KILN_CLASS(error_type),
     KILN_FUNCTION("area", area, KILN_INSTANCE_OR_NONE("box", box_type)),
     KILN_FUNCTION("both", both, KILN_REST("items"), KILN_KEYWORDS, KILN_BYTES("data")),
+    KILN_FUNCTION("late", listed, KILN_STRING_OR("host", NULL), KILN_INT("port")),
+    KILN_FUNCTION("wrapped", listed), KILN_CLASS(lid_type),
     KILN_FUNCTION("opaque", opaque), KILN_FUNCTION("never", never),
     KILN_TYPED("list[int]",
                KILN_FUNCTION("typed", listed, KILN_TYPED("Sequence[str]", KILN_ANY("a")))),
@@ -89,6 +93,7 @@ def same(value: T,
     def inner() -> str: return ""
     return value
 def silent(): pass
+def wrapped(text: str) -> str: return text
 async def later() -> int: return 1
 '''.replace("\n", "\r\n")
 
@@ -103,7 +108,8 @@ TYPES = {
     "Crate().tag": "str", "Crate().weight": "float", "Crate().size": "int", "same(1.0)": "float",
     "silent": "def ()", "later": "def () -> typing.Coroutine[Any, Any, int]",
     "tools.helper()": "str", "machine.UART(0).any()": "int", "machine.Pin.board.LED": "machine.Pin",
-    "time.ticks_ms()": "int",
+    "time.ticks_ms()": "int", "late(None, 1)": "list[Any]", "wrapped('')": "str",
+    "Lid(1).side": "int",
 }
 MISTAKES = ["Box('1')", "Box(1, 'by position')", "first.locked = True", "first - 1", "ABSENT",
             "typed([1])", "hidden", "inner", "machine.Pin(1.5)", "machine.Pin.board.NOWHERE"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from kiln_tool import files, programs
 from kiln_tool.errors import BuildError, shown
@@ -18,6 +19,8 @@ HEADING = "# Written by `kiln stubs`. Do not edit.\n"
 # The rest of Kiln's library is CPython's, which every type checker has stubs of.
 BEYOND_CPYTHON = ("kiln", "machine", "micropython", "simulated", "embedded", "time", "gc")
 CORE_TYPES = "src/system/task_types.c"
+
+DEFINED = re.compile(r"(?m)^(?:class |def |async def )?(\w+)(?:[:(]| =)")  # at a stub's top
 
 # In place of the public headers, so that the preprocessor expands every macro but Kiln's.
 STAND_IN = b"#include <stddef.h>\n#include <stdint.h>\n"
@@ -71,7 +74,9 @@ def stubs_of(module: Module, program: Program) -> dict[str, str]:
         return {path: text}
     own = f"from {module.name}_c import "
     lines = [line for line in text.splitlines(True) if not line.startswith(own)]
-    return {stem + "_c.pyi": c_stub, path: "".join([own + "*\n"] + lines)}
+    replaced = DEFINED.findall(text)
+    kept = [f"{own}{name} as {name}\n" for name in DEFINED.findall(c_stub) if name not in replaced]
+    return {stem + "_c.pyi": c_stub, path: "".join(kept + lines)}
 
 
 def is_ours(path: str) -> bool:

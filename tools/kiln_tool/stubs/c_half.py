@@ -11,6 +11,7 @@ from kiln_tool.stubs.inference import Class, Program, joined
 PARAMETERS = {"INT": "int", "FLOAT": "float", "BOOL": "object", "STRING": "str", "TEXT": "str",
               "BYTES": "ReadableBuffer", "BUFFER": "WriteableBuffer",
               "CALLABLE": "Callable[..., object]"}
+DEFAULT = " = ..."
 CONSTANTS = {"CONSTANT": "int", "FLOAT_CONSTANT": "float", "STRING_CONSTANT": "str"}
 C_TYPES = {"_Bool": "bool", "bool": "bool", "float": "float", "double": "float", "char": "int",
            "short": "int", "int": "int", "long": "int", "unsigned": "int", "enum": "int"}
@@ -80,7 +81,7 @@ class Writer:
         if macro == "INSTANCE_OR_NONE" or (macro == "STRING_OR" and is_null(arguments[1])):
             kind = joined([kind, "None"])
         stars = {"REST": "*", "REST_KEYWORDS": "**"}.get(macro, "")
-        default = " = ..." if macro.endswith(("_OR", "_OR_NONE", "OPTIONAL")) else ""
+        default = DEFAULT if macro.endswith(("_OR", "_OR_NONE", "OPTIONAL")) else ""
         name += "_" * keyword.iskeyword(name)
         return f"{stars}{name}: {self._annotation(stated or kind)}{default}"
 
@@ -89,6 +90,11 @@ class Writer:
         parameters = first + [self._parameter(unit, each) for each in native[1:]]
         if any(each[0] == "*" and each[1:2].isidentifier() for each in parameters):
             parameters = [each for each in parameters if each != "*"]
+        # C allows a default before a required parameter, where it can be of no use by position.
+        positional = next((at for at, each in enumerate(parameters) if each[0] == "*"), None)
+        for at, each in enumerate(parameters[:positional]):
+            if each != "/" and not each.endswith(DEFAULT):
+                parameters[:at] = [earlier.removesuffix(DEFAULT) for earlier in parameters[:at]]
         result = self._result(unit, native[0], stated or FIXED_RESULTS.get(name, ""))
         return f"def {name}({', '.join(parameters)}) -> {result}: ..."
 
@@ -215,7 +221,10 @@ class Writer:
                             self._annotations[int(mark[1])])
 
         body = re.sub("\0(\\d+)\0", finished, "\n".join(lines + [""] * bool(top) + top))
-        return "".join(line + "\n" for line in sorted(imports) + [body])
+        # A class in C may override a method with any signature, and its stub cannot be edited.
+        has_parents = re.search(r"(?m)^class \w+\(", body) is not None
+        lenience = ['# mypy: disable-error-code="override"'] * has_parents
+        return "".join(line + "\n" for line in lenience + sorted(imports) + [body])
 
 
 def stub(program: Program, module: str) -> str:

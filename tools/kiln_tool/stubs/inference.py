@@ -87,7 +87,8 @@ class Program:
         kind = self.find_class(unit, variable)
         if kind is None:
             return built_in(variable)
-        return f"{kind.module}.{kind.name}" if kind.name.isidentifier() else "Any"
+        has_stub = kind.module in self.modules and kind.name.isidentifier()
+        return f"{kind.module}.{kind.name}" if has_stub else "Any"
 
     def members(self, unit: Unit, table: list[Node]) -> list[tuple[Unit, list[Node]]]:
         """The entries of a KILN_MEMBERS, or of an array, each with the file that it is in."""
