@@ -32,7 +32,13 @@ class Export(Case):
     def test_it_overwrites_nothing_of_the_users(self):
         self.product({})
         self.assertIn("neither empty", self.kiln("export", "app", "-o", "app", status=1).stderr)
-        self.assertIn("put -o before", self.kiln("export", "out", cwd="app", status=1).stderr)
+        self.write({"app/notes/mine.txt": ""})
+        self.assertIn("neither empty", self.kiln("export", "notes", cwd="app", status=1).stderr)
+
+    def test_inside_a_product_the_folder_is_the_output(self):
+        self.product({})
+        self.kiln("export", "../out", cwd="app")
+        self.assertIn("# app, as plain C", (self.folder / "out/README.md").read_text())
 
 
 if __name__ == "__main__":

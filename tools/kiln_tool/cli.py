@@ -14,8 +14,9 @@ import _kiln_host
 from kiln_tool import files, new, programs
 from kiln_tool.arguments import Arguments, Reporting, UsageError
 from kiln_tool.build import Builder, check_output
+from kiln_tool.catalog import manifest_in
 from kiln_tool.commands import COMMANDS, PYTHON_OPTIONS, general_help
-from kiln_tool.errors import BuildError, shown, suggestion
+from kiln_tool.errors import shown, suggestion
 from kiln_tool.freeze import freeze, sources_of
 from kiln_tool.runtime import Runtime
 from kiln_tool.target import Target, board_names
@@ -110,11 +111,11 @@ def stubs_command(words: list[str]) -> None:
 def export_command(words: list[str]) -> None:
     from kiln_tool.export import Export
     given = COMMANDS["export"].parse(words, 0, 1)
-    if given.operands and os.path.isfile("manifest.py") and not os.path.exists(folder_of(given)):
-        raise BuildError(f"there is no product '{given.operands[0]}'; to export this one into that "
-                         "folder, put -o before it")
-    builder = builder_for(given)
-    output = os.path.abspath(given.get("--output") or os.path.join(builder.outputs, "export"))
+    folder, output = folder_of(given), given.get("--output")
+    if not (output or manifest_in(folder)) and manifest_in("."):
+        folder, output = os.path.abspath("."), folder
+    builder = builder_for(given, folder)
+    output = os.path.abspath(output or os.path.join(builder.outputs, "export"))
     export = Export(builder.read_product(), builder.name)
     export.write(output)
     print(f"Exported to {shown(output)}. To build it there:\n    {export.command}")

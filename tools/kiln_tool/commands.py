@@ -59,7 +59,8 @@ COMMANDS = {command.name: command for command in [
     Command("stubs", "[DIR]", "Writes .pyi files of a product's modules, for type checkers.",
             [("-o, --output", "FOLDER", "where to write them (default: DIR/build/stubs)")]
             + TARGETING, "hello && MYPYPATH=hello/build/stubs mypy hello/main.py"),
-    Command("export", "[DIR]", "Writes a product, and Kiln with it, as one folder of plain C.",
+    Command("export", "[DIR]", "Writes a product, and Kiln with it, as one folder of plain C.\n"
+            "Inside a product, a DIR that is not a product is where to write it.",
             [("-o, --output", "FOLDER", "where to write it (default: DIR/build/export)")]
             + TARGETING, "hello -o hello-c"),
     Command("boards", "[DIR]", "Lists Kiln's boards, and those in DIR/boards.", []),
