@@ -53,7 +53,6 @@ const Str *kn_str_from(KilnVm *vm, const char *string);
 // Checks the text, and raises UnicodeDecodeError.
 const Str *kn_str_decode(KilnVm *vm, const char *text, size_t size);
 
-const Str *kn_str_concat(KilnVm *vm, const Str *left, const Str *right);
 // The text with a NUL after it, copied if need be. A NUL inside it is a ValueError.
 const char *kn_str_string(KilnVm *vm, const Str *str);
 

@@ -77,12 +77,6 @@ static KilnValue concatenate(KilnVm *vm, const Text *left, const Text *right, si
     return kiln_value(str);
 }
 
-const Str *kn_str_concat(KilnVm *vm, const Str *left, const Str *right) {
-    Text head = kn_text_of_str(left);
-    Text tail = kn_text_of_str(right);
-    return (const Str *)concatenate(vm, &head, &tail, right->length);
-}
-
 static KilnValue add(KilnVm *vm, KilnValue left, KilnValue right) {
     Text head = kn_text_of(vm, left);
     Text tail;

@@ -37,6 +37,7 @@ try:
         gc.collect()
 except RuntimeError:
     pass
+gc.collect()  # A collection during litter() may have emptied the table, and so the loop.
 print(sorted(each.cycle.name for each in risen), [each() for each in references], table)
 print(sorted(ignored))
 risen.clear()
