@@ -21,8 +21,9 @@ def lines_run(folder: Path) -> dict[Path, dict[int, bool]]:
     lines: dict[Path, dict[int, bool]] = defaultdict(lambda: defaultdict(bool))
     for report in output_of("gcov", "--json-format", "--stdout", *notes).splitlines():
         for file in json.loads(report)["files"]:
+            path = ROOT / file["file"].removeprefix("kiln/")  # the build's name for the root
             for line in file["lines"]:
-                lines[(folder / file["file"]).resolve()][line["line_number"]] |= line["count"] > 0
+                lines[path][line["line_number"]] |= line["count"] > 0
     return {path: found for path, found in lines.items() if path.is_relative_to(ROOT / "src")}
 
 
