@@ -18,7 +18,7 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file("${staged}/package/KilnConfigVersion.cmake"
     COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 configure_file(cmake/KilnInstalled.cmake.in "${staged}/package/KilnConfig.cmake" @ONLY)
-write_settings("${staged}/package/KilnSettings.cmake")
+_kiln_write_settings("${staged}/package/KilnSettings.cmake")
 file(CONFIGURE OUTPUT "${staged}/package/kiln-home.txt" CONTENT "../../../share/kiln\n")
 install(DIRECTORY "${staged}/package/" DESTINATION ${package})
 install(EXPORT KilnTargets NAMESPACE kiln:: DESTINATION ${package})

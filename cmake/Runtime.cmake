@@ -60,7 +60,7 @@ configure_file(cmake/KilnBuilt.cmake.in KilnConfig.cmake @ONLY)
 file(CONFIGURE OUTPUT kiln-home.txt CONTENT "@KILN_HOME@\n" @ONLY)
 
 # Writes an initial cache, with which `kiln build` compiles a product as the runtime was compiled.
-function(write_settings file)
+function(_kiln_write_settings file)
     set(settings "")
     foreach(name CMAKE_C_FLAGS CMAKE_EXE_LINKER_FLAGS CMAKE_BUILD_TYPE ${ARGN})
         if(DEFINED ${name})
@@ -70,5 +70,5 @@ function(write_settings file)
     file(CONFIGURE OUTPUT "${file}" CONTENT "@settings@" @ONLY)
 endfunction()
 
-write_settings(KilnSettings.cmake CMAKE_TOOLCHAIN_FILE CMAKE_C_COMPILER CMAKE_C_COMPILER_LAUNCHER
-    CMAKE_INTERPROCEDURAL_OPTIMIZATION KILN_WERROR)
+_kiln_write_settings(KilnSettings.cmake CMAKE_TOOLCHAIN_FILE CMAKE_C_COMPILER
+    CMAKE_C_COMPILER_LAUNCHER CMAKE_INTERPROCEDURAL_OPTIMIZATION KILN_WERROR)

@@ -7,7 +7,7 @@ typedef struct {
     KilnValue *ring;
     size_t capacity, first, count;
     size_t room;      // maxlen + 1, or 0 when there is no limit
-    uint32_t changes; // lets iterators and searches notice that items have moved
+    uint64_t changes; // lets iterators and searches notice that items have moved
 } Deque;
 
 typedef enum { LEFT, RIGHT } End;
@@ -95,7 +95,7 @@ static void remove_at(Deque *self, size_t index) {
 // The first match from `start` to `stop`, or else SIZE_MAX.
 static size_t find(KilnVm *vm, const Deque *self, KilnValue item, size_t start, size_t stop,
                    const KilnType *if_changed) {
-    uint32_t changes = self->changes;
+    uint64_t changes = self->changes;
     for (size_t i = start; i < stop && i < self->count; i++) {
         bool equal = kiln_equal(vm, *slot(self, i), item);
         if (self->changes != changes)
@@ -265,7 +265,7 @@ typedef struct {
     KilnObject base;
     KilnValue deque;
     size_t remaining;
-    uint32_t changes;
+    uint64_t changes;
     bool backwards;
 } Cursor;
 

@@ -226,7 +226,7 @@ static KilnValue memory_fileno(KilnVm *vm, void *object, const KilnArg *args) {
     kiln_raise(vm, &kiln_io_unsupported, "fileno");
 }
 
-// `__init__` may be called again, on a stream that is in use.
+// A subclass may have used the stream before it calls `__init__`.
 static Memory *reset(KilnVm *vm, Memory *self, bool is_text, Newline newline) {
     kiln_check_resize(vm, self);
     *self = (Memory){.base = self->base, .is_text = is_text, .newline = newline, .closed = true};
@@ -277,7 +277,7 @@ static KilnValue bytes_readinto(KilnVm *vm, void *object, const KilnArg *args) {
     Memory *self = open_memory(vm, object);
     size_t start = advance(self, args[0].as_buffer.size), size = self->offset - start;
     if (size > 0)
-        memcpy(args[0].as_buffer.data, self->data + start, size);
+        memmove(args[0].as_buffer.data, self->data + start, size);
     return kiln_unsigned(vm, size);
 }
 

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-KILN_SYMBOLS(__index__);
-
 // A product of more consecutive factors is larger than any int can be.
 enum { FACTORS_MOST = 100000000 };
 
@@ -24,27 +22,6 @@ KilnValue kiln_math_carry(KilnVm *vm, Carrier *carrier, KilnValue value) {
     carrier->first = value;
     kiln_arena_restore(vm, carrier->mark);
     return value;
-}
-
-KilnValue kiln_math_call_special(KilnVm *vm, KilnValue value, KilnValue name) {
-    KilnValue method = kiln_find_attr(vm, kiln_value(kiln_type_of(value)), name);
-    return method ? kiln_call(vm, method, 1, &value) : NULL;
-}
-
-KilnValue kiln_math_index(KilnVm *vm, KilnValue value) {
-    if (kiln_type_of(value) == &kiln_int_type)
-        return value;
-    if (!kiln_is_instance(value, &kiln_int_type)) {
-        KilnValue index = kiln_math_call_special(vm, value, KILN_SYM(__index__));
-        if (!index) {
-            kiln_raise(vm, &kiln_type_error, "'%T' object cannot be interpreted as an integer",
-                       value);
-        }
-        if (!kiln_is_instance(index, &kiln_int_type))
-            kiln_raise(vm, &kiln_type_error, "__index__ returned non-int (type %T)", index);
-        value = index;
-    }
-    return kiln_call_method(vm, kiln_value(&kiln_int_type), "__index__", 1, &value);
 }
 
 static KilnValue with(KilnVm *vm, KilnOperator op, KilnValue left, int64_t right) {
@@ -75,7 +52,7 @@ int64_t kiln_math_bit_length(KilnVm *vm, KilnValue integer) {
 // ---- Divisors and roots -------------------------------------------------------------------------
 
 static KilnValue magnitude_of(KilnVm *vm, KilnValue value) {
-    KilnValue integer = kiln_math_index(vm, value);
+    KilnValue integer = kiln_exact_int(vm, value);
     return kiln_math_is_negative(vm, integer) ? with(vm, KILN_MULTIPLY, integer, -1) : integer;
 }
 
@@ -146,7 +123,7 @@ static KilnValue root_of(KilnVm *vm, KilnValue n) {
 }
 
 static KilnValue natural(KilnVm *vm, KilnValue value, const char *complaint) {
-    KilnValue integer = kiln_math_index(vm, value);
+    KilnValue integer = kiln_exact_int(vm, value);
     if (kiln_math_is_negative(vm, integer))
         kiln_raise(vm, &kiln_value_error, "%s", complaint);
     return integer;
@@ -188,8 +165,8 @@ KilnValue kiln_math_factorial(KilnVm *vm, void *state, const KilnArg *args) {
 
 // Reads `n` and `k`, and returns whether there is any way to choose k things of n.
 static bool read_choice(KilnVm *vm, const KilnArg *args, KilnValue *n, KilnValue *k) {
-    *n = kiln_math_index(vm, args[0].value);
-    *k = kiln_math_index(vm, args[1].value);
+    *n = kiln_exact_int(vm, args[0].value);
+    *k = kiln_exact_int(vm, args[1].value);
     natural(vm, *n, "n must be a non-negative integer");
     natural(vm, *k, "k must be a non-negative integer");
     return !is_less(vm, *n, *k);

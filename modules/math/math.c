@@ -138,7 +138,7 @@ static double split_int(KilnVm *vm, KilnValue integer, int64_t *twos) {
 static double logarithm(KilnVm *vm, double (*function)(double), KilnValue value) {
     int64_t twos = 0;
     double x = kiln_is_instance(value, &kiln_int_type)
-                   ? split_int(vm, kiln_math_index(vm, value), &twos)
+                   ? split_int(vm, kiln_exact_int(vm, value), &twos)
                    : kiln_to_float(vm, value);
     if (x <= 0)
         raise_domain_error(vm);
@@ -166,7 +166,7 @@ static KilnValue math_log10(KilnVm *vm, void *state, const KilnArg *args) {
 static KilnValue round_by(KilnVm *vm, double (*function)(double), KilnValue method,
                           KilnValue value) {
     if (kiln_type_of(value) != &kiln_float_type) {
-        KilnValue result = kiln_math_call_special(vm, value, method);
+        KilnValue result = kiln_call_special(vm, value, method, 0, NULL);
         if (result)
             return result;
         if (method == KILN_SYM(__trunc__))
@@ -207,7 +207,7 @@ static KilnValue math_frexp(KilnVm *vm, void *state, const KilnArg *args) {
 static KilnValue math_ldexp(KilnVm *vm, void *state, const KilnArg *args) {
     if (!kiln_is_instance(args[1].value, &kiln_int_type))
         kiln_raise(vm, &kiln_type_error, "Expected an int as second argument to ldexp.");
-    KilnValue given = kiln_math_index(vm, args[1].value);
+    KilnValue given = kiln_exact_int(vm, args[1].value);
     int exponent = kiln_math_is_negative(vm, given) ? SHRT_MIN : SHRT_MAX;
     if (kiln_math_is_short(vm, given)) {
         int64_t exact = kiln_to_int(vm, given);

@@ -16,11 +16,7 @@ Carrier *kiln_math_carrier(KilnVm *vm);
 // Holds `value` as the carrier's `first`, lets go of what came after the carrier, and returns it.
 KilnValue kiln_math_carry(KilnVm *vm, Carrier *carrier, KilnValue value);
 
-// Calls a special method that takes no arguments, or returns NULL if the type has none.
-KilnValue kiln_math_call_special(KilnVm *vm, KilnValue value, KilnValue name);
-
-// operator.index(): an exact int, which is what the functions after it take.
-KilnValue kiln_math_index(KilnVm *vm, KilnValue value);
+// These three take an exact int.
 bool kiln_math_is_negative(KilnVm *vm, KilnValue integer);
 // Whether it fits an intptr_t with a bit to spare.
 bool kiln_math_is_short(KilnVm *vm, KilnValue integer);

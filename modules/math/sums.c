@@ -132,26 +132,17 @@ KilnValue kiln_math_hypot(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_float(vm, norm(coordinates, given.count));
 }
 
-static KilnValue tuple_of(KilnVm *vm, KilnValue iterable) {
-    if (kiln_type_of(iterable) == &kiln_tuple_type)
-        return iterable;
-    return kiln_call(vm, kiln_value(&kiln_tuple_type), 1, &iterable);
-}
-
 KilnValue kiln_math_dist(KilnVm *vm, void *state, const KilnArg *args) {
-    KilnValue p = tuple_of(vm, args[0].value), q = tuple_of(vm, args[1].value);
-    size_t count = kiln_length(vm, p);
-    if (count != kiln_length(vm, q))
+    KilnValues p = kiln_to_values(vm, args[0].value), q = kiln_to_values(vm, args[1].value);
+    if (p.count != q.count)
         kiln_raise(vm, &kiln_value_error, "both points must have the same number of dimensions");
-    double few[FEW_COORDINATES], *differences = room_for(vm, count, few);
+    double few[FEW_COORDINATES], *differences = room_for(vm, p.count, few);
     size_t mark = kiln_arena_save(vm);
-    for (size_t i = 0; i < count; i++) {
-        KilnValue index = kiln_unsigned(vm, i);
-        differences[i] = kiln_to_float(vm, kiln_get_item(vm, p, index));
-        differences[i] -= kiln_to_float(vm, kiln_get_item(vm, q, index));
-        kiln_arena_restore(vm, mark);
+    for (size_t i = 0; i < p.count; i++, kiln_arena_restore(vm, mark)) {
+        differences[i] = kiln_to_float(vm, p.items[i]);
+        differences[i] -= kiln_to_float(vm, q.items[i]);
     }
-    return kiln_float(vm, norm(differences, count));
+    return kiln_float(vm, norm(differences, p.count));
 }
 
 // ---- prod ---------------------------------------------------------------------------------------

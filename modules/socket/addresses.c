@@ -25,6 +25,13 @@ static Address address_of(const struct addrinfo *entry) {
     return address;
 }
 
+static uint32_t bounded(KilnVm *vm, KilnValue value, uint32_t most, const char *name) {
+    int64_t number = kiln_to_int(vm, value);
+    if (number < 0 || number > most)
+        kiln_raise(vm, &kiln_overflow_error, "%s must be 0-%u.", name, (unsigned)most);
+    return (uint32_t)number;
+}
+
 Address kiln_socket_to_address(KilnVm *vm, int family, KilnValue value) {
     if (family == AF_UNIX) {
         Address address = {.any.sa_family = AF_UNIX, .size = sizeof(struct sockaddr_un)};
@@ -35,17 +42,22 @@ Address kiln_socket_to_address(KilnVm *vm, int family, KilnValue value) {
         memcpy(local->sun_path, path, strlen(path));
         return address;
     }
-    if (!kiln_is_instance(value, &kiln_tuple_type) || kiln_items(vm, value).count < 2)
+    KilnValues parts =
+        kiln_is_instance(value, &kiln_tuple_type) ? kiln_items(vm, value) : (KilnValues){0};
+    if (parts.count < 2 || parts.count > (family == AF_INET6 ? 4 : 2))
         kiln_raise(vm, &kiln_type_error, "the address must be a tuple (host, port), not %R", value);
-    const char *host = kiln_to_string(vm, kiln_items(vm, value).items[0]);
-    int64_t port = kiln_to_int(vm, kiln_items(vm, value).items[1]);
-    if (port < 0 || port > UINT16_MAX)
-        kiln_raise(vm, &kiln_overflow_error, "port must be 0-65535.");
+    const char *host = kiln_to_string(vm, parts.items[0]);
+    uint32_t port = bounded(vm, parts.items[1], UINT16_MAX, "port");
     struct addrinfo *found =
         look_up(vm, *host ? host : NULL, kiln_to_string(vm, kiln_str(vm, kiln_int(vm, port))),
                 (struct addrinfo){.ai_family = family, .ai_flags = AI_PASSIVE});
     Address address = address_of(found);
     freeaddrinfo(found);
+    struct sockaddr_in6 *six = (struct sockaddr_in6 *)&address.storage;
+    if (parts.count > 2)
+        six->sin6_flowinfo = htonl(bounded(vm, parts.items[2], 0xFFFFF, "flowinfo"));
+    if (parts.count > 3)
+        six->sin6_scope_id = bounded(vm, parts.items[3], UINT32_MAX, "scope_id");
     return address;
 }
 

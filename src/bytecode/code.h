@@ -66,12 +66,17 @@ typedef struct ImportNote {
     bool in_function;
 } ImportNote;
 
+// What each level leaves out, besides what the lower ones do. The annotations are those of
+// functions.
+enum { OPTIMIZE_ASSERTS = 1, OPTIMIZE_DOCSTRINGS, OPTIMIZE_ANNOTATIONS };
+
 typedef struct Source {
     const char *text; // as it was saved: it may have a byte-order mark, CRLF, or bad UTF-8
     size_t size;
     const Str *file_name;
     CompileMode mode;
-    int optimize; // 1 drops asserts, 2 docstrings too, and 3 the annotations of functions too
+    int optimize; // 0, or one of those levels
+
     void (*on_import)(KilnVm *vm, const ImportNote *note, void *data); // may be NULL
     void *data;
 } Source;

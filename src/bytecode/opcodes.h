@@ -134,7 +134,6 @@
 
 // What is too rare to earn an opcode. X(name): its operands -> its result.
 #define INTRINSICS(X) \
-    X(ITERATE)          /* iterable -> iterator */ \
     X(EXTEND)           /* list, iterable -> the list */ \
     X(TO_TUPLE)         /* list -> tuple */ \
     X(NEW_SET)          /* items... -> set */ \

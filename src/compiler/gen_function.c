@@ -3,8 +3,6 @@
 
 #include "object/sequence.h"
 
-enum { OPTIMIZE_DOCSTRINGS = 2 };
-
 // ---- Names --------------------------------------------------------------------------------------
 
 static void write_qualified_name(KilnWriter *out, const Scope *scope) {

@@ -58,7 +58,7 @@ static void gen_raise(Emitter *emitter, const Node *node) {
 static KN_NOINLINE void gen_assert(Emitter *emitter, const Node *node) {
     Label after = {0};
     unsigned base = emitter->top;
-    if (emitter->compiler->source->optimize)
+    if (emitter->compiler->source->optimize >= OPTIMIZE_ASSERTS)
         return;
     kn_gen_branch(emitter, node->first, true, &after);
     if (node->second)

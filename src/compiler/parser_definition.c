@@ -1,8 +1,6 @@
 // Parses functions, lambdas and classes.
 #include "compiler/parser.h"
 
-enum { OPTIMIZE_ANNOTATIONS = 3 };
-
 Node *kn_parse_annotation(Parser *parser) {
     Compiler *compiler = parser->compiler;
     PoolMark mark = kn_pool_mark(compiler);

@@ -85,9 +85,9 @@ static Variable *bind_name(Walker *walker, Node *name, unsigned flags) {
     return name->variable;
 }
 
-// Whether a name is that of a built-in which can see its caller's variables.
+// Whether a name, or an attribute's, is that of something which can see its caller's variables.
 static bool is_introspector(const Str *name) {
-    static const char names[][7] = {"locals", "vars", "dir", "eval", "exec"};
+    static const char names[][9] = {"locals", "vars", "dir", "eval", "exec", "f_locals"};
     for (size_t i = 0; i < KN_COUNT(names); i++)
         if (kn_is_spelled(name, names[i]))
             return true;
@@ -224,8 +224,8 @@ static void walk_iterable(Walker *walker, Node *iterable) {
 
 static bool names_introspector(KilnVm *vm, const Node *node, const Node *except) {
     kn_check_stack(vm);
-    if (node->kind == NODE_NAME)
-        return is_introspector(node->name);
+    if ((node->kind == NODE_NAME || node->kind == NODE_ATTRIBUTE) && is_introspector(node->name))
+        return true;
     for (unsigned slot = 0; slot < 4; slot++)
         for (const Node *child = kn_node_children(node, slot); child; child = child->next)
             if (child != except && names_introspector(vm, child, except))
@@ -435,9 +435,7 @@ static void walk(Walker *walker, Node *node) {
     case NODE_YIELD:
     case NODE_YIELD_FROM: note_yield(walker, node); break;
     case NODE_AWAIT: note_await(walker, node->offset, "await"); break;
-    case NODE_ATTRIBUTE:
-        walker->scope->code->introspects |= kn_is_spelled(node->name, "f_locals");
-        break;
+    case NODE_ATTRIBUTE: walker->scope->code->introspects |= is_introspector(node->name); break;
     case NODE_LIBRARY: note_import(walker, node, node->name, NULL); break;
     case NODE_CAPTURE:
         walk_list(walker, node->first);

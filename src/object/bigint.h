@@ -29,12 +29,6 @@ KN_INLINE bool kn_is_exact_int(KilnValue value) {
     return kn_is_small(value) || kn_is(value, &kiln_int_type);
 }
 
-KN_INLINE int kn_int_sign(KilnValue value) {
-    intptr_t number =
-        kn_is_small(value) ? kn_small_value(value) : ((const BigInt *)value)->signed_count;
-    return (number > 0) - (number < 0);
-}
-
 // The same number as an exact int.
 KilnValue kn_int_exact(KilnVm *vm, KilnValue value);
 size_t kn_int_bit_length(KilnValue value);

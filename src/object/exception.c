@@ -206,7 +206,7 @@ const KilnType kiln_key_error = {.base = KILN_STATIC(kiln_type_type),
     X(static, pending_deprecation_warning, "PendingDeprecationWarning", warning) \
     X(static, resource_warning, "ResourceWarning", warning) \
     X(, kiln_runtime_warning, "RuntimeWarning", warning) \
-    X(, kn_syntax_warning, "SyntaxWarning", warning) \
+    X(static, syntax_warning, "SyntaxWarning", warning) \
     X(static, unicode_warning, "UnicodeWarning", warning) \
     X(static, user_warning, "UserWarning", warning)
 // clang-format on

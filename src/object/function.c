@@ -98,13 +98,9 @@ const Tuple *kn_function_defaults(KilnVm *vm, const Function *function) {
     return function->defaults;
 }
 
-static size_t named_count(const Code *code) {
-    return (size_t)code->positional_count + code->keyword_only_count;
-}
-
 // The defaults with an entry for every named parameter.
 static Tuple *all_defaults(KilnVm *vm, const Function *function) {
-    Tuple *all = kn_tuple_new(vm, named_count(function->code));
+    Tuple *all = kn_tuple_new(vm, kn_code_named_count(function->code));
     const Tuple *defaults = kn_function_defaults(vm, function);
     for (size_t i = 0; defaults && i < defaults->count; i++)
         all->items[all->count - defaults->count + i] = defaults->items[i];

@@ -32,6 +32,11 @@ KN_INLINE Cell **kn_upvalues(const Function *function) {
     return (Cell **)(function + 1);
 }
 
+// The parameters other than *args and **kwargs.
+static inline size_t kn_code_named_count(const Code *code) {
+    return (size_t)code->positional_count + code->keyword_only_count;
+}
+
 Cell *kn_cell_new(KilnVm *vm, KilnValue value);
 // Its upvalues are for the caller to fill in.
 Function *kn_function_new(KilnVm *vm, const Code *code, Module *module);

@@ -53,14 +53,14 @@ static inline bool beats(KilnVm *vm, KilnOperator op, KilnValue rival, KilnValue
 
 // NULL if there are no items. `function` may be NULL.
 static KilnValue best_item(KilnVm *vm, KilnOperator op, KilnValue iterable, KilnValue function) {
-    size_t item_slot = kn_slot_reserve(vm), key_slot = kn_slot_reserve(vm);
+    size_t item_slot = kn_arena_reserve(vm), key_slot = kn_arena_reserve(vm);
     KilnValue best = NULL, best_key = NULL;
     Walk walk = kn_walk(vm, iterable);
     for (KilnValue item; (item = kn_walk_next(vm, &walk));) {
         KilnValue key = function ? kn_call(vm, function, 1, &item) : item;
         if (!best || beats(vm, op, key, best_key)) {
-            best = kn_slot_hold(vm, item_slot, item);
-            best_key = kn_slot_hold(vm, key_slot, key);
+            best = kn_arena_replace(vm, item_slot, item);
+            best_key = kn_arena_replace(vm, key_slot, key);
         }
     }
     return best;
@@ -122,10 +122,10 @@ static KilnValue builtin_sum(KilnVm *vm, void *module, const KilnArg *args) {
         kiln_raise(vm, &kiln_type_error, "sum() can't sum strings [use ''.join(seq) instead]");
     if (kn_is_bytes(total) || kn_is_a(total, &kiln_bytearray_type))
         kiln_raise(vm, &kiln_type_error, "sum() can't sum %T [use b''.join(seq) instead]", total);
-    size_t slot = kn_slot_reserve(vm);
+    size_t slot = kn_arena_reserve(vm);
     Walk walk = kn_walk(vm, args[0].value);
     for (KilnValue item; (item = kn_walk_next(vm, &walk));)
-        total = kn_slot_hold(vm, slot, add(vm, total, item));
+        total = kn_arena_replace(vm, slot, add(vm, total, item));
     return total;
 }
 

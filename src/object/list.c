@@ -129,6 +129,13 @@ void kn_reverse_values(KilnValue *values, size_t count) {
     }
 }
 
+void kn_list_reverse(KilnVm *vm, List *list) {
+    if (list->count) {
+        kn_reverse_values(list->array->items, list->count);
+        kn_barrier_all(vm, list->array);
+    }
+}
+
 // ---- Subscripts ---------------------------------------------------------------------------------
 
 static void delete_span(KilnVm *vm, List *list, Span span) {
@@ -292,11 +299,7 @@ static KilnValue list_remove(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static KilnValue list_reverse(KilnVm *vm, void *object, const KilnArg *args) {
-    List *self = object;
-    if (self->count) {
-        kn_reverse_values(self->array->items, self->count);
-        kn_barrier_all(vm, self->array);
-    }
+    kn_list_reverse(vm, object);
     return KILN_NONE;
 }
 

@@ -11,6 +11,13 @@ KN_INLINE bool kn_is_int(KilnValue value) {
     return kn_is_small(value) || kn_is_a(value, &kiln_int_type);
 }
 
+// Of any int: -1, 0 or 1.
+KN_INLINE int kn_int_sign(KilnValue value) {
+    intptr_t number =
+        kn_is_small(value) ? kn_small_value(value) : ((const BigInt *)value)->signed_count;
+    return (number > 0) - (number < 0);
+}
+
 KilnValue kn_int_new(KilnVm *vm, int64_t number);
 KilnValue kn_int_from_unsigned(KilnVm *vm, uint64_t number);
 

@@ -12,10 +12,6 @@ static KilnValue subtract(KilnVm *vm, KilnValue left, KilnValue right) {
     return kn_binary(vm, KILN_SUBTRACT, left, right);
 }
 
-static bool is_negative(KilnVm *vm, KilnValue number) {
-    return kn_compare_truth(vm, KILN_LESS, number, kn_small(0));
-}
-
 static KilnValue count_steps(KilnVm *vm, KilnValue start, KilnValue stop, KilnValue step) {
     if (KILN_OPTION_SPEED && kn_is_small(start) && kn_is_small(stop) && kn_is_small(step)) {
         intptr_t distance = kn_small_value(stop) - kn_small_value(start);
@@ -31,7 +27,7 @@ static KilnValue count_steps(KilnVm *vm, KilnValue start, KilnValue stop, KilnVa
     }
     // Rounding the negated quotient down rounds the quotient up.
     KilnValue negated = kn_binary(vm, KILN_FLOOR_DIVIDE, subtract(vm, start, stop), step);
-    return is_negative(vm, negated) ? subtract(vm, kn_small(0), negated) : kn_small(0);
+    return kn_int_sign(negated) < 0 ? subtract(vm, kn_small(0), negated) : kn_small(0);
 }
 
 static KilnValue range_of(KilnVm *vm, KilnValue start, KilnValue stop, KilnValue step) {
@@ -50,7 +46,7 @@ static KilnValue item_at(KilnVm *vm, const Range *range, KilnValue position) {
 }
 
 static bool has_position(KilnVm *vm, const Range *range, KilnValue position) {
-    return !is_negative(vm, position) && kn_compare_truth(vm, KILN_LESS, position, range->length);
+    return kn_int_sign(position) >= 0 && kn_compare_truth(vm, KILN_LESS, position, range->length);
 }
 
 // ---- Iterating ----------------------------------------------------------------------------------
@@ -218,7 +214,7 @@ static KilnValue range_get_item(KilnVm *vm, void *object, KilnValue key) {
     KilnValue position = kn_try_index(vm, key);
     if (!position)
         kiln_raise(vm, &kiln_type_error, "range indices must be integers or slices, not %T", key);
-    if (is_negative(vm, position))
+    if (kn_int_sign(position) < 0)
         position = add(vm, position, self->length);
     if (!has_position(vm, self, position))
         kiln_raise(vm, &kiln_index_error, "range object index out of range");

@@ -35,6 +35,7 @@ List *kn_list_from(KilnVm *vm, KilnValue iterable);
 void kn_list_append(KilnVm *vm, List *list, KilnValue item);
 KilnValue kn_list_append_method(KilnVm *vm, void *object, const KilnArg *args);
 void kn_list_extend(KilnVm *vm, List *list, KilnValue iterable);
+void kn_list_reverse(KilnVm *vm, List *list);
 // `key` may be NULL or None.
 void kn_list_sort(KilnVm *vm, List *list, KilnValue key, bool reverse);
 

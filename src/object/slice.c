@@ -59,15 +59,11 @@ Span kn_span_clip(Span span, size_t length) {
 
 // ---- For lengths of any size --------------------------------------------------------------------
 
-static bool is_negative(KilnVm *vm, KilnValue number) {
-    return kn_compare_truth(vm, KILN_LESS, number, kn_small(0));
-}
-
 const Tuple *kn_slice_indices(KilnVm *vm, const Slice *slice, KilnValue length) {
     KilnValue step = slice->step == KILN_NONE ? kn_small(1) : read_part(vm, slice->step);
     if (step == kn_small(0))
         raise_zero_step(vm);
-    bool backwards = is_negative(vm, step);
+    bool backwards = kn_int_sign(step) < 0;
     KilnValue lowest = kn_small(backwards ? -1 : 0);
     KilnValue highest = kn_binary(vm, KILN_ADD, length, lowest);
     KilnValue parts[] = {backwards ? highest : lowest, backwards ? lowest : highest, step};
@@ -76,9 +72,9 @@ const Tuple *kn_slice_indices(KilnVm *vm, const Slice *slice, KilnValue length) 
         if (bound == KILN_NONE)
             continue;
         bound = read_part(vm, bound);
-        if (is_negative(vm, bound)) {
+        if (kn_int_sign(bound) < 0) {
             bound = kn_binary(vm, KILN_ADD, bound, length);
-            parts[i] = is_negative(vm, bound) ? lowest : bound;
+            parts[i] = kn_int_sign(bound) < 0 ? lowest : bound;
         } else {
             parts[i] = kn_compare_truth(vm, KILN_LESS, highest, bound) ? highest : bound;
         }
@@ -112,7 +108,7 @@ static KilnValue slice_compare(KilnVm *vm, void *object, KilnOperator op, KilnVa
 
 static KilnValue slice_indices(KilnVm *vm, void *object, const KilnArg *args) {
     KilnValue length = kn_index(vm, args[0].value);
-    if (is_negative(vm, length))
+    if (kn_int_sign(length) < 0)
         kiln_raise(vm, &kiln_value_error, "length should not be negative");
     return kiln_value(kn_slice_indices(vm, object, length));
 }

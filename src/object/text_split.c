@@ -1,5 +1,5 @@
 // Stripping, splitting and joining str, bytes and bytearray.
-#include "object/sequence.h"
+#include "object/items.h"
 #include "object/text_methods.h"
 #include "object/unicode.h"
 
@@ -150,13 +150,7 @@ KilnValue kn_text_split(KilnVm *vm, void *object, const KilnArg *args) {
 
 KilnValue kn_text_rsplit(KilnVm *vm, void *object, const KilnArg *args) {
     List *list = split(vm, object, args, true);
-    for (size_t low = 0, high = list->count; low + 1 < high; low++) {
-        KilnValue *items = list->array->items;
-        KilnValue piece = items[low];
-        items[low] = items[--high];
-        items[high] = piece;
-        kn_barrier(vm, items[low]);
-    }
+    kn_list_reverse(vm, list);
     return kiln_value(list);
 }
 
@@ -209,15 +203,11 @@ KilnValue kn_text_rpartition(KilnVm *vm, void *object, const KilnArg *args) {
 
 // The items are borrowed: joining runs no Python code once it has them.
 static KilnValues items_of(KilnVm *vm, KilnValue iterable) {
-    if (kn_is(iterable, &kiln_tuple_type))
-        return (KilnValues){((const Tuple *)iterable)->items, ((const Tuple *)iterable)->count};
-    const List *list = (const List *)iterable;
-    if (!kn_is(iterable, &kiln_list_type)) {
-        if (!kn_is_iterable(vm, iterable))
-            kiln_raise(vm, &kiln_type_error, "can only join an iterable");
-        list = kn_list_from(vm, iterable);
-    }
-    return (KilnValues){list->count ? list->array->items : NULL, list->count};
+    if (kn_is_plain_sequence(iterable))
+        return kn_items(iterable);
+    if (!kn_is_iterable(vm, iterable))
+        kiln_raise(vm, &kiln_type_error, "can only join an iterable");
+    return kn_list_items(kn_list_from(vm, iterable));
 }
 
 // The view stays valid because the item is alive and nothing can change it.

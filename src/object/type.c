@@ -9,7 +9,7 @@
 #include "object/sequence.h"
 #include "object/str.h"
 
-KILN_SYMBOLS(builtins, reverse);
+KILN_SYMBOLS(builtins);
 
 const KilnType *kiln_type_of(KilnValue value) {
     return kn_type_of(value);
@@ -323,7 +323,7 @@ static KilnValue type_subclasses(KilnVm *vm, void *object, const KilnArg *args) 
             if (bases->items[i] == object)
                 kn_list_append(vm, list, kiln_value(class));
     }
-    kn_call_method(vm, kiln_value(list), SYM(reverse), 0, NULL);
+    kn_list_reverse(vm, list);
     return kiln_value(list);
 }
 

@@ -38,10 +38,6 @@ void kn_list_stored_attributes(KilnVm *vm, const Code *code, List *names, size_t
 KilnValue kn_find_builtin(KilnVm *vm, const Str *name);
 void kn_list_builtins(KilnVm *vm, List *names);
 
-// kiln_warn(), about this line, or about the running code if `file_name` is NULL.
-void kn_warn_at(KilnVm *vm, const KilnType *category, const Str *message, const Str *file_name,
-                uint32_t line);
-
 // What Python has bound in a module such as `sys` for the runtime to call, or NULL. It imports
 // nothing.
 KilnValue kn_find_hook(KilnVm *vm, const Str *module, const Str *name);

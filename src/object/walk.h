@@ -21,13 +21,13 @@ Walk kn_walk(KilnVm *vm, KilnValue iterable);
 // The next item, held, or NULL at the end.
 KilnValue kn_walk_next(KilnVm *vm, Walk *walk);
 
-KN_INLINE size_t kn_slot_reserve(KilnVm *vm) {
+KN_INLINE size_t kn_arena_reserve(KilnVm *vm) {
     kn_hold(vm, KILN_NONE);
     return kn_arena_mark(vm) - 1;
 }
 
 // Holds `value` in place of what the slot held, and returns it.
-KN_INLINE KilnValue kn_slot_hold(KilnVm *vm, size_t slot, KilnValue value) {
+KN_INLINE KilnValue kn_arena_replace(KilnVm *vm, size_t slot, KilnValue value) {
     vm->arena->items[slot] = value;
     return value;
 }

@@ -74,11 +74,11 @@ void kiln_terminate(KilnVm *vm) {
 }
 
 void kn_collect_now(KilnVm *vm) {
-    kn_clear_dead_registers(vm->frame);
+    kn_clear_dead_registers(vm);
     kn_collect(vm, true);
     if (atomic_load_explicit(&vm->alerts, memory_order_relaxed) & ALERT_DEATHS) {
         kn_mourn(vm, false);
-        kn_clear_dead_registers(vm->frame);
+        kn_clear_dead_registers(vm);
         kn_collect(vm, true);
     }
 }

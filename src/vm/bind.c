@@ -4,10 +4,6 @@
 #include "object/str.h"
 #include "vm/generator.h"
 
-static size_t named_count(const Code *code) {
-    return (size_t)code->positional_count + code->keyword_only_count;
-}
-
 // The position of a parameter from `first` up to `end`, or `end`.
 static size_t find_parameter(const Code *code, KilnValue name, size_t first, size_t end) {
     while (first < end && code->names->items[first] != name)
@@ -44,7 +40,8 @@ static KN_NORETURN void refuse_keyword(KilnVm *vm, const Code *code, KilnValue n
 static KN_NORETURN void refuse_missing(KilnVm *vm, const Frame *frame, size_t first) {
     const Code *code = frame->function->code;
     bool positional = first < code->positional_count;
-    size_t end = positional ? code->positional_count : named_count(code), missing = 0, written = 0;
+    size_t end = positional ? code->positional_count : kn_code_named_count(code), missing = 0,
+           written = 0;
     for (size_t i = first; i < end; i++)
         missing += !frame->registers[i];
     KilnWriter out;
@@ -81,11 +78,12 @@ static void bind_keywords(KilnVm *vm, const Frame *frame, Arguments args, Dict *
     const KilnValue *values = args.items + args.count - args.names->count;
     for (size_t i = 0; i < args.names->count; i++) {
         KilnValue name = args.names->items[i];
-        size_t at = find_parameter(code, name, code->positional_only_count, named_count(code));
-        if (at < named_count(code) && frame->registers[at])
+        size_t at =
+            find_parameter(code, name, code->positional_only_count, kn_code_named_count(code));
+        if (at < kn_code_named_count(code) && frame->registers[at])
             kiln_raise(vm, &kiln_type_error, "%S() got multiple values for argument %R",
                        code->qualified_name, name);
-        if (at < named_count(code))
+        if (at < kn_code_named_count(code))
             frame->registers[at] = values[i];
         else if (others)
             kn_table_set(vm, &others->table, name, values[i]);
@@ -96,7 +94,7 @@ static void bind_keywords(KilnVm *vm, const Frame *frame, Arguments args, Dict *
 
 static void bind_defaults(KilnVm *vm, const Frame *frame, size_t first) {
     const Tuple *defaults = kn_function_defaults(vm, frame->function);
-    size_t named = named_count(frame->function->code), missing = named;
+    size_t named = kn_code_named_count(frame->function->code), missing = named;
     size_t without_default = named - (defaults ? defaults->count : 0);
     for (size_t i = named; i-- > first;) {
         if (!frame->registers[i] && defaults && i >= without_default)
@@ -120,7 +118,7 @@ KilnValue kn_enter(KilnVm *vm, const Function *function, KilnValue self, Argumen
     if (given == code->plain_count && !args.names)
         return NULL;
 
-    while (next < named_count(code))
+    while (next < kn_code_named_count(code))
         registers[next++] = NULL;
     if (code->flags & CODE_VARARGS)
         registers[next++] = gather_rest(vm, self, args.items, taken, given);
@@ -131,7 +129,7 @@ KilnValue kn_enter(KilnVm *vm, const Function *function, KilnValue self, Argumen
         bind_keywords(vm, frame, args, others);
     if (given > taken && !(code->flags & CODE_VARARGS))
         refuse_surplus(vm, function, given);
-    if (taken < named_count(code))
+    if (taken < kn_code_named_count(code))
         bind_defaults(vm, frame, taken);
 
     if (!(code->flags & (CODE_GENERATOR | CODE_COROUTINE)))

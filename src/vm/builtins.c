@@ -41,9 +41,10 @@ static KilnValue builtin_dir(KilnVm *vm, void *object, const KilnArg *args) {
     KilnValue of = args[0].value, hook = of && kn_is_a(of, &kn_module_type)
                                              ? kn_module_get(vm, (Module *)of, SYM(__dir__))
                                              : NULL;
-    List *names = kn_list_from(vm, hook ? kn_call(vm, hook, 0, NULL)
-                                   : of ? kn_call_special(vm, of, SYM(__dir__), 0, NULL)
-                                        : kn_call_method(vm, kn_locals(vm), SYM(keys), 0, NULL));
+    List *names = kn_list_from(
+        vm, hook ? kn_call(vm, hook, 0, NULL)
+            : of ? kn_call_special(vm, of, SYM(__dir__), 0, NULL)
+                 : kn_call_method(vm, kn_locals(vm, vm->frame, NULL), SYM(keys), 0, NULL));
     kn_list_sort(vm, names, NULL, false);
     return kiln_value(names);
 }
@@ -55,11 +56,12 @@ static KilnValue builtin_globals(KilnVm *vm, void *object, const KilnArg *args) 
 }
 
 static KilnValue builtin_locals(KilnVm *vm, void *object, const KilnArg *args) {
-    return kn_locals(vm);
+    return kn_locals(vm, vm->frame, NULL);
 }
 
 static KilnValue builtin_vars(KilnVm *vm, void *object, const KilnArg *args) {
-    KilnValue dict = args[0].value ? kn_find_attr(vm, args[0].value, SYM(__dict__)) : kn_locals(vm);
+    KilnValue dict = args[0].value ? kn_find_attr(vm, args[0].value, SYM(__dict__))
+                                   : kn_locals(vm, vm->frame, NULL);
     if (!dict)
         kiln_raise(vm, &kiln_type_error, "vars() argument must have __dict__ attribute");
     return dict;

@@ -60,7 +60,7 @@ static KilnValue run(KilnVm *vm, const KilnArg *args, CompileMode mode) {
     if (locals && !kn_has_special(vm, locals, SYM(__getitem__)))
         kiln_raise(vm, &kiln_type_error, "locals must be a mapping or None, not %T", locals);
     if (!locals)
-        locals = globals ? kiln_value(globals) : kn_locals(vm);
+        locals = globals ? kiln_value(globals) : kn_locals(vm, vm->frame, code);
     if (!globals && !vm->frame->module)
         kiln_raise(vm, &kiln_type_error, "globals must be given when no Python code is running");
     Module *link = globals ? kn_globals_link(vm, globals, code->unit)

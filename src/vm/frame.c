@@ -116,15 +116,23 @@ void kn_mark_stack(KilnVm *vm) {
     }
 }
 
-void kn_clear_dead_registers(Frame *frame) {
-    if (!frame->function || !kn_frame_has_started(frame))
-        return;
+static void clear_past_arguments(const Frame *frame, KilnValue *end) {
     const uint32_t *at = frame->function->code->instructions;
     while (at + kn_instruction_size(OPCODE(*at)) < frame->pc)
         at += kn_instruction_size(OPCODE(*at));
     if (OPCODE(*at) == OP_CALL || OPCODE(*at) == OP_CALL_METHOD)
         clear(frame->registers + ARG_A(*at) + ARG_B(*at) + 1 + (OPCODE(*at) == OP_CALL_METHOD),
-              registers_end(frame));
+              end);
+}
+
+void kn_clear_dead_registers(KilnVm *vm) {
+    const Frame *above = NULL;
+    for (const Frame *frame = vm->frame; frame; frame = frame->caller) {
+        bool is_shared = above && above->limit == frame->limit;
+        if (frame->function && kn_frame_has_started(frame))
+            clear_past_arguments(frame, is_shared ? above->registers : registers_end(frame));
+        above = frame->limit ? frame : above;
+    }
 }
 
 // ---- What objects ask of the running code -------------------------------------------------------
@@ -146,12 +154,14 @@ KilnValue kn_handled_exception(KilnVm *vm) {
     return NULL;
 }
 
-static bool keeps_in_cell(const Code *code, size_t variable) {
-    const uint32_t *at = code->instructions;
-    for (; OPCODE(*at) == OP_MAKE_CELL || OPCODE(*at) == OP_CLEAR; at++)
-        if (OPCODE(*at) == OP_MAKE_CELL && ARG_A(*at) == variable)
-            return true;
-    return false;
+// The cells are made by the first instructions, which a fresh generator has yet to run.
+KilnValue kn_frame_variable(const Frame *frame, size_t reg) {
+    KilnValue value = frame->registers[reg];
+    const uint32_t *at = frame->function->code->instructions;
+    for (; at < frame->pc && (OPCODE(*at) == OP_MAKE_CELL || OPCODE(*at) == OP_CLEAR); at++)
+        if (value && OPCODE(*at) == OP_MAKE_CELL && ARG_A(*at) == reg)
+            return ((const Cell *)value)->value;
+    return value;
 }
 
 void kn_running_method(KilnVm *vm, KilnValue *class, KilnValue *self) {
@@ -166,9 +176,7 @@ void kn_running_method(KilnVm *vm, KilnValue *class, KilnValue *self) {
             *class = kn_upvalues(function)[i]->value;
     if (!*class)
         kiln_raise(vm, &kiln_runtime_error, "super(): __class__ cell not found");
-    *self = vm->frame->registers[0];
-    if (*self && keeps_in_cell(code, 0))
-        *self = ((const Cell *)*self)->value;
+    *self = kn_frame_variable(vm->frame, 0);
     if (!*self)
         kiln_raise(vm, &kiln_runtime_error, "super(): arg[0] deleted");
 }

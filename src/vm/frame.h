@@ -44,8 +44,8 @@ struct Frame {
 void kn_open_stack(KilnVm *vm);
 // Lets go of the frame records that are not in use, and of their segments.
 void kn_drop_spare_frames(KilnVm *vm);
-// Clears the temporaries of a frame that is waiting for a call, which would keep garbage alive.
-void kn_clear_dead_registers(Frame *frame);
+// Clears the temporaries of the frames that wait for a call, which would keep garbage alive.
+void kn_clear_dead_registers(KilnVm *vm);
 
 // The record for a call from the running frame. It raises RecursionError.
 Frame *kn_grow_frames(KilnVm *vm);
@@ -57,6 +57,9 @@ static inline Frame *kn_next_frame(KilnVm *vm) {
 // Pushes a FRAME_CALL above all of the running frame's registers. Its own are for the caller to
 // fill in, and `function` must be held until it has been pushed.
 Frame *kn_push_frame(KilnVm *vm, const Function *function);
+
+// A variable's value, from its cell if it has one. Borrowed.
+KilnValue kn_frame_variable(const Frame *frame, size_t reg);
 
 static inline const Frame *kn_host_frame(const Frame *frame) {
     return frame->kind & FRAME_GENERATOR ? frame->host : frame;

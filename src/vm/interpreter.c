@@ -81,7 +81,7 @@
 
 #define ARITHMETIC(name, suffix, operand)                                         \
     CASE(name##suffix) CASE(IN_PLACE_##name##suffix) {                            \
-        KilnValue result;                                                         \
+        KilnValue result = NULL;                                                  \
         if (KN_UNLIKELY(!kn_quick_arithmetic(KILN_##name, RB, operand, &result))) \
             goto arithmetic;                                                      \
         RA = result;                                                              \
@@ -91,7 +91,7 @@
 
 #define COMPARISON(name, suffix, operand)                                        \
     CASE(IF_##name##suffix) {                                                    \
-        bool truth;                                                              \
+        bool truth = false;                                                      \
         pc++;                                                                    \
         if (KN_UNLIKELY(!kn_quick_comparison(KILN_##name, RA, operand, &truth))) \
             goto comparison;                                                     \

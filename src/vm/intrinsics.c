@@ -137,7 +137,6 @@ KilnValue kn_intrinsic(KilnVm *vm, Intrinsic which, const KilnValue *operands, s
     KilnValue first = count > 0 ? operands[0] : NULL, second = count > 1 ? operands[1] : NULL;
     KilnValue third = count > 2 ? operands[2] : NULL;
     switch (which) {
-    case INTRINSIC_ITERATE: return kn_iterate(vm, first);
     case INTRINSIC_EXTEND: kn_list_extend(vm, (List *)first, iterable(vm, second)); return first;
     case INTRINSIC_TO_TUPLE: return kiln_value(kn_tuple_from(vm, first));
     case INTRINSIC_NEW_SET: return add_to_set(vm, kn_set_new(vm), operands, count);

@@ -6,7 +6,7 @@
 
 #include <kiln/port.h>
 
-KILN_SYMBOLS(flush, warn, warn_explicit, warnings, write);
+KILN_SYMBOLS(flush, warn, warnings, write);
 
 int kn_write_console(const KilnConfig *config, KilnStream stream, const char *text, size_t size) {
     if (!config->write)
@@ -41,24 +41,12 @@ void kn_write_stream(KilnVm *vm, KilnStream stream, const char *text, size_t siz
 
 // ---- Warnings -----------------------------------------------------------------------------------
 
-void kn_warn_at(KilnVm *vm, const KilnType *category, const Str *message, const Str *file_name,
-                uint32_t line) {
-    KilnValue warn = kn_find_hook(vm, SYM(warnings), file_name ? SYM(warn_explicit) : SYM(warn));
-    const KilnValue args[] = {kiln_value(message), kiln_value(category), kiln_value(file_name),
-                              kn_small((intptr_t)line)};
-    if (warn) {
-        kn_call(vm, warn, file_name ? 4 : 2, args);
-    } else if (category != &kiln_deprecation_warning) {
-        const Function *running = file_name ? NULL : vm->frame->function;
-        if (running) {
-            file_name = running->code->unit->file_name;
-            line = kn_frame_line(vm->frame);
-        }
-        const Str *text =
-            kn_str_printf(vm, "%s:%u: %s: %S\n", file_name ? kn_str_string(vm, file_name) : "sys",
-                          (unsigned)line, kn_type_name(category), message);
-        kn_write_stream(vm, KILN_STDERR, text->text, text->size);
-    }
+static void show_warning(KilnVm *vm, const KilnType *category, const Str *message) {
+    const Function *running = vm->frame->function;
+    const Str *text = kn_str_printf(
+        vm, "%s:%u: %s: %S\n", running ? kn_str_string(vm, running->code->unit->file_name) : "sys",
+        running ? (unsigned)kn_frame_line(vm->frame) : 1, kn_type_name(category), message);
+    kn_write_stream(vm, KILN_STDERR, text->text, text->size);
 }
 
 void kiln_warn(KilnVm *vm, const KilnType *category, const char *format, ...) {
@@ -67,6 +55,10 @@ void kiln_warn(KilnVm *vm, const KilnType *category, const char *format, ...) {
     va_start(args, format);
     const Str *message = kn_str_formatted(vm, format, &args);
     va_end(args);
-    kn_warn_at(vm, category, message, NULL, 1);
+    KilnValue warn = kn_find_hook(vm, SYM(warnings), SYM(warn));
+    if (warn)
+        kn_call(vm, warn, 2, (KilnValue[]){kiln_value(message), kiln_value(category)});
+    else if (category != &kiln_deprecation_warning)
+        show_warning(vm, category, message);
     kn_arena_reset(vm, mark);
 }

@@ -66,28 +66,21 @@ static KilnValue get_line(KilnVm *vm, void *object) {
     return kn_small((intptr_t)(frame ? kn_frame_line(frame) : ((const FrameView *)object)->line));
 }
 
-// Whether a variable that is unbound can be told from one that is bound: see opcodes.h.
-static bool clears_every_variable(const Code *code) {
-    size_t parameters = (size_t)code->positional_count + code->keyword_only_count +
-                        !!(code->flags & CODE_VARARGS) + !!(code->flags & CODE_VARKEYWORDS);
-    size_t others = code->names->count - code->upvalue_count - parameters;
-    uint32_t first = code->instructions[0];
-    return !others || (code->flags & (CODE_GENERATOR | CODE_COROUTINE)) ||
-           (OPCODE(first) == OP_CLEAR && ARG_A(first) == parameters && ARG_B(first) == others);
-}
-
 static KilnValue get_locals(KilnVm *vm, void *object) {
     const FrameView *view = object;
-    const Code *code = view->function->code;
+    const Generator *generator = view->generator;
+    if (generator) {
+        Frame suspended = {.function = view->function,
+                           .pc = generator->pc,
+                           .registers = (KilnValue *)generator->registers};
+        return kn_locals(vm, &suspended, NULL);
+    }
     const Frame *frame = frame_of(vm, view);
-    if (view->generator)
-        return kn_locals_of(vm, view->function, view->generator->registers);
-    if (!frame || !clears_every_variable(code))
+    if (!frame)
         kiln_raise(vm, &kiln_not_implemented_error,
-                   "the variables of '%S' can be read only while it runs, and only if it names "
-                   "locals or f_locals",
-                   code->name);
-    return kn_locals_of(vm, view->function, frame->registers);
+                   "the variables of '%S' can be read only while it runs",
+                   view->function->code->name);
+    return kn_locals(vm, frame, NULL);
 }
 
 static void frame_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {

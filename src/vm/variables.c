@@ -103,25 +103,45 @@ void kn_raise_unbound_upvalue(KilnVm *vm, size_t upvalue) {
         code->names->items[code->names->count - code->upvalue_count + upvalue]);
 }
 
-KilnValue kn_locals(KilnVm *vm) {
-    if (!vm->frame->function)
-        kiln_raise(vm, &kiln_runtime_error, "no Python code is running, so there are no locals");
-    return kn_locals_of(vm, vm->frame->function, vm->frame->registers);
+// Whether a variable's register is known to be NULL while it is unbound: see opcodes.h. Any other
+// may hold what an earlier call left there.
+static bool is_readable(const Code *code, size_t reg) {
+    size_t parameters = kn_code_named_count(code) + !!(code->flags & CODE_VARARGS) +
+                        !!(code->flags & CODE_VARKEYWORDS);
+    uint32_t first = code->instructions[0];
+    return reg < parameters || (code->flags & (CODE_GENERATOR | CODE_COROUTINE)) ||
+           (OPCODE(first) == OP_CLEAR && reg - ARG_A(first) < ARG_B(first));
 }
 
-KilnValue kn_locals_of(KilnVm *vm, const Function *function, const KilnValue *registers) {
-    const Code *code = function->code;
+static bool reads_name(const Code *code, KilnValue name) {
+    const uint32_t *at = code->instructions, *end = at + code->instruction_count;
+    for (; at < end; at += kn_instruction_size(OPCODE(*at)))
+        if (OPCODE(*at) == OP_GET_NAME && code->constants->items[ARG_D(*at)] == name)
+            return true;
+    return false;
+}
+
+KilnValue kn_locals(KilnVm *vm, const Frame *frame, const Code *reader) {
+    if (!frame->function)
+        kiln_raise(vm, &kiln_runtime_error, "no Python code is running, so there are no locals");
+    const Code *code = frame->function->code;
     if (code->flags & (CODE_MODULE | CODE_CLASS))
-        return registers[0];
+        return frame->registers[0];
     Dict *locals = kn_dict_new(vm);
     size_t in_registers = code->names->count - code->upvalue_count;
     for (size_t i = 0; i < code->names->count; i++) {
-        KilnValue value =
-            i < in_registers ? registers[i] : kiln_value(kn_upvalues(function)[i - in_registers]);
-        if (value && kn_is(value, &kn_cell_type))
-            value = ((const Cell *)value)->value;
+        KilnValue name = code->names->items[i], value = NULL;
+        if (i >= in_registers)
+            value = kn_upvalues(frame->function)[i - in_registers]->value;
+        else if (is_readable(code, i))
+            value = kn_frame_variable(frame, i);
+        else if (!reader || reads_name(reader, name))
+            kiln_raise(vm, &kiln_not_implemented_error,
+                       "the variables of '%S' can be read only if it names locals, vars, dir, "
+                       "eval, exec or f_locals",
+                       code->name);
         if (value)
-            kn_table_set(vm, &locals->table, code->names->items[i], value);
+            kn_table_set(vm, &locals->table, name, value);
     }
     return kiln_value(locals);
 }

@@ -47,13 +47,12 @@ void kn_set_name(KilnVm *vm, KilnValue namespace, const Str *name, KilnValue val
 // For a register or an upvalue of the running code.
 KN_NORETURN void kn_raise_unbound(KilnVm *vm, size_t reg);
 KN_NORETURN void kn_raise_unbound_upvalue(KilnVm *vm, size_t upvalue);
-// locals().
-KilnValue kn_locals(KilnVm *vm);
-KilnValue kn_locals_of(KilnVm *vm, const Function *function, const KilnValue *registers);
+// locals(), of a frame. For eval() and exec(), `reader` is the code that will run among them, and
+// else NULL.
+KilnValue kn_locals(KilnVm *vm, const Frame *frame, const Code *reader);
 
 // ---- operations.c -------------------------------------------------------------------------------
 
-KilnValue kn_builtin_len(KilnVm *vm, void *object, const KilnArg *args);
 KilnValue kn_make_function(KilnVm *vm, const Frame *frame, const Code *code);
 KilnValue kn_make_dict(KilnVm *vm, const KilnValue *pairs, size_t count);
 KilnValue kn_copy_constant(KilnVm *vm, const Dict *constant);
@@ -120,6 +119,7 @@ void kn_attend_to_tasks(KilnVm *vm);
 
 // ---- builtins.c and eval.c ----------------------------------------------------------------------
 
+KilnValue kn_builtin_len(KilnVm *vm, void *object, const KilnArg *args);
 // compile, eval and exec, as members of `builtins`.
 extern const KilnMember *const kn_eval_builtins;
 

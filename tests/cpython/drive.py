@@ -1,6 +1,6 @@
 """Runs one of CPython's test files on Kiln, and prints a line for each method.
 
-Usage: kiln drive.py MODULE [-v] [-from ID] [PART_OF_AN_ID...]
+Usage: kiln drive.py MODULE [-v] [-light] [-from ID] [PART_OF_AN_ID...]
 """
 
 import sys
@@ -14,7 +14,8 @@ name, *words = sys.argv[1:]
 verbose = "-v" in words
 resume = words.pop(words.index("-from") + 1) if "-from" in words else None
 wanted = [word for word in words if not word.startswith("-")]
-left_out = [line.split(None, 1) for line in open(placeholders.HERE + "/left_out.txt")
+lists = ["left_out.txt", "heavy.txt"] if "-light" in words else ["left_out.txt"]
+left_out = [line.split(None, 1) for file in lists for line in open(f"{placeholders.HERE}/{file}")
             if line.strip() and not line.startswith("#")]
 
 

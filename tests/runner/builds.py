@@ -31,6 +31,7 @@ class Configuration:
     # Where each object is allocated by itself: one in so many allocations is made to fail.
     fault_stride: int = 0
     fuzz_runs: int = 0
+    cpython: bool = False  # whether CPython's own tests run in it
     suites: tuple[str, ...] = ()  # the only ones that it is for, if any are named
 
     @property
@@ -39,7 +40,7 @@ class Configuration:
 
 
 LTO = ("-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON",)
-NORMAL = Configuration("normal")
+NORMAL = Configuration("normal", cpython=True)
 THIRTY_TWO_BIT = Configuration("32-bit", f"-O1 {I386}", frozen_sample=0,
                                options=(f"-DCMOCKA_LIBRARY={I386_CMOCKA}",))
 GUIDED = "-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp"
@@ -47,13 +48,13 @@ FUZZ = Configuration("fuzz", f"-O1 {SANITIZE} {GUIDED} -DKILN_OPTION_STRESS=3", 
                      long_only=True, fuzz_runs=3000, suites=("fuzz",))
 CONFIGURATIONS = [
     NORMAL,
-    Configuration("sanitize", f"-O1 {SANITIZE}", long_only=True),
+    Configuration("sanitize", f"-O1 {SANITIZE}", long_only=True, cpython=True),
     Configuration("stress", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=1", "clang", frozen_sample=0,
                   fault_stride=41, fuzz_runs=60),
     Configuration("faults", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=3", "clang", long_only=True,
                   fault_stride=1, suites=("faults",)),
     FUZZ,
-    Configuration("debug", "-O1", options=("-DKILN_DEBUG=ON",), long_only=True),
+    Configuration("debug", "-Og", options=("-DKILN_DEBUG=ON",), long_only=True, cpython=True),
     Configuration("steps", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=2", long_only=True),
     THIRTY_TWO_BIT,
     Configuration("clang", compiler="clang", long_only=True),

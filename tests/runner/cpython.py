@@ -7,13 +7,14 @@ list again, and prints the figures.
 
 from __future__ import annotations
 
+import signal
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
-from .builds import GENERATOR
+from .builds import GENERATOR, NORMAL, Configuration
 from .cases import CORES, Case, Failure, Result
 from .process import TESTS, run_in_scratch
 
@@ -35,7 +36,8 @@ Verdicts = dict[str, tuple[str, str]]  # by method: pass, fail or out, and a not
 
 
 def verdicts_of(name: str, kiln: Path, *options: str) -> Verdicts:
-    """A method that crashes or hangs has failed, and the run goes on after it."""
+    """A method that crashes or hangs has failed, and the run goes on after it. One that only
+    comes when the time is nearly up gets a run of its own."""
     found: Verdicts = {}
     resume: list[str] = []
     while True:
@@ -50,7 +52,9 @@ def verdicts_of(name: str, kiln: Path, *options: str) -> Verdicts:
                 found[method] = ("fail", "crashed") if verdict == "start" else (verdict, note)
         if lines[-1][0] == "end":
             return found
-        resume = ["-from", lines[-1][1]]
+        ended = [method for verdict, method, _ in lines if verdict != "start"]
+        is_late = outcome.status == -signal.SIGKILL and ended
+        resume = ["-from", ended[-1] if is_late else lines[-1][1]]
 
 
 def figures(verdicts: Verdicts) -> str:
@@ -65,16 +69,18 @@ def not_passing() -> set[str]:
     return {line.split()[1] for line in EXPECTED.read_text().splitlines()}
 
 
-def check(name: str, kiln: Path) -> Result:
-    verdicts = verdicts_of(name, kiln, "-v")
+def check(name: str, configuration: Configuration) -> Result:
+    options = ["-v"] if configuration is NORMAL else ["-v", "-light"]
+    verdicts = verdicts_of(name, configuration.folder / "kiln", *options)
     broken = [f"{method} {note}" for method, (verdict, note) in verdicts.items()
-              if verdict != "pass" and method not in not_passing()]
+              if verdict != "pass" and method not in not_passing() and note != "is heavy"]
     passed = sum(verdict == "pass" for verdict, _ in verdicts.values())
     return Result(passed, len(broken), "\n".join([f"{name:22}{figures(verdicts)}", *broken]))
 
 
-def cases(kiln: Path) -> list[Case]:
-    return [Case("test_" + name, check, name, kiln) for name in LANGUAGE + LIBRARY]
+def cases(configuration: Configuration) -> list[Case]:
+    names = LANGUAGE + LIBRARY if configuration.cpython else []
+    return [Case("test_" + name, check, name, configuration) for name in names]
 
 
 def main(names: list[str]) -> None:

@@ -60,6 +60,7 @@ def stages_of(choice: Choice, configuration: Configuration) -> list[Stage]:
         Stage("frozen", "frozen_scripts", scripts.frozen(frozen, build)),
         Stage("api", "api_tests", programs.api(api, build)),
         Stage("examples", "examples", programs.examples(examples, build)),
+        Stage("cpython", "kiln_command", cpython.cases(configuration)),
         Stage("heap", "weigh", footprint.cases(footprint.HEAP.get(configuration, []))),
         Stage("faults", "faulty_programs", faults.cases(configuration)),
         Stage("fuzz", "fuzz", fuzz.cases(configuration)),
@@ -68,7 +69,6 @@ def stages_of(choice: Choice, configuration: Configuration) -> list[Stage]:
         on_boards = choice.files("boards", programs.find_boards())
         on_board = choice.files("on-board", scripts.find(), 3)
         stages += [
-            Stage("cpython", "kiln_command", cpython.cases(build / "kiln")),
             Stage("structure", "kiln", list(structure.cases(build))),
             Stage("public", "kiln", public.cases()),
             Stage("linking", "kiln", list(linking.cases(build))),

@@ -49,3 +49,27 @@ print(abs(-1))
 builtins.abs = original
 print(abs(-1), builtins.len is len, "print" in dir(builtins))
 print("append" in dir([]), "__add__" in dir(int), "__init__" in dir(Body), dir(Body)[-3:])
+
+
+def leave_litter():
+    return [], [], [], [].append(1 / 0)
+
+
+def through_the_module(given):
+    early = sorted(builtins.locals())
+    first = second = third = given
+    return early, builtins.eval("first + second + third"), [builtins.eval("n") for n in (1, 2)]
+
+
+for _ in range(2):
+    attempt(leave_litter)
+    print(through_the_module(1))
+
+
+def holds_a_cell(shared):
+    cell = (lambda: shared).__closure__[0]
+    yield {name: type(value).__name__ for name, value in sorted(locals().items())}, cell
+
+
+fresh = holds_a_cell(next(holds_a_cell(1))[1])
+print(type(fresh.gi_frame.f_locals["shared"]).__name__, next(fresh)[0])

@@ -32,4 +32,21 @@ for attempt in lambda: proxy.method, lambda: weakref.ref([]), lambda: hash(refer
         attempt()
     except (ReferenceError, TypeError) as error:
         print(error)
+
+
+def collect():
+    gc.collect()
+
+
+def dies_at(depth):
+    if depth:
+        return dies_at(depth - 1)
+    thing = Thing()
+    watched = weakref.ref(thing)
+    thing = None
+    collect()
+    return watched() is None
+
+
+print("survivors", [depth for depth in range(140) if not dies_at(depth)])
 weakref.finalize(items, print, "at exit")

@@ -84,6 +84,19 @@ def _():
     return frame.f_back or frame.f_locals
 
 
+@show("`locals()` under another name")
+def _():
+    def use(look, run, given):
+        outcomes = [run("given + 1")]
+        for ask in look, run:
+            try:
+                outcomes.append(ask("outcomes") if ask is run else ask())
+            except NotImplementedError:
+                outcomes.append("refused")
+        return outcomes
+    return use(locals, eval, 1)
+
+
 @show("Tracebacks")
 def _():
     file = io.StringIO()

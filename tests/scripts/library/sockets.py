@@ -45,3 +45,10 @@ try:
 except OSError as error:
     print(error.errno)
 print(socket.inet_ntoa(socket.inet_aton("127.0.0.1")), socket.htons(1))
+
+for address in ("127.0.0.1", 0, 0), ("127.0.0.1",), ("127.0.0.1", 65536):
+    with socket.socket() as unbound:
+        try:
+            unbound.bind(address)
+        except (TypeError, OverflowError) as error:
+            print(type(error).__name__)
