@@ -13,8 +13,9 @@ __all__ = ["array", "ArrayType", "typecodes"]
 
 def _comparison(name: str) -> Any:
     def compare(self: Any, other: Any) -> Any:
-        return getattr(list(self), name)(list(other)) if isinstance(other,
-                                                                    array) else NotImplemented
+        if not isinstance(other, array):
+            return NotImplemented
+        return getattr(list(self), name)(list(other))
     return compare
 
 

@@ -278,8 +278,7 @@ class Server:
 
 
 async def start_server(client_connected_cb: Any, host: Any = None, port: Any = None, *,
-                       limit: int = 2 ** 16,
-                       backlog: int = 100, sock: Any = None) -> Server:
+                       limit: int = 2 ** 16, backlog: int = 100, sock: Any = None) -> Server:
     """It listens on one address, and prefers IPv4."""
     if sock is None:
         entry = min(socket.getaddrinfo(host or None, port, 0, socket.SOCK_STREAM, 0,

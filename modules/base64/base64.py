@@ -30,8 +30,9 @@ def b64encode(s: Any, altchars: Any = None) -> bytes:
 
 
 def b64decode(s: Any, altchars: Any = None, validate: bool = False) -> bytes:
-    text = _ascii(s) if altchars is None else _ascii(s).translate(bytes.maketrans(_ascii(altchars),
-                                                                                  b"+/"))
+    text = _ascii(s)
+    if altchars is not None:
+        text = text.translate(bytes.maketrans(_ascii(altchars), b"+/"))
     return binascii.a2b_base64(text, strict_mode=validate)
 
 

@@ -50,8 +50,7 @@ class Field:
     __class_getitem__: Any = classmethod(types.GenericAlias)
 
     def __init__(self, default: Any, default_factory: Any, init: bool, repr: bool, hash: Any,
-                 compare: bool,
-                 metadata: Any, kw_only: Any) -> None:
+                 compare: bool, metadata: Any, kw_only: Any) -> None:
         self.name: Any = None
         self.type: Any = None
         self.default, self.default_factory, self.init, self.repr = (
@@ -75,8 +74,7 @@ class Field:
 
 
 def field(*, default: Any = MISSING, default_factory: Any = MISSING, init: bool = True,
-          repr: bool = True,
-          hash: Any = None, compare: bool = True, metadata: Any = None,
+          repr: bool = True, hash: Any = None, compare: bool = True, metadata: Any = None,
           kw_only: Any = MISSING) -> Any:
     if default is not MISSING and default_factory is not MISSING:
         raise ValueError("cannot specify both default and default_factory")
@@ -88,8 +86,8 @@ def field(*, default: Any = MISSING, default_factory: Any = MISSING, init: bool 
 def _head_of(cls: type, annotation: Any) -> Any:
     """What is subscripted in an annotation, which may be text."""
     if not isinstance(annotation, str):
-        return InitVar if isinstance(annotation, InitVar) else getattr(annotation, "__origin__",
-                                                                       annotation)
+        return (InitVar if isinstance(annotation, InitVar)
+                else getattr(annotation, "__origin__", annotation))
     found: Any = sys.modules.get(cls.__module__)
     for name in annotation.partition("[")[0].split("."):
         found = getattr(found, name.strip(), None)
@@ -171,8 +169,8 @@ def _refuse_call(title: str, names: list[str], most: int, args: Any, keywords: A
     lacking = [repr(name)
                for name in names[len(args):] if name not in keywords and name not in usual]
     kind = "positional" if lacking[0][1:-1] in names[:most] else "keyword-only"
-    listed = " and ".join(
-        lacking) if len(lacking) < 3 else ", ".join(lacking[:-1]) + ", and " + lacking[-1]
+    listed = (" and ".join(lacking) if len(lacking) < 3
+              else ", ".join(lacking[:-1]) + ", and " + lacking[-1])
     return TypeError(
         f"{title}() missing {len(lacking)} required {kind} argument{'s' * (len(lacking) > 1)}:"
         f" {listed}"
@@ -192,8 +190,8 @@ def _initializer(cls: Any, every: list[Field], store: Any, has_slots: bool) -> A
               and (each.init or each.default_factory is not MISSING
                    or (has_slots and each.name in usual))]
     passed_on = [each.name for each in every if each._field_type is _FIELD_INITVAR]
-    allowed, needed, has_post_init = set(names), len({*names, *usual}), hasattr(cls,
-                                                                                "__post_init__")
+    allowed, needed = set(names), len({*names, *usual})
+    has_post_init = hasattr(cls, "__post_init__")
 
     def __init__(self: Any, /, *args: Any, **keywords: Any) -> None:
         given = dict(zip(names, args), **keywords)
@@ -258,8 +256,8 @@ def _with_slots(cls: Any, names: list[str], has_weak: bool) -> Any:
 
 def _process(cls: Any, options: Any) -> Any:
     for base in cls.__mro__[1:]:
-        if "__dataclass_params__" in vars(
-                base) and base.__dataclass_params__.frozen != options.frozen:
+        inherited = vars(base).get("__dataclass_params__")
+        if inherited is not None and inherited.frozen != options.frozen:
             kinds = ("frozen", "non-frozen") if options.frozen else ("non-frozen", "frozen")
             raise TypeError("cannot inherit %s dataclass from a %s one" % kinds)
     if options.order and not options.eq:
@@ -302,10 +300,9 @@ def _process(cls: Any, options: Any) -> Any:
 
 
 def dataclass(cls: Any = None, /, *, init: bool = True, repr: bool = True, eq: bool = True,
-              order: bool = False,
-              unsafe_hash: bool = False, frozen: bool = False, match_args: bool = True,
-              kw_only: bool = False,
-              slots: bool = False, weakref_slot: bool = False) -> Any:
+              order: bool = False, unsafe_hash: bool = False, frozen: bool = False,
+              match_args: bool = True, kw_only: bool = False, slots: bool = False,
+              weakref_slot: bool = False) -> Any:
     options = types.SimpleNamespace(init=init, repr=repr, eq=bool(eq), order=bool(order),
                                     unsafe_hash=unsafe_hash, frozen=bool(frozen),
                                     match_args=match_args, kw_only=kw_only, slots=slots,

@@ -94,8 +94,11 @@ def getcwdb() -> bytes:
 
 def removedirs(name: Any) -> None:
     rmdir(name)
-    while (name := path.dirname(path.normpath(name))) and not listdir(name):
-        rmdir(name)
+    while name := path.dirname(path.normpath(name)):
+        try:
+            rmdir(name)
+        except OSError:
+            break
 
 
 def ilistdir(dir: Any = ".") -> Any:

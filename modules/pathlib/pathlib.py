@@ -30,9 +30,12 @@ def _folded(parts: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _ordering(name: str) -> Any:
-    return lambda self, other: getattr(
-        _folded(self.parts), name)(_folded(other.parts)) if isinstance(
-            other, PurePath) else NotImplemented
+    def compare(self: PurePath, other: object) -> Any:
+        if not isinstance(other, PurePath):
+            return NotImplemented
+        return getattr(_folded(self.parts), name)(_folded(other.parts))
+
+    return compare
 
 
 class PurePath:

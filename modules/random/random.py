@@ -38,8 +38,8 @@ class Random(_Twister):  # type: ignore[misc]
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         if "_randbelow" not in vars(cls) and ("getrandbits" in vars(cls) or "random" in vars(cls)):
-            cls._randbelow = cls._below_by_bits if "getrandbits" in vars(
-                cls) else cls._below_by_floats
+            has_bits = "getrandbits" in vars(cls)
+            cls._randbelow = cls._below_by_bits if has_bits else cls._below_by_floats
 
     # ---- The state ----
 

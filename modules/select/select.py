@@ -39,8 +39,8 @@ class poll:
         return _wait(self._watched, -1 if timeout is None else timeout / 1000)
 
 
-def select(rlist: Any, wlist: Any, xlist: Any, timeout: float | None = None, /) -> tuple[list[Any],
-                                                                                         ...]:
+def select(rlist: Any, wlist: Any, xlist: Any, timeout: float | None = None,
+           /) -> tuple[list[Any], ...]:
     if timeout is not None and timeout < 0:
         raise ValueError("timeout must be non-negative")
     groups = [(list(rlist), POLLIN, POLLHUP | POLLERR), (list(wlist), POLLOUT, POLLERR),

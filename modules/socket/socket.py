@@ -133,11 +133,13 @@ class _File:
         self._socket, self._encoding, self._unread = source, encoding, bytearray()
 
     def _take(self, size: Any, stop: bytes) -> Any:
-        size = -1 if size is None else size
-        while not (0 <= size <= len(self._unread)
-                   or (stop and stop in self._unread)) and (more := self._socket.recv(8192)):
+        size, seen = -1 if size is None else size, 0
+        while not (end := self._unread.find(stop, seen) + 1 if stop else 0):
+            seen = len(self._unread)
+            if 0 <= size <= seen or not (more := self._socket.recv(8192)):
+                end = seen
+                break
             self._unread += more
-        end = (self._unread.find(stop) + 1 if stop else 0) or len(self._unread)
         data = bytes(self._unread[:end if size < 0 else min(end, size)])
         del self._unread[:len(data)]
         return data.decode(self._encoding) if self._encoding else data
@@ -165,8 +167,8 @@ class _File:
         return self
 
 
-def socketpair(family: int = AF_UNIX, type: int = SOCK_STREAM, proto: int = 0) -> tuple[socket,
-                                                                                        ...]:
+def socketpair(family: int = AF_UNIX, type: int = SOCK_STREAM,
+               proto: int = 0) -> tuple[socket, ...]:
     return tuple([socket(family, type, proto, number) for number in _pair(family, type, proto)])
 
 

@@ -56,9 +56,10 @@ class Template:
                 lines = self.template[:match.start("invalid")].splitlines(True) or [" "]
                 raise ValueError(
                     f"Invalid placeholder in string: line {len(lines)}, col {len(lines[-1])}")
+            if not name:
+                return match[0]
             try:
-                return str(keywords[name] if name in keywords
-                           else mapping[name]) if name else match[0]
+                return str(keywords[name] if name in keywords else mapping[name])
             except KeyError:
                 if is_safe:
                     return match[0]
@@ -131,8 +132,8 @@ class Formatter:
         for name, index, _ in re.findall(r"\.([^.[]+)|\[([^]]+)\]|(.)", field_name[len(first):]):
             if not name and not index:
                 raise ValueError(f"malformed field name {field_name!r}")
-            value = getattr(value,
-                            name) if name else value[int(index) if index.isdigit() else index]
+            value = (getattr(value, name) if name
+                     else value[int(index) if index.isdigit() else index])
         return value, key
 
     def get_value(self, key: Any, args: Any, kwargs: Any) -> Any:

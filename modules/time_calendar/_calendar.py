@@ -165,8 +165,9 @@ def strftime(format: str, t: Any = None, /) -> str:
             number, width = numbers[letter]
             return str(number).rjust(0 if flag == "-" else abs(width),
                                      " " if flag == "_" or (width < 0 and not flag) else "0")
-        text = expand(_SHORTHAND[letter], meaning) if letter in _SHORTHAND else str(
-            int(mktime(t))) if letter == "s" else words.get(letter)
+        if letter == "s":
+            return str(int(mktime(t)))
+        text = expand(_SHORTHAND[letter], meaning) if letter in _SHORTHAND else words.get(letter)
         return text.upper() if text and flag == "^" else text
 
     return expand(format, meaning)
@@ -195,8 +196,8 @@ def _readings(letter: str, text: str) -> Any:
         width, least, most = _NUMBERS[letter]
         for length in range(width, width - 1 if letter in "YGy" else 0, -1):
             digits = text[:length].lstrip(" " if letter == "d" else "")
-            if len(text) >= length and digits.isascii() and digits.isdigit() and least <= int(
-                    digits) <= most:
+            if (len(text) >= length and digits.isascii() and digits.isdigit()
+                    and least <= int(digits) <= most):
                 yield int(digits.ljust(6, "0") if letter == "f" else digits), length
     elif letter == "z":
         for length in range(min(len(text), 16), 0, -1):
@@ -273,10 +274,10 @@ def parse(text: str, format: str) -> tuple[struct_time, int, int | None]:
     year, month, day = (year, month, day) if ordinal is None else from_ordinal(ordinal)
     ordinal, offset = to_ordinal(year, month, day), found.get("z")
     hour = found["I"] % 12 + 12 * found.get("p", 0) if "I" in found else found.get("H", 0)
-    return struct_time((year, month, day, hour, found.get("M", 0), found.get("S", 0),
-                        (ordinal - 1) % 7 if weekday is None else weekday,
-                        ordinal - to_ordinal(year, 1, 0), 0 if "Z" in found else -1, found.get("Z"),
-                        offset and offset // 10 ** 6)), found.get("f", 0), offset
+    fields = (year, month, day, hour, found.get("M", 0), found.get("S", 0),
+              (ordinal - 1) % 7 if weekday is None else weekday, ordinal - to_ordinal(year, 1, 0),
+              0 if "Z" in found else -1, found.get("Z"), offset and offset // 10 ** 6)
+    return struct_time(fields), found.get("f", 0), offset
 
 
 def strptime(string: str, format: str = "%c") -> struct_time:

@@ -185,8 +185,9 @@ class TracebackException:
         return cls(type(exc), exc, exc.__traceback__, *args, **kwargs)
 
     def __eq__(self, other: object) -> bool:
-        return vars(self) == vars(other) if isinstance(other,  # type: ignore[return-value]
-                                                       TracebackException) else NotImplemented
+        if not isinstance(other, TracebackException):
+            return NotImplemented
+        return vars(self) == vars(other)
 
     def __str__(self) -> str:
         return self._str

@@ -27,6 +27,12 @@ class CommandLine(Case):
         self.same("-c" + SHOW)
         self.same("-c", "")
 
+    def test_discovering_tests(self):
+        self.write({"suite/__init__.py": "", "suite/inner/__init__.py": "",
+                    "suite/inner/test_found.py": "print(__name__)\n"})
+        for folders in "'suite'", "'suite/inner', top_level_dir='.'":
+            self.same("-c", f"import unittest; unittest.TestLoader().discover({folders})")
+
     def test_standard_input(self):
         self.same(input=SHOW)
         self.same("-", "a", input=SHOW)

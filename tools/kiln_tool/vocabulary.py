@@ -97,8 +97,9 @@ class Vocabulary:
         for text in paths:
             path = self._path(os.path.join(base, self._text(text, "a path")))
             folders = files.folders_under(path) if os.path.isdir(path) else []
-            found = [each for folder in folders for each in files.entries(folder)
-                     if os.path.isfile(each)] if folders else [self._file(path)]
+            found = ([each for folder in folders for each in files.entries(folder)
+                      if os.path.isfile(each)]
+                     if folders else [self._file(path)])
             self._manifest.inputs += folders + found
             for each in found:
                 name = files.relative(each, base)

@@ -130,12 +130,11 @@ class _MutuallyExclusiveGroup(_Container):
 
 class ArgumentParser(_Shown, _Container):
     def __init__(self, prog: Any = None, usage: Any = None, description: Any = None,
-                 epilog: Any = None, parents: Any = (),
-                 formatter_class: Any = HelpFormatter, prefix_chars: str = "-",
-                 fromfile_prefix_chars: Any = None,
+                 epilog: Any = None, parents: Any = (), formatter_class: Any = HelpFormatter,
+                 prefix_chars: str = "-", fromfile_prefix_chars: Any = None,
                  argument_default: Any = None, conflict_handler: str = "error",
-                 add_help: bool = True,
-                 allow_abbrev: bool = True, exit_on_error: bool = True) -> None:
+                 add_help: bool = True, allow_abbrev: bool = True,
+                 exit_on_error: bool = True) -> None:
         if conflict_handler not in ("error", "resolve"):
             raise ValueError(f"invalid conflict_resolution value: {conflict_handler!r}")
         self.prog = os.path.basename(sys.argv[0]) if prog is None else prog

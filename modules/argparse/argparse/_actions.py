@@ -79,18 +79,16 @@ class FileType:
             raise ArgumentTypeError(f"can't open '{string}': {error}")
 
     def __repr__(self) -> str:
-        named = [f"{name}={value!r}"
-                 for name,
-                 value in (("encoding", self._encoding), ("errors", self._errors)) if value]
+        settings = ("encoding", self._encoding), ("errors", self._errors)
+        named = [f"{name}={value!r}" for name, value in settings if value]
         given = [repr(each) for each in (self._mode, self._bufsize) if each != -1]
         return f"{type(self).__name__}({', '.join(given + named)})"
 
 
 class Action(_Shown):
     def __init__(self, option_strings: Any, dest: str, nargs: Any = None, const: Any = None,
-                 default: Any = None,
-                 type: Any = None, choices: Any = None, required: bool = False, help: Any = None,
-                 metavar: Any = None) -> None:
+                 default: Any = None, type: Any = None, choices: Any = None, required: bool = False,
+                 help: Any = None, metavar: Any = None) -> None:
         self.option_strings, self.dest, self.nargs, self.const = option_strings, dest, nargs, const
         self.default, self.type, self.choices, self.required = default, type, choices, required
         self.help, self.metavar = help, metavar
@@ -135,8 +133,7 @@ class Extend(Store):
 
 class StoreConst(Store):
     def __init__(self, option_strings: Any, dest: str, const: Any = None, default: Any = None,
-                 required: bool = False,
-                 help: Any = None, metavar: Any = None) -> None:
+                 required: bool = False, help: Any = None, metavar: Any = None) -> None:
         Action.__init__(self, option_strings, dest, 0, const, default, None, None, required, help,
                         metavar)
 
@@ -172,8 +169,8 @@ class Count(StoreTrue):
 
 class BooleanOptionalAction(Action):
     def __init__(self, option_strings: Any, dest: str, default: Any = None, type: Any = None,
-                 choices: Any = None,
-                 required: bool = False, help: Any = None, metavar: Any = None) -> None:
+                 choices: Any = None, required: bool = False, help: Any = None,
+                 metavar: Any = None) -> None:
         both = [each for name in option_strings
                 for each in [name] + ["--no-" + name[2:]] * name.startswith("--")]
         super().__init__(both, dest, 0, None, default, type, choices, required, help, metavar)
@@ -212,8 +209,7 @@ class Version(Help):
 
 class _SubParsersAction(Action):
     def __init__(self, option_strings: Any, prog: str, parser_class: Any, dest: str = SUPPRESS,
-                 required: bool = False,
-                 help: Any = None, metavar: Any = None) -> None:
+                 required: bool = False, help: Any = None, metavar: Any = None) -> None:
         super().__init__(option_strings, dest, PARSER, choices={}, required=required, help=help,
                          metavar=metavar)
         self._prog, self._parser_class = prog, parser_class

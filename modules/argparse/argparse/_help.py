@@ -89,8 +89,8 @@ class HelpFormatter:
 
     def _format_text(self, text: str) -> str:
         text = text % {"prog": self._prog} if "%(prog)" in text else text
-        return self._fill_text(text, max(self._width - self._current_indent, 11),
-                               " " * self._current_indent) + "\n\n"
+        indent = self._current_indent
+        return self._fill_text(text, max(self._width - indent, 11), " " * indent) + "\n\n"
 
     def _split_lines(self, text: str, width: int) -> list[str]:
         return _wrap(re.findall(r"(?a)\S+", text), width)
@@ -139,8 +139,8 @@ class HelpFormatter:
             return prefix + usage % {"prog": prog} + "\n\n"
         options = [each for each in actions if each.option_strings]
         operands = [each for each in actions if not each.option_strings]
-        line = prefix + " ".join(filter(None, [prog, self._format_actions_usage(options + operands,
-                                                                                groups)]))
+        whole = self._format_actions_usage(options + operands, groups)
+        line = prefix + " ".join(filter(None, [prog, whole]))
         if len(line) <= width or not actions:
             return line + "\n\n"
         options, operands = (re.findall(r"\(.*?\)+(?=\s|$)|\[.*?\]+(?=\s|$)|\S+",
@@ -149,8 +149,8 @@ class HelpFormatter:
         is_short = len(prefix + prog) <= 0.75 * width
         margin = " " * (len(prefix + prog) if is_short else len(prefix) - 1)
         lines = [prefix + prog] + [margin] * (not is_short)
-        runs = [options + operands] if not is_short and len(
-            " ".join([margin] + options + operands)) <= width else [options, operands]
+        is_one_run = not is_short and len(" ".join([margin] + options + operands)) <= width
+        runs = [options + operands] if is_one_run else [options, operands]
         for number, words in enumerate(filter(None, runs)):
             lines += [margin] * number
             for word in words:
@@ -165,8 +165,8 @@ class HelpFormatter:
         column = min(self._action_max_length + 2, self._max_help_position)
         head = " " * self._current_indent + self._format_action_invocation(action)
         text = self._expand_help(action) if action.help and action.help.strip() else ""
-        lines = [" " * column + line
-                 for line in self._split_lines(text, max(self._width - column, 11))] if text else []
+        room = max(self._width - column, 11)
+        lines = [" " * column + line for line in self._split_lines(text, room)] if text else []
         fits = lines and len(head) + 2 <= column
         lines[:bool(fits)] = [head + lines[0][len(head):] if fits else head]
         self._current_indent += self._indent_increment

@@ -72,8 +72,8 @@ class Parsing:
         if len(found) > 1:
             self.parser.error(
                 f"ambiguous option: {word} could match {', '.join([each[1] for each in found])}")
-        is_number = re.match(NEGATIVE_NUMBER, word) and not any(re.match(NEGATIVE_NUMBER, each)
-                                                                for each in known)
+        is_number = (re.match(NEGATIVE_NUMBER, word)
+                     and not any(re.match(NEGATIVE_NUMBER, each) for each in known))
         return found[0] if found else None if is_number or " " in word else (None, word, None)
 
     def values_of(self, action: Any, words: list[str]) -> Any:
@@ -177,8 +177,8 @@ class Parsing:
     def check(self) -> None:
         unseen = [each for each in self.parser._actions if each not in self.seen]
         for action in unseen:
-            if not action.required and isinstance(action.default, str) and getattr(
-                    self.namespace, action.dest, None) is action.default:
+            if (not action.required and isinstance(action.default, str)
+                    and getattr(self.namespace, action.dest, None) is action.default):
                 setattr(self.namespace, action.dest, converted(self.parser, action, action.default))
         if missing := [name_of(each) for each in unseen if each.required]:
             self.parser.error("the following arguments are required: " + ", ".join(missing))

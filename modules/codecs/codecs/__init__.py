@@ -28,8 +28,7 @@ class CodecInfo(tuple):  # type: ignore[type-arg]
 
     def __new__(cls, encode: Any, decode: Any, streamreader: Any = None, streamwriter: Any = None,
                 incrementalencoder: Any = None, incrementaldecoder: Any = None,
-                name: str | None = None, *,
-                _is_text_encoding: bool = True) -> Any:
+                name: str | None = None, *, _is_text_encoding: bool = True) -> Any:
         self = tuple.__new__(cls, (encode, decode, streamreader, streamwriter))
         vars(self).update(encode=encode, decode=decode, streamreader=streamreader,
                           streamwriter=streamwriter,

@@ -42,8 +42,8 @@ def _decoder(name: str, convert: Any) -> Any:
         while position < len(data):
             piece, position, *fault = convert(data, position)
             pieces.append(piece)
-            in_surrogate = name == "utf-8" and b"\xed\xa0" <= data[position:position
-                                                                   + 2] < b"\xed\xc0"
+            ahead = data[position:position + 2]
+            in_surrogate = name == "utf-8" and b"\xed\xa0" <= ahead < b"\xed\xc0"
             if fault and not final and (fault[1] in _CUT_SHORT or in_surrogate
                                         and len(data) - position < 3):
                 break
@@ -153,8 +153,8 @@ def _escaped(is_raw: bool) -> tuple[Any, Any]:
             try:
                 return __import__("unicodedata").lookup(data[at + 3:end - 1].decode("latin-1")), end
             except KeyError:
-                return "", at, end or len(
-                    data), "unknown Unicode character name" if end else _CUT_SHORT[1]
+                reason = "unknown Unicode character name" if end else _CUT_SHORT[1]
+                return "", at, end or len(data), reason
         octal = b"" if is_raw else data[at + 1:at + 4]
         octal = octal[:len(octal) - len(octal.lstrip(b"01234567"))]
         if octal:

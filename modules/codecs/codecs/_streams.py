@@ -198,12 +198,11 @@ def parts_of(name: str, encode: Any, decode: Any, plain: Any = None,
             self.buffer, self.choice = b"", None
 
         def getstate(self) -> Any:
-            return self.buffer, 0 if not plain else len(
-                plain) if self.choice is None else self.choice
+            return self.buffer, len(plain or ()) if self.choice is None else self.choice
 
         def setstate(self, state: Any) -> None:
-            self.buffer, self.choice = state[0], state[1] if plain and state[1] < len(
-                plain) else None
+            self.buffer = state[0]
+            self.choice = state[1] if plain and state[1] < len(plain) else None
 
     class Writer(StreamWriter):
         def reset(self) -> None:
@@ -221,7 +220,7 @@ def parts_of(name: str, encode: Any, decode: Any, plain: Any = None,
         def decode(self, input: Any, errors: str = "strict") -> Any:
             return self._decoder._buffer_decode(input, errors, False)
 
-    return dict(name=name, encode=encode, decode=lambda data,
-                errors=None: decode(data, errors, True),
-                streamreader=Reader, streamwriter=Writer, incrementalencoder=Encoder,
-                incrementaldecoder=Decoder)
+    return dict(name=name, encode=encode,
+                decode=lambda data, errors=None: decode(data, errors, True),
+                streamreader=Reader, streamwriter=Writer,
+                incrementalencoder=Encoder, incrementaldecoder=Decoder)

@@ -32,9 +32,10 @@ class OrderedDict(dict):  # type: ignore[type-arg]
         if last:
             dict.__setitem__(self, key, value)
         else:
-            others = list(dict.items(self))
+            others = dict.copy(self)
             dict.clear(self)
-            dict.update(self, [(key, value), *others])
+            dict.__setitem__(self, key, value)
+            dict.update(self, others)
 
     def popitem(self, last: bool = True) -> tuple[Any, Any]:
         if not self:

@@ -416,9 +416,9 @@ def _drain(pop: Any, when_empty: type[Exception]) -> None:
 # ---- Mappings ----
 
 class Mapping(Collection):
-    __match_as__ = dict
     """Given `__getitem__`, `__iter__` and `__len__`, it reads as a dict."""
 
+    __match_as__ = dict
     __slots__ = ()
     __reversed__: Any = None
 
@@ -560,9 +560,9 @@ def _items_from(sequence: Sequence, index: int, stop: int | None = None) -> Any:
 
 
 class Sequence(Reversible, Collection):
-    __match_as__ = list
     """Given `__getitem__` and `__len__`, it reads as a tuple."""
 
+    __match_as__ = list
     __slots__ = ()
 
     @abstractmethod

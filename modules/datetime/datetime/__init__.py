@@ -83,8 +83,9 @@ class _Value(Ordered):
                 return None
             if not isinstance(self, _Clock):
                 return ""
-            return offset_text(self.utcoffset(),
-                               "") if letter == "z" else (self.tzname() or "").replace("%", "%%")
+            if letter == "z":
+                return offset_text(self.utcoffset(), "")
+            return (self.tzname() or "").replace("%", "%%")
         return calendar.strftime(calendar.expand(format, meaning), self._struct(-1))
 
 
@@ -144,8 +145,8 @@ class date(_Value):
 
     def __new__(cls, year: Any, month: Any, day: Any) -> Any:
         self: Any = object.__new__(cls)
-        self._year, self._month = _within("year", year, MINYEAR, MAXYEAR), _within("month", month,
-                                                                                   1, 12)
+        self._year = _within("year", year, MINYEAR, MAXYEAR)
+        self._month = _within("month", month, 1, 12)
         self._day = _within("day", day, 1, calendar.days_in_month(self._year, self._month))
         return self
 
@@ -210,8 +211,9 @@ class date(_Value):
         return type(self)(*calendar.from_ordinal(ordinal), *clock)
 
     def __add__(self, other: Any) -> Any:
-        return self._on(self.toordinal() + other.days) if isinstance(other,
-                                                                     timedelta) else NotImplemented
+        if not isinstance(other, timedelta):
+            return NotImplemented
+        return self._on(self.toordinal() + other.days)
 
     def __radd__(self, other: Any) -> Any:
         return self.__add__(other)
@@ -219,8 +221,9 @@ class date(_Value):
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, date) and not isinstance(other, datetime):
             return timedelta(self.toordinal() - other.toordinal())
-        return self._on(self.toordinal() - other.days) if isinstance(other,
-                                                                     timedelta) else NotImplemented
+        if not isinstance(other, timedelta):
+            return NotImplemented
+        return self._on(self.toordinal() - other.days)
 
 
 class _Clock(_Value):
@@ -257,8 +260,8 @@ class _Clock(_Value):
         return ((self.hour * 60 + self.minute) * 60 + self.second) * MICROSECONDS + self.microsecond
 
     def _moments(self, other: Any, verb: str) -> tuple[int, int]:
-        offsets = (None, None) if self.tzinfo is other.tzinfo else (self.utcoffset(),
-                                                                    other.utcoffset())
+        offsets = ((None, None) if self.tzinfo is other.tzinfo
+                   else (self.utcoffset(), other.utcoffset()))
         if offsets[0] is None and offsets[1] is None:
             return self._wall(), other._wall()
         if offsets[0] is None or offsets[1] is None:
@@ -279,8 +282,8 @@ class _Clock(_Value):
         return self._moments(other, "compare")
 
     def _is_ambiguous(self) -> bool:
-        return self.tzinfo is not None and self.replace(
-            fold=1 - self.fold).utcoffset() != self.utcoffset()
+        return (self.tzinfo is not None
+                and self.replace(fold=1 - self.fold).utcoffset() != self.utcoffset())
 
     def __hash__(self) -> int:
         return hash(self._wall() - ((self.replace(fold=0) if self.fold else self).utcoffset()
@@ -291,9 +294,8 @@ class _Clock(_Value):
                        milliseconds=12, microseconds=15)
         if "" + timespec not in lengths:
             raise ValueError("Unknown timespec value")
-        return f"{self.hour:02}:{self.minute:02}:{self.second:02}.{self.microsecond:06}"[
-            : lengths[timespec]
-        ] + offset_text(self.utcoffset())
+        text = f"{self.hour:02}:{self.minute:02}:{self.second:02}.{self.microsecond:06}"
+        return text[:lengths[timespec]] + offset_text(self.utcoffset())
 
 
 class time(_Clock):
@@ -327,18 +329,18 @@ class datetime(_Clock, date):
     resolution = span(1)
 
     def __new__(cls, year: Any, month: Any, day: Any, hour: Any = 0, minute: Any = 0,
-                second: Any = 0,
-                microsecond: Any = 0, tzinfo: Any = None, *, fold: Any = 0) -> Any:
-        return date.__new__(cls, year, month, day)._set_clock((hour, minute, second, microsecond),
-                                                              tzinfo, fold)
+                second: Any = 0, microsecond: Any = 0, tzinfo: Any = None, *, fold: Any = 0) -> Any:
+        self = date.__new__(cls, year, month, day)
+        return self._set_clock((hour, minute, second, microsecond), tzinfo, fold)
 
     @classmethod
     def _at(cls, timestamp: float, break_down: Any, zone: Any) -> Any:
         seconds, rest = divmod(int(timestamp) * MICROSECONDS
                                + round((timestamp - int(timestamp)) * 1e6), MICROSECONDS)
         local = break_down(seconds)
-        earlier = calendar.local_readings(
-            seconds + local.tm_gmtoff)[0] if break_down is calendar.localtime else seconds
+        earlier = seconds
+        if break_down is calendar.localtime:
+            earlier = calendar.local_readings(seconds + local.tm_gmtoff)[0]
         is_repeat = earlier < seconds and break_down(earlier)[:6] == local[:6]
         return cls(*local[:6], rest, zone, **{"fold": 1} if is_repeat else {})  # type: ignore
 
@@ -394,8 +396,7 @@ class datetime(_Clock, date):
             return wall - offset._total
         seconds, rest = divmod(wall, MICROSECONDS)
         readings = calendar.local_readings(seconds)
-        true = [each
-                for each in readings if each + calendar.zone_at(each)[0] == seconds] or readings
+        true = [at for at in readings if at + calendar.zone_at(at)[0] == seconds] or readings
         return true[-self.fold] * MICROSECONDS + rest
 
     def timestamp(self) -> float:
@@ -416,15 +417,17 @@ class datetime(_Clock, date):
                         wall % MICROSECONDS, zone)
 
     def __add__(self, other: Any) -> Any:
-        return self._shown_as(self._wall() + other._total,
-                              self.tzinfo) if isinstance(other, timedelta) else NotImplemented
+        if not isinstance(other, timedelta):
+            return NotImplemented
+        return self._shown_as(self._wall() + other._total, self.tzinfo)
 
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, datetime):
             later, earlier = self._moments(other, "subtract")
             return span(later - earlier)
-        return self._shown_as(self._wall() - other._total,
-                              self.tzinfo) if isinstance(other, timedelta) else NotImplemented
+        if not isinstance(other, timedelta):
+            return NotImplemented
+        return self._shown_as(self._wall() - other._total, self.tzinfo)
 
     def timetuple(self) -> Any:
         return self._struct(-1 if self.dst() is None else int(bool(self.dst())))

@@ -66,8 +66,8 @@ class timedelta(Ordered):
                 raise TypeError(
                     f"unsupported type for a timedelta's component: {type(amount).__name__}")
             whole = int(amount)
-            over, under = float.as_integer_ratio(
-                (amount - whole) * unit) if whole != amount else (0, 1)
+            over, under = (float.as_integer_ratio((amount - whole) * unit) if whole != amount
+                           else (0, 1))
             top, bottom = (top + whole * unit * bottom) * under + over * bottom, bottom * under
         return span(divide_to_even(top, bottom), cls)
 
@@ -142,8 +142,8 @@ class timedelta(Ordered):
         return (self // other, self % other) if isinstance(other, timedelta) else NotImplemented
 
 
-timedelta.min, timedelta.max, timedelta.resolution = span(
-    -999999999 * DAY), span(10 ** 9 * DAY - 1), span(1)
+timedelta.min, timedelta.max = span(-999999999 * DAY), span(10 ** 9 * DAY - 1)
+timedelta.resolution = span(1)
 
 
 def checked_offset(offset: Any) -> Any:
@@ -190,8 +190,8 @@ class tzinfo:
         return standard + standard.dst()
 
     def __reduce__(self) -> Any:
-        return type(self), getattr(self, "__getinitargs__", tuple)(), getattr(self, "__dict__",
-                                                                              None) or None
+        args: Any = getattr(self, "__getinitargs__", tuple)()
+        return type(self), args, getattr(self, "__dict__", None) or None
 
 
 class timezone(tzinfo):
@@ -248,5 +248,5 @@ class timezone(tzinfo):
 
 
 timezone.utc = timezone(span(0))
-timezone.min, timezone.max = timezone(
-    span(60 * MICROSECONDS - DAY)), timezone(span(DAY - 60 * MICROSECONDS))
+timezone.min = timezone(span(60 * MICROSECONDS - DAY))
+timezone.max = timezone(span(DAY - 60 * MICROSECONDS))

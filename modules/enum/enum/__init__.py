@@ -94,12 +94,13 @@ class Flag(Enum, boundary=CONFORM):
                 value += max(every + 1, 2 ** value.bit_length())
         value += every + 1 if value < 0 else 0
         if value not in cls._value2member_map_:
-            self = object.__new__(
-                cls) if cls._member_type_ is object else cls._member_type_.__new__(cls, value)
+            data_type = cls._member_type_
+            self = object.__new__(cls) if data_type is object else data_type.__new__(cls, value)
             self._value_ = value
             names, unnamed = [each._name_ for each in self], value & ~named
-            self._name_ = "|".join(
-                names + [cls._numeric_repr_(unnamed)] * bool(unnamed)) if names else None
+            if names and unnamed:
+                names.append(cls._numeric_repr_(unnamed))
+            self._name_ = "|".join(names) or None
             cls._value2member_map_[value] = self
         return cls._value2member_map_.setdefault(asked, cls._value2member_map_[value])
 

@@ -158,8 +158,8 @@ class EnumType(type):
                 **keywords: Any) -> Any:
         for each in body.members.keys() & {"mro", ""}:
             raise ValueError(f"invalid enum member name(s) {each!r}")
-        own = {key: value for key,
-               value in body.items() if key not in body.members and key not in body.ignored}
+        own = {key: value for key, value in body.items()
+               if key not in body.members and key not in body.ignored}
         order, data_type = own.pop("_order_", own.pop("__order__", None)), _data_type(name, bases)
         own.pop("_ignore_", None)
         if bases and "__new__" in own:
@@ -176,8 +176,8 @@ class EnumType(type):
         for key, value in body.members.items():
             cls._add_member(key, value)
         order = order.replace(",", " ").split() if isinstance(order, str) else order
-        if order and [key for key in order if key in cls._member_names_
-                      or key not in cls._member_map_] != cls._member_names_:
+        aliases = cls._member_map_.keys() - cls._member_names_
+        if order and [key for key in order if key not in aliases] != cls._member_names_:
             raise TypeError(
                 f"member order does not match _order_:\n  {cls._member_names_!r}\n  {order!r}")
         return cls
@@ -253,15 +253,14 @@ class EnumType(type):
         return found
 
     def _create(cls: Any, name: str, names: Any, *, module: Any = None, qualname: Any = None,
-                type: Any = None,
-                start: int = 1, boundary: Any = None) -> Any:
+                type: Any = None, start: int = 1, boundary: Any = None) -> Any:
         bases = (cls,) if type is None else (type, cls)
         body = cls.__class__.__prepare__(name, bases)
         names = names.replace(",", " ").split() if isinstance(names, str) else names
         for each in names.items() if hasattr(names, "items") else names:
             earlier = list(body.members.values())
-            key, value = (each, body.generate(each, start, len(earlier),
-                                              earlier)) if isinstance(each, str) else each
+            key, value = ((each, body.generate(each, start, len(earlier), earlier))
+                          if isinstance(each, str) else each)
             body[key] = value
         body["__module__"] = module or sys._getframe(2).f_globals.get("__name__")
         body["__qualname__"] = qualname or name

@@ -32,8 +32,8 @@ def _closest(cls: type, registered: Any) -> Any:
 
 def _classes_in(hint: Any) -> tuple[type, ...]:
     """A class, or the classes of a union. Anything else gives none."""
-    is_union = isinstance(hint, type(int | str)) or repr(
-        getattr(hint, "__origin__", None)) == "typing.Union"
+    is_union = (isinstance(hint, type(int | str))
+                or repr(getattr(hint, "__origin__", None)) == "typing.Union")
     members = hint.__args__ if is_union else (hint,)
     return members if all(isinstance(member, type) for member in members) else ()
 

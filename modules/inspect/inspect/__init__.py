@@ -69,8 +69,9 @@ def isabstract(object: Any) -> bool:
 def _state(object: Any, prefix: str) -> str:
     if getattr(object, prefix + "running"):
         return "RUNNING"
-    return "SUSPENDED" if getattr(object, prefix + "suspended") else "CLOSED" if getattr(
-        object, prefix + "frame") is None else "CREATED"
+    if getattr(object, prefix + "suspended"):
+        return "SUSPENDED"
+    return "CLOSED" if getattr(object, prefix + "frame") is None else "CREATED"
 
 
 def getgeneratorstate(generator: Any) -> str:

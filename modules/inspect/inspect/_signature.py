@@ -48,8 +48,8 @@ class Parameter:
             raise ValueError(f"{name!r} is not a valid parameter name")
         if default is not _empty and kind in (_REST, _REST_KEYWORDS):
             raise ValueError("variadic parameters cannot have default values")
-        self.name, self.kind, self.default, self.annotation = name, _ParameterKind(
-            kind), default, annotation
+        self.name, self.kind = name, _ParameterKind(kind)
+        self.default, self.annotation = default, annotation
 
     def replace(self, **changes: Any) -> Parameter:
         return type(self)(**vars(self) | changes)
@@ -94,8 +94,8 @@ class BoundArguments:
     def apply_defaults(self) -> None:
         usual = {name: {_REST: (), _REST_KEYWORDS: {}}.get(each.kind, each.default)  # type: ignore
                  for name, each in self.signature.parameters.items()}
-        self.arguments = {name: value for name,
-                          value in (usual | self.arguments).items() if value is not _empty}
+        self.arguments = {name: value for name, value in (usual | self.arguments).items()
+                          if value is not _empty}
 
     def __eq__(self, other: object) -> Any:
         return vars(self) == vars(other) if isinstance(other, BoundArguments) else NotImplemented
@@ -137,8 +137,7 @@ class Signature:
             if args and kind == _EITHER and name in keywords:
                 raise TypeError(f"multiple values for argument {name!r}")
             if args and kind <= _REST:
-                bound[name], args = (args, ()) if kind == _REST else (args[0],
-                                                                      args[1:])
+                bound[name], args = (args, ()) if kind == _REST else (args[0], args[1:])
             elif keywords and kind == _REST_KEYWORDS:
                 bound[name], keywords = keywords, {}
             elif name in keywords and kind in (_EITHER, _KEYWORD):

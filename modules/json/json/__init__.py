@@ -51,9 +51,8 @@ class JSONEncoder:
     item_separator, key_separator = ", ", ": "
 
     def __init__(self, *, skipkeys: bool = False, ensure_ascii: bool = True,
-                 check_circular: bool = True,
-                 allow_nan: bool = True, sort_keys: bool = False, indent: Any = None,
-                 separators: Any = None, default: Any = None) -> None:
+                 check_circular: bool = True, allow_nan: bool = True, sort_keys: bool = False,
+                 indent: Any = None, separators: Any = None, default: Any = None) -> None:
         self.skipkeys, self.ensure_ascii = skipkeys, ensure_ascii
         self.check_circular = check_circular
         self.allow_nan, self.sort_keys, self.indent = allow_nan, sort_keys, indent

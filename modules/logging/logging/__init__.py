@@ -53,8 +53,8 @@ class _Levels:
 
 
 class Manager:
-    disable: Any = property(lambda self: self._disable, lambda self,
-                            level: setattr(self, "_disable", _checkLevel(level)))
+    disable: Any = property(lambda self: self._disable,
+                            lambda self, level: setattr(self, "_disable", _checkLevel(level)))
 
     def __init__(self, rootnode: Any) -> None:
         self.root, self.disable = rootnode, NOTSET
@@ -129,8 +129,8 @@ class Logger(Filterer, _Levels):
         elif self.isEnabledFor(level):
             self._log(level, msg, args, **options)
 
-    def findCaller(self, stack_info: bool = False, stacklevel: int = 1) -> tuple[str, int, str,
-                                                                                 Any]:
+    def findCaller(self, stack_info: bool = False,
+                   stacklevel: int = 1) -> tuple[str, int, str, Any]:
         frame: Any = sys._getframe()
         while stacklevel > 0 and frame.f_back:
             frame = frame.f_back
@@ -140,8 +140,7 @@ class Logger(Filterer, _Levels):
         return frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name, stack or None
 
     def makeRecord(self, name: str, level: int, fn: Any, lno: int, msg: Any, args: Any,
-                   exc_info: Any, func: Any = None,
-                   extra: Any = None, sinfo: Any = None) -> Any:
+                   exc_info: Any, func: Any = None, extra: Any = None, sinfo: Any = None) -> Any:
         record = _record_factory(name, level, fn, lno, msg, args, exc_info, func, sinfo)
         for key in extra or ():
             if key in ("message", "asctime") or key in vars(record):
@@ -233,10 +232,9 @@ def disable(level: Any = CRITICAL) -> None:
 
 
 def basicConfig(*, force: bool = False, filename: Any = None, filemode: str = "a",
-                encoding: Any = None,
-                errors: Any = "backslashreplace", stream: Any = None, handlers: Any = None,
-                format: Any = None,
-                datefmt: Any = None, style: str = "%", level: Any = None, **unknown: Any) -> None:
+                encoding: Any = None, errors: Any = "backslashreplace", stream: Any = None,
+                handlers: Any = None, format: Any = None, datefmt: Any = None, style: str = "%",
+                level: Any = None, **unknown: Any) -> None:
     while force and root.handlers:
         root.handlers.pop().close()
     if root.handlers:
@@ -246,8 +244,9 @@ def basicConfig(*, force: bool = False, filename: Any = None, filemode: str = "a
                          else "give only one of filename, stream and handlers")
     formatter = Formatter(format or _STYLES.get(style, "  ")[1], datefmt, style)
     if handlers is None:
-        handlers = [FileHandler(filename, filemode, encoding, False, None if "b" in filemode
-                                else errors) if filename else StreamHandler(stream)]
+        errors = None if "b" in filemode else errors
+        handlers = [FileHandler(filename, filemode, encoding, False, errors) if filename
+                    else StreamHandler(stream)]
     for handler in handlers:
         handler.setFormatter(handler.formatter or formatter)
         root.addHandler(handler)

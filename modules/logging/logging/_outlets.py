@@ -120,8 +120,8 @@ class FileHandler(StreamHandler):
             from os.path import abspath
         except ImportError:
             raise NotImplementedError("this board has no files") from None
-        self.baseFilename, self.mode, self.encoding, self.errors = abspath(
-            filename), mode, encoding, errors
+        self.baseFilename = abspath(filename)
+        self.mode, self.encoding, self.errors = mode, encoding, errors
         self._closed = False
         super().__init__()
         self.stream = None if delay else self._open()
@@ -153,8 +153,8 @@ def shutdown(handlerList: list[Any] = _handlerList) -> None:
             handler.flush()
             handler.close()
         except Exception as error:
-            if sys.modules["logging"].raiseExceptions and not isinstance(error,
-                                                                         (OSError, ValueError)):
+            if (sys.modules["logging"].raiseExceptions
+                    and not isinstance(error, (OSError, ValueError))):
                 raise
         finally:
             handler.release()

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 NOTSET, DEBUG, INFO, WARNING, ERROR, CRITICAL = range(0, 60, 10)
 _levelToName = dict(zip(range(50, -10, -10), "CRITICAL ERROR WARNING INFO DEBUG NOTSET".split()))
-_nameToLevel = {name: level
-                for level, name in _levelToName.items()} | {"WARN": WARNING, "FATAL": CRITICAL}
+_nameToLevel = {name: level for level, name in _levelToName.items()}
+_nameToLevel.update(WARN=WARNING, FATAL=CRITICAL)
 BASIC_FORMAT = "%(levelname)s:%(name)s:%(message)s"
 
 
@@ -50,18 +50,17 @@ _started = _now()
 
 class LogRecord:
     def __init__(self, name: Any, level: Any, pathname: Any, lineno: int, msg: Any, args: Any,
-                 exc_info: Any,
-                 func: Any = None, sinfo: Any = None) -> None:
-        is_mapping = args and len(
-            args) == 1 and isinstance(args, tuple) and hasattr(args[0], "keys") and args[0]
+                 exc_info: Any, func: Any = None, sinfo: Any = None) -> None:
+        is_mapping = (isinstance(args, tuple) and len(args) == 1 and hasattr(args[0], "keys")
+                      and args[0])
         self.name, self.msg, self.args = name, msg, args[0] if is_mapping else args
         self.levelname, self.levelno = getLevelName(level), level
         self.pathname, self.filename = pathname, str(pathname).rpartition("/")[2]
         self.module = self.filename.rsplit(".", 1)[0]
         self.exc_info, self.exc_text, self.stack_info = exc_info, None, sinfo
         self.lineno, self.funcName, self.created = lineno, func, _now()
-        self.msecs, self.relativeCreated = float(
-            int(self.created % 1 * 1000)), (self.created - _started) * 1000
+        self.msecs = float(int(self.created % 1 * 1000))
+        self.relativeCreated = (self.created - _started) * 1000
         self.thread, self.threadName, self.processName = 1, "MainThread", "MainProcess"
         self.process = sys.modules["os"].getpid() if "os" in sys.modules else 0
 
@@ -128,8 +127,9 @@ class Formatter:
 
     def formatTime(self, record: Any, datefmt: Any = None) -> str:
         text = time.strftime(datefmt or self.default_time_format, self.converter(record.created))
-        return self.default_msec_format % (
-            text, record.msecs) if self.default_msec_format and not datefmt else text
+        if datefmt or not self.default_msec_format:
+            return text
+        return self.default_msec_format % (text, record.msecs)
 
     def formatException(self, ei: Any) -> str:
         return "".join(traceback.format_exception(*ei)).removesuffix("\n")

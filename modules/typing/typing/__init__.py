@@ -51,8 +51,8 @@ class Annotated:
             )
         if isinstance(_forms.unpacked_items(key[0]), TypeVarTuple):
             raise TypeError("Annotated[...] should not be used with an unpacked TypeVarTuple")
-        return _forms.AnnotatedAlias(_forms.checked(key[0], "Annotated[t, ...]: t must be a type.",
-                                                    ("ClassVar", "Final")), key[1:])
+        hint = _forms.checked(key[0], "Annotated[t, ...]: t must be a type.", ("ClassVar", "Final"))
+        return _forms.AnnotatedAlias(hint, key[1:])
 
 
 NoReturn, Never, Self, LiteralString, TypeAlias = map(
@@ -163,8 +163,8 @@ def get_origin(tp: Anything) -> Anything:
 def get_args(tp: Anything) -> tuple[Anything, ...]:
     if isinstance(tp, _forms.AnnotatedAlias):
         return tp.__origin__, *tp.__metadata__
-    args = tp.__args__ if isinstance(tp,
-                                     (_forms.Alias, types.GenericAlias, types.UnionType)) else ()
+    has_args = isinstance(tp, (_forms.Alias, types.GenericAlias, types.UnionType))
+    args = tp.__args__ if has_args else ()
     if args and get_origin(tp) is abc.Callable and not (len(args) == 2
                                                         and _forms.is_signature(args[0])):
         return list(args[:-1]), args[-1]
@@ -182,13 +182,13 @@ def _resolve(hint: Anything, scopes: Anything, keeps_extras: bool,
         evaluate = __import__("builtins").eval  # by name, so that the compiler is not linked for it
         value = evaluate(f"({text},)[0]" if text[:1] == "*" else text,
                          vars(home) if home else scopes[0], scopes[1])
-        return _resolve(_forms.checked(value, "Forward references must evaluate to types.",
-                                       hint.allowed), scopes, keeps_extras, (*underway, text))
-    if not isinstance(hint, (_forms.Alias, types.GenericAlias,
-                             types.UnionType)) or get_origin(hint) is Literal:
+        value = _forms.checked(value, "Forward references must evaluate to types.", hint.allowed)
+        return _resolve(value, scopes, keeps_extras, (*underway, text))
+    if (not isinstance(hint, (_forms.Alias, types.GenericAlias, types.UnionType))
+            or get_origin(hint) is Literal):
         return hint
-    args = tuple([_resolve(ForwardRef(each) if isinstance(each, str) else each, scopes,
-                           keeps_extras, underway) for each in hint.__args__])
+    parts = [ForwardRef(each) if isinstance(each, str) else each for each in hint.__args__]
+    args = tuple([_resolve(each, scopes, keeps_extras, underway) for each in parts])
     if not keeps_extras and get_origin(hint) in (Annotated, Required, NotRequired):
         return args[0]
     return hint if args == hint.__args__ else _forms.with_args(hint, args)
@@ -202,20 +202,20 @@ def get_type_hints(obj: Anything, globalns: Anything = None, localns: Anything =
     if not hasattr(obj, "__annotations__") and not (is_module or callable(obj)):
         raise TypeError(f"{obj!r} is not a module, class, method, or function.")
     for owner in reversed(obj.__mro__) if is_class else [obj]:
-        own = vars(owner).get("__annotations__") if is_class else getattr(owner, "__annotations__",
-                                                                          None)
+        own = (vars(owner).get("__annotations__") if is_class
+               else getattr(owner, "__annotations__", None))
         inner = owner
         while hasattr(inner, "__wrapped__"):
             inner = inner.__wrapped__
         home = sys.modules.get(owner.__module__) if is_class else owner
-        usual = getattr(home, "__dict__",
-                        {}) if is_class or is_module else getattr(inner, "__globals__", {})
+        usual = (getattr(home, "__dict__", {}) if is_class or is_module
+                 else getattr(inner, "__globals__", {}))
         scopes = [usual if globalns is None else globalns, localns]
         if is_class and globalns is None and localns is None:
             scopes = [dict(vars(owner)), usual]
         for name, hint in own.items() if isinstance(own, dict) else ():
-            hint = ForwardRef(hint, not is_module, is_class=is_class) if isinstance(hint,
-                                                                                    str) else hint
+            if isinstance(hint, str):
+                hint = ForwardRef(hint, not is_module, is_class=is_class)
             hints[name] = _resolve(type(None) if hint is None else hint, scopes, include_extras)
     return hints
 
@@ -264,8 +264,8 @@ def no_type_check_decorator(decorator: Anything) -> Anything:
 
 
 def dataclass_transform(*, eq_default: bool = True, order_default: bool = False,
-                        kw_only_default: bool = False,
-                        field_specifiers: Anything = (), **kwargs: Anything) -> Anything:
+                        kw_only_default: bool = False, field_specifiers: Anything = (),
+                        **kwargs: Anything) -> Anything:
     settings = dict(eq_default=eq_default, order_default=order_default,
                     kw_only_default=kw_only_default,
                     field_specifiers=field_specifiers, kwargs=kwargs)

@@ -41,8 +41,7 @@ class Generic:
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         bases = vars(cls).get("__orig_bases__", cls.__bases__)
-        if Generic in bases and cls.__name__ not in ("Protocol",) and not isinstance(cls,
-                                                                                     TypedDictType):
+        if Generic in bases and cls.__name__ != "Protocol" and not isinstance(cls, TypedDictType):
             raise TypeError("Cannot inherit from plain Generic")
         used = parameters_in(bases)
         listed = [base.__parameters__ for base in bases if isinstance(base, Alias)
@@ -70,15 +69,16 @@ def _asked_by_abc() -> bool:
 
 class ProtocolType(ABCMeta):
     def _is_structural(cls) -> bool:
-        if vars(cls).get("_is_protocol") and cls is not Protocol and not getattr(
-                cls, "_is_runtime_protocol", False) and not _asked_by_abc():
+        if (vars(cls).get("_is_protocol") and cls is not Protocol
+                and not getattr(cls, "_is_runtime_protocol", False) and not _asked_by_abc()):
             raise TypeError(
                 "Instance and class checks can only be used with @runtime_checkable protocols")
         return bool(vars(cls).get("_is_protocol") and getattr(cls, "_is_runtime_protocol", False))
 
     def __subclasscheck__(cls, other: Any) -> bool:
-        if cls._is_structural() and not all(callable(getattr(cls, name, None))
-                                            for name in _members(cls)) and not _asked_by_abc():
+        if (cls._is_structural()
+                and not all(callable(getattr(cls, name, None)) for name in _members(cls))
+                and not _asked_by_abc()):
             raise TypeError("Protocols with non-method members don't support issubclass()")
         return super().__subclasscheck__(other)
 
@@ -97,12 +97,12 @@ def _has_members(protocol: Any, other: type) -> Any:
         for base in other.__mro__:
             if name in vars(base):
                 return vars(base)[name] is not None
-            if getattr(base, "_is_protocol", False) and name in vars(base).get("__annotations__",
-                                                                               ()):
+            if (getattr(base, "_is_protocol", False)
+                    and name in vars(base).get("__annotations__", ())):
                 return True
         return False
-    is_checkable = vars(protocol).get("_is_protocol") and getattr(protocol, "_is_runtime_protocol",
-                                                                  False)
+    is_checkable = (vars(protocol).get("_is_protocol")
+                    and getattr(protocol, "_is_runtime_protocol", False))
     return is_checkable and all(map(has, _members(protocol))) or NotImplemented
 
 
@@ -193,22 +193,22 @@ class TypedDictType(type):
         if any(not isinstance(base, mcls) and base is not Generic for base in bases):
             raise TypeError(
                 "cannot inherit from both a TypedDict type and a non-TypedDict base class")
-        made: Any = type.__new__(mcls, name, (Generic,) * any(issubclass(base, Generic)
-                                                              for base in bases) + (dict,), body)
+        is_generic = any(issubclass(base, Generic) for base in bases)
+        made: Any = type.__new__(mcls, name, (Generic, dict) if is_generic else (dict,), body)
         hints, required = {}, set()
         for base in bases:
             hints.update(vars(base).get("__annotations__", {}))
             required.update(vars(base).get("__required_keys__", ()))
         for key, hint in body.get("__annotations__", {}).items():
-            hint = hints[key] = ForwardRef(hint, module=made.__module__) if isinstance(
-                hint, str) else checked(hint, "Each field must be a type.")
+            hint = hints[key] = (ForwardRef(hint, module=made.__module__) if isinstance(hint, str)
+                                 else checked(hint, "Each field must be a type."))
             bare = hint.__origin__ if isinstance(hint, AnnotatedAlias) else hint
             is_required = {"Required": True, "NotRequired": False}.get(
                 getattr(getattr(bare, "__origin__", None), "_name", ""), total)
             required = required | {key} if is_required else required - {key}
         made.__annotations__, made.__total__ = hints, total
-        made.__required_keys__, made.__optional_keys__ = frozenset(
-            required), frozenset(hints) - required
+        made.__required_keys__ = frozenset(required)
+        made.__optional_keys__ = frozenset(hints) - required
         return made
 
     def __init__(cls, *args: Any, total: bool = True) -> None:
@@ -228,5 +228,5 @@ def TypedDict(typename: str, fields: Any = None, /, *, total: bool = True, **key
 
 for _function, _kind in (NamedTuple, NamedTupleType), (TypedDict, TypedDictType):
     _function.__module__ = "typing"
-    setattr(_function, "__mro_entries__", lambda bases,
-            root=type.__new__(_kind, _function.__name__, (), {}): (root,))
+    setattr(_function, "__mro_entries__",
+            lambda bases, root=type.__new__(_kind, _function.__name__, (), {}): (root,))

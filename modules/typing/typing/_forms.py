@@ -16,8 +16,9 @@ def text_of(value: Any) -> str:
         return f"{value.__module__}.{value.__qualname__}".removeprefix("builtins.")
     if isinstance(value, (list, tuple)):
         return "[" + ", ".join(map(text_of, value)) + "]"
-    return "..." if value is ... else value.__name__ if isinstance(value,
-                                                                   FunctionType) else repr(value)
+    if isinstance(value, FunctionType):
+        return value.__name__
+    return "..." if value is ... else repr(value)
 
 
 def checked(value: Any, complaint: str, allowed: tuple[str, ...] = ()) -> Any:
@@ -66,8 +67,9 @@ class ForwardRef(Hint):
         self.allowed = ("ClassVar", "Final") if is_class or not is_argument else ()
 
     def __eq__(self, other: object) -> Any:
-        return hash(self) == hash(other) and repr(
-            self) == repr(other) if isinstance(other, ForwardRef) else NotImplemented
+        if not isinstance(other, ForwardRef):
+            return NotImplemented
+        return hash(self) == hash(other) and repr(self) == repr(other)
 
     def __hash__(self) -> int:
         return hash((self.__forward_arg__, self.__forward_module__))
@@ -155,13 +157,13 @@ def unpacked_items(value: Any) -> Any:
     """The items of `*tuple[...]` or the variable of `*Ts`, or else None."""
     if isinstance(value, Alias) and value.__origin__ is Unpack:
         return getattr(value.__args__[0], "__args__", value.__args__[0])
-    return value.__args__ if isinstance(value, GenericAlias) and getattr(value,
-                                                                         "__unpacked__") else None
+    is_unpacked = isinstance(value, GenericAlias) and getattr(value, "__unpacked__")
+    return value.__args__ if is_unpacked else None
 
 
 def is_signature(value: Any) -> bool:
-    return value is ... or isinstance(
-        value, (tuple, list, ParamSpec)) or getattr(value, "__origin__", None) is Concatenate
+    return (value is ... or isinstance(value, (tuple, list, ParamSpec))
+            or getattr(value, "__origin__", None) is Concatenate)
 
 
 def assign(owner: Any, variables: tuple[Any, ...], key: Any) -> dict[Any, Any]:
@@ -172,14 +174,14 @@ def assign(owner: Any, variables: tuple[Any, ...], key: Any) -> dict[Any, Any]:
     for each in as_tuple(key):
         items = unpacked_items(each)
         args += items if isinstance(items, tuple) and ... not in items else [each]
-    if len(variables) == 1 and isinstance(variables[0],
-                                          ParamSpec) and not (args and is_signature(args[0])):
+    if (len(variables) == 1 and isinstance(variables[0], ParamSpec)
+            and not (args and is_signature(args[0]))):
         args = [args]
     for at, variable in enumerate(variables):
         if isinstance(variable, TypeVarTuple):
             # An unbounded tuple also fills the variables on either side that would have nothing.
-            endless = [place for place,
-                       each in enumerate(args) if isinstance(unpacked_items(each), tuple)]
+            endless = [place for place, each in enumerate(args)
+                       if isinstance(unpacked_items(each), tuple)]
             if endless:
                 filler, after = unpacked_items(args[endless[0]])[:1], len(args) - endless[0]
                 args[endless[0] + 1:endless[0] + 1] = filler * (len(variables) - at - after)
@@ -193,8 +195,8 @@ def assign(owner: Any, variables: tuple[Any, ...], key: Any) -> dict[Any, Any]:
             f" {len(args)}, expected {len(variables)}"
         )
     for at, (variable, value) in enumerate(zip(variables, args)):
-        if isinstance(variable, TypeVar) and unpacked_items(
-                value) is not None or (isinstance(variable, ParamSpec) and not is_signature(value)):
+        if ((isinstance(variable, TypeVar) and unpacked_items(value) is not None)
+                or (isinstance(variable, ParamSpec) and not is_signature(value))):
             raise TypeError(f"{value!r} is not valid for {variable!r}")
         many = not isinstance(variable, TypeVar) and isinstance(value, (list, tuple))
         args[at] = tuple([checked(each, "") for each in value]) if many else checked(
@@ -207,8 +209,8 @@ def _replaced(args: Any, meanings: dict[Any, Any], flattens: bool) -> tuple[Any,
     for each in args:
         variable = unpacked_items(each) if isinstance(unpacked_items(each), TypeVarTuple) else each
         if isinstance(variable, Variable):
-            spreads = isinstance(
-                variable, TypeVarTuple) or (flattens and isinstance(meanings[variable], tuple))
+            spreads = (isinstance(variable, TypeVarTuple)
+                       or (flattens and isinstance(meanings[variable], tuple)))
             result += meanings[variable] if spreads else [meanings[variable]]
         elif isinstance(each, tuple):
             result.append(_replaced(each, meanings, False))
@@ -313,19 +315,19 @@ class Alias(_StandIn):
             self.__module__ = origin.__module__
 
     def _key(self) -> Any:
-        args = [(type(each), each)
-                for each in self.__args__] if self.__origin__ is Literal else self.__args__
+        args = ([(type(each), each) for each in self.__args__] if self.__origin__ is Literal
+                else self.__args__)
         return frozenset(args) if self.__origin__ in (Union, Literal) else args
 
     def __eq__(self, other: Any) -> bool:
         if self.__origin__ is Union and isinstance(other, UnionType):
             return self._key() == set(other.__args__)
-        return self.__origin__ == other.__origin__ and self._key() == other._key() if type(
-            other) is type(self) else NotImplemented
+        if type(other) is not type(self):
+            return NotImplemented
+        return self.__origin__ == other.__origin__ and self._key() == other._key()
 
     def __hash__(self) -> int:
-        return hash(self._key()) if self.__origin__ is Union else hash((self.__origin__,
-                                                                        self._key()))
+        return hash(self._key() if self.__origin__ is Union else (self.__origin__, self._key()))
 
     def __getitem__(self, key: Any) -> Any:
         if text_of(self.__origin__) in ("typing.Generic", "typing.Protocol"):
@@ -333,8 +335,9 @@ class Alias(_StandIn):
         return substitute(self, key)
 
     def copy_with(self, args: Any) -> Any:
-        return Union[args] if self.__origin__ is Union else Alias(self.__origin__, args, self._name,
-                                                                  self._inst)
+        if self.__origin__ is Union:
+            return Union[args]
+        return Alias(self.__origin__, args, self._name, self._inst)
 
     def __iter__(self) -> Any:
         yield Unpack[self]

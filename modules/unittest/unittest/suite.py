@@ -131,8 +131,9 @@ class TestLoader:
                 and callable(getattr(testCaseClass, name))]
 
     def loadTestsFromTestCase(self, testCaseClass: type) -> TestSuite:
-        names = self.getTestCaseNames(testCaseClass) or ["runTest"] * hasattr(testCaseClass,
-                                                                              "runTest")
+        names = self.getTestCaseNames(testCaseClass)
+        if not names and hasattr(testCaseClass, "runTest"):
+            names = ["runTest"]
         return self.suiteClass(map(testCaseClass, names))
 
     def loadTestsFromModule(self, module: Any, *, pattern: str | None = None) -> Any:
@@ -160,16 +161,21 @@ class TestLoader:
         return self.suiteClass(self.loadTestsFromName(name, module) for name in names)
 
     def discover(self, start_dir: str = ".", pattern: str = "test*.py",
-                 package: str = "") -> TestSuite:
+                 top_level_dir: str | None = None) -> TestSuite:
         """Loads the files, of a folder and its packages, that fit a pattern with one `*`."""
         os = __import__("os")
-        if not package and start_dir not in sys.path:
-            sys.path.insert(0, start_dir)
+        top = os.fspath(top_level_dir or start_dir)
+        if top not in sys.path:
+            sys.path.insert(0, top)
+        folders = os.path.relpath(start_dir, top).split(os.sep)
+        if ".." in folders:
+            raise ImportError(f"Start directory is not importable: {start_dir!r}")
+        package = "".join([name + "." for name in folders if name != "."])
         head, _, tail = pattern.partition("*")
         suite = self.suiteClass()
         for name in sorted(os.listdir(start_dir)):
             if os.path.isfile(f"{start_dir}/{name}/__init__.py"):
-                suite.addTest(self.discover(f"{start_dir}/{name}", pattern, f"{package}{name}."))
+                suite.addTest(self.discover(f"{start_dir}/{name}", pattern, top))
             elif name.startswith(head) and name.endswith(tail) and name.endswith(".py"):
                 suite.addTest(self.loadTestsFromModule(_import(package + name[:-3]),
                                                        pattern=pattern))

@@ -45,8 +45,9 @@ class WeakMethod(ref):  # type: ignore[type-arg]
         return self is other or (ref.__eq__(self, other) and self._function == other._function)
 
     def __ne__(self, other: object) -> bool:
-        return not self == other if isinstance(other,
-                                               WeakMethod) else NotImplemented  # type: ignore
+        if not isinstance(other, WeakMethod):
+            return NotImplemented
+        return not self == other
 
     __hash__ = ref.__hash__
 

@@ -57,7 +57,7 @@ def leave_litter():
 
 def through_the_module(given):
     early = sorted(builtins.locals())
-    first = second = third = given
+    first = second = third = given  # noqa: F841
     return early, builtins.eval("first + second + third"), [builtins.eval("n") for n in (1, 2)]
 
 

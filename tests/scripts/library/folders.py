@@ -28,3 +28,7 @@ with open("wide", "a", encoding="utf-16") as file:
     file.write("drie")
 with open("wide", encoding="utf-16") as file:
     print(list(file), Path("wide").read_bytes())
+
+os.makedirs("top/inner/deep/deeper")
+os.removedirs("top/inner/deep/deeper")
+print(sorted(os.listdir("top/inner")))
