@@ -8,7 +8,7 @@
 
 #include "heap/heap.h"
 
-#define COLLECTS_ALWAYS (KILN_OPTION_STRESS == 1 || KILN_OPTION_STRESS == 2)
+#define COLLECTS_ALWAYS (HEAP_STRESSED && KILN_OPTION_STRESS != 3)
 
 struct Chunk {
     Chunk *next;

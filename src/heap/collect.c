@@ -41,7 +41,7 @@ void kn_collect(KilnVm *vm, bool thorough) {
     }
 }
 
-static void step_under_stress(KilnVm *vm) {
+static void take_verified_step(KilnVm *vm) {
     enum { STEPS = 24 };
     Heap *heap = &vm->heap;
     if (kn_is_sweeping(heap))
@@ -52,10 +52,27 @@ static void step_under_stress(KilnVm *vm) {
         turn_to_sweeping(vm, true);
 }
 
+static void take_short_step(KilnVm *vm) {
+    Heap *heap = &vm->heap;
+    size_t budget = heap->used / 8192 + 256;
+    if (kn_is_sweeping(heap)) {
+        kn_sweep(vm, budget, false);
+    } else if (!heap->marking) {
+        kn_start_marking(vm, true);
+    } else if (kn_mark_some(vm, budget)) {
+        kn_verify_barriers(vm);
+        turn_to_sweeping(vm, true);
+    }
+}
+
 void kn_collect_step(KilnVm *vm) {
     Heap *heap = &vm->heap;
     if (KILN_OPTION_STRESS == 2) {
-        step_under_stress(vm);
+        take_verified_step(vm);
+        return;
+    }
+    if (KILN_OPTION_STRESS == 4) {
+        take_short_step(vm);
         return;
     }
     if (HEAP_STRESSED || heap->capacity / 2 <= heap->step) {

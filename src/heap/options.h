@@ -15,6 +15,7 @@
 // the allocator by itself, so that a sanitizer sees any use after it is freed. 2 takes a step
 // of a long cycle at every allocation instead, and verifies the barriers likewise. 3 only takes
 // each object by itself, which is quick enough to fuzz, and lets a test refuse any one allocation.
+// 4 takes a short step at every allocation and verifies once a cycle, which suits a large heap.
 #ifndef KILN_OPTION_STRESS
 #define KILN_OPTION_STRESS 0
 #endif

@@ -64,14 +64,14 @@ static void a_thread_is_another_caller(void **state) {
 
 static void the_prompt_reads_the_console(void **state) {
     static const char typed[] = "print(6 * 7)\nraise SystemExit(5)\n";
+    Output output = {0};
+    KilnVm *vm;
+    assert_int_equal(kiln_open(&vm, &(KilnConfig){.write = collect_output, .context = &output}), 0);
     int ends[2];
     assert_int_equal(pipe(ends), 0);
     assert_int_equal(write(ends[1], typed, strlen(typed)), strlen(typed));
     close(ends[1]);
     dup2(ends[0], STDIN_FILENO);
-    Output output = {0};
-    KilnVm *vm;
-    assert_int_equal(kiln_open(&vm, &(KilnConfig){.write = collect_output, .context = &output}), 0);
     assert_int_equal(kiln_repl_interact(vm), 5);
     assert_int_equal(kiln_close(vm), KILN_OK);
     assert_non_null(strstr(output.streams[KILN_STDOUT], "42"));

@@ -14,8 +14,10 @@
 
 enum { SENDERS = 4 };
 
-// A collection at every allocation makes a million too slow.
-#ifdef KILN_OPTION_STRESS
+// A trial for every allocation, or a collection at each, makes a million too slow.
+#if defined KILN_OPTION_STRESS && KILN_OPTION_STRESS == 3
+enum { SIGNALS = 5, ITEMS = 500, LIVES = 50 };
+#elif defined KILN_OPTION_STRESS
 enum { SIGNALS = 5000, ITEMS = 500, LIVES = 50 };
 #else
 enum { SIGNALS = 250000, ITEMS = 20000, LIVES = 1000 };

@@ -56,6 +56,8 @@ CONFIGURATIONS = [
     FUZZ,
     Configuration("debug", "-Og", options=("-DKILN_DEBUG=ON",), long_only=True, cpython=True),
     Configuration("steps", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=2", long_only=True),
+    Configuration("short-steps", f"-O1 {SANITIZE} -DKILN_OPTION_STRESS=4", "clang", long_only=True,
+                  cpython=True, suites=("scripts", "cpython")),
     THIRTY_TWO_BIT,
     Configuration("clang", compiler="clang", long_only=True),
     Configuration("small", "-Os", long_only=True),

@@ -8,20 +8,22 @@ from pathlib import Path
 from . import programs, scripts
 from .builds import Configuration
 from .cases import Case, Failure, Result
-from .process import BUILD_SECONDS, TESTS, run_in_scratch
+from .process import BUILD_SECONDS, ENVIRONMENT, TESTS, run_in_scratch
 
 EVERY = 1000000
-# These allocate for as long as they wait, so only so many of each VM's allocations fail.
-MOST = {"test_tasks": 200}
-# These open no VM, open it on a thread that cannot fork, run endless programs, or read input that a
-# trial would use up.
-LEFT_OUT = "test_imx", "test_threads", "test_limits", "test_port"
+# A few of its programs allocate without end, so only so many of each VM's allocations fail.
+MOST = {"test_limits": 600}
+# These open no VM, or open it on a thread, which cannot fork.
+LEFT_OUT = "test_imx", "test_threads"
+# Each trial is a fork, which takes the longer the more freed memory the sanitizer holds back.
+ASAN_OPTIONS = ENVIRONMENT["ASAN_OPTIONS"] + ":quarantine_size_mb=8"
 # These catch no exception so broadly that a MemoryError would go unseen.
 SCRIPTS = (TESTS / "faults/scripts.txt").read_text().split()
 
 
 def check(plan: str, *command: str | Path) -> Result:
-    outcome = run_in_scratch(*command, seconds=BUILD_SECONDS, variables={"KILN_FAULTS": plan})
+    variables = {"KILN_FAULTS": plan, "ASAN_OPTIONS": ASAN_OPTIONS}
+    outcome = run_in_scratch(*command, seconds=BUILD_SECONDS, variables=variables)
     vms = re.findall(r"(?m)^Failed allocations: (\d+) of (\d+)", outcome.errors)
     count, in_all = (sum(int(vm[side]) for vm in vms) for side in (0, 1))
     if outcome.status != 0 or not count:
