@@ -25,6 +25,7 @@ void __real_kiln_port_release(void *block, size_t size);
 enum {
     REFUSALS = 3, // the VM asks again after each of two collections
     CHILDREN = 4,
+    ENOUGH_STEPS = 5000,
     PATIENCE_SECONDS = 2,
     CHILD_SECONDS = 30,
     LONGEST_OUTPUT = 1 << 16,
@@ -68,7 +69,8 @@ static _Noreturn void end_trial(const char *complaint) {
 static bool still_works(KilnVm *vm) {
     size_t failing_call = trial.failing_call, calls = trial.calls;
     trial.failing_call = SIZE_MAX / 2;
-    kiln_set_budget(vm, 0, 0);
+    // The test's own budget may be too small for this, yet its script may need one to be closed.
+    kiln_set_budget(vm, vm->roots.budget ? ENOUGH_STEPS : 0, 0);
     KilnValue words = kiln_call_method(vm, kiln_string(vm, "still at work"), "split", 0, NULL);
     bool works = kiln_length(vm, words) == 3;
     trial.failing_call = failing_call;
