@@ -52,42 +52,30 @@ static void take_verified_step(KilnVm *vm) {
         turn_to_sweeping(vm, true);
 }
 
-static void take_short_step(KilnVm *vm) {
-    Heap *heap = &vm->heap;
-    size_t budget = heap->used / 8192 + 256;
-    if (kn_is_sweeping(heap)) {
-        kn_sweep(vm, budget, false);
-    } else if (!heap->marking) {
-        kn_start_marking(vm, true);
-    } else if (kn_mark_some(vm, budget)) {
-        kn_verify_barriers(vm);
-        turn_to_sweeping(vm, true);
-    }
-}
-
 void kn_collect_step(KilnVm *vm) {
     Heap *heap = &vm->heap;
     if (KILN_OPTION_STRESS == 2) {
         take_verified_step(vm);
         return;
     }
-    if (KILN_OPTION_STRESS == 4) {
-        take_short_step(vm);
-        return;
-    }
-    if (HEAP_STRESSED || heap->capacity / 2 <= heap->step) {
+    bool is_short = KILN_OPTION_STRESS == 4;
+    if (!is_short && (HEAP_STRESSED || heap->capacity / 2 <= heap->step)) {
         kn_collect(vm, false);
         return;
     }
-    heap->threshold = heap->used + heap->step / PACE;
+    size_t budget = is_short ? heap->used / 8192 + 256 : heap->step;
+    heap->threshold = heap->used + budget / PACE;
     if (kn_is_sweeping(heap)) {
-        kn_sweep(vm, heap->step, false);
+        kn_sweep(vm, budget, false);
         return;
     }
     if (!heap->marking)
         kn_start_marking(vm, true);
-    if (kn_mark_some(vm, heap->step))
-        turn_to_sweeping(vm, true);
+    if (!kn_mark_some(vm, budget))
+        return;
+    if (is_short)
+        kn_verify_barriers(vm);
+    turn_to_sweeping(vm, true);
 }
 
 bool kn_collect_while_idle(KilnVm *vm) {

@@ -67,7 +67,7 @@ static void the_prompt_reads_the_console(void **state) {
     Output output = {0};
     KilnVm *vm;
     assert_int_equal(kiln_open(&vm, &(KilnConfig){.write = collect_output, .context = &output}), 0);
-    int ends[2];
+    int ends[2]; // made after opening, so that each trial of a failed allocation has its own
     assert_int_equal(pipe(ends), 0);
     assert_int_equal(write(ends[1], typed, strlen(typed)), strlen(typed));
     close(ends[1]);
