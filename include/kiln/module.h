@@ -539,6 +539,12 @@ void kiln_output(KilnVm *vm, KilnStream stream, const char *text, size_t size);
 // Whether that reaches a terminal.
 bool kiln_output_is_terminal(KilnVm *vm, KilnStream stream);
 
+// Writes all the output that the VM still buffers, for files and for the console. Whatever is about
+// to block calls it first. A file keeps a failure for its own next call; the console's is raised.
+void kiln_flush(KilnVm *vm);
+// Names what does that for files. It is for the one module that buffers them, which is `io`.
+void kiln_set_flusher(KilnVm *vm, void (*flusher)(KilnVm *vm));
+
 // What an importer found: source text as str or bytes, or NULL for a package that has none.
 typedef struct KilnSource {
     KilnValue text;

@@ -158,6 +158,7 @@ struct KilnVm {
     const KilnUnicode *unicode; // NULL unless a module has the tables
 
     KilnImporter importer;
+    void (*flusher)(KilnVm *vm);
     // A profiler's answer to ALERT_SAMPLE. While there is one, each statement is compiled with a
     // safe point at its end, so that its time is not put down to a later line.
     void (*sampler)(KilnVm *vm);

@@ -179,7 +179,7 @@ static void doze(KilnVm *vm, uint64_t deadline_ns) {
     } else if (next && deadline_ns > kiln_now(vm) + SHORTEST_SLEEP_NS) {
         if (deadline_ns > kiln_now(vm) + IDLE_STEP_NS && kn_collect_while_idle(vm))
             return;
-        kiln_output(vm, KILN_STDOUT, "", 0);
+        kiln_flush(vm);
         kn_open_bell(vm);
         vm->listeners++;
         if (!is_alerted(vm))

@@ -22,6 +22,16 @@ void kiln_output(KilnVm *vm, KilnStream stream, const char *text, size_t size) {
         kiln_raise_errno(vm, error, NULL);
 }
 
+void kiln_flush(KilnVm *vm) {
+    if (vm->flusher)
+        vm->flusher(vm);
+    kiln_output(vm, KILN_STDOUT, "", 0);
+}
+
+void kiln_set_flusher(KilnVm *vm, void (*flusher)(KilnVm *vm)) {
+    vm->flusher = flusher;
+}
+
 bool kiln_output_is_terminal(KilnVm *vm, KilnStream stream) {
     return !vm->config.write && kiln_port_is_terminal(stream);
 }

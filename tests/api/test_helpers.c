@@ -162,6 +162,10 @@ static void dive(KilnVm *vm, void *data) {
     descend(vm, &(int){0});
 }
 
+static void write_what_is_buffered(KilnVm *vm) {
+    kiln_output(vm, KILN_STDOUT, "c", 1);
+}
+
 static void output_and_depth_follow_the_config(void **state) {
     Output output = {0};
     KilnConfig config = {.write = collect_output, .context = &output, .stack_size = 100000};
@@ -170,6 +174,9 @@ static void output_and_depth_follow_the_config(void **state) {
     assert_false(kiln_output_is_terminal(vm, KILN_STDOUT));
     kiln_output(vm, KILN_STDOUT, "abc", 2);
     assert_string_equal(output.streams[KILN_STDOUT], "ab");
+    kiln_set_flusher(vm, write_what_is_buffered);
+    kiln_flush(vm);
+    assert_string_equal(output.streams[KILN_STDOUT], "abc");
     assert_int_equal(kiln_protect(vm, dive, NULL), KILN_ERROR);
     assert_non_null(strstr(kiln_error_text(vm), "RecursionError"));
     assert_int_equal(kiln_close(vm), KILN_OK);
