@@ -11,16 +11,24 @@ typedef struct Uart {
     KilnValue next, storage;
     MachineUart driver;
     KilnQueue queue;
+    KilnEvent wakeup;             // for select and asyncio, so that `event` stays the program's
     atomic_uint arrived, dropped; // the interrupt alone writes these
     unsigned taken;
     uint32_t timeout_ms, character_timeout_ms, capacity;
     bool is_open;
 } Uart;
 
+// However much happens while nobody waits, one signal is left.
+static void wake_waiter(Uart *self) {
+    kiln_take_signal(&self->wakeup);
+    kiln_signal(&self->wakeup);
+}
+
 static void receive(MachineUart *driver, uint8_t byte) {
     Uart *self = (Uart *)((char *)driver - offsetof(Uart, driver));
     atomic_uint *counter = kiln_queue_put(&self->queue, &byte) ? &self->arrived : &self->dropped;
     *counter = *counter + 1;
+    wake_waiter(self);
 }
 
 static void close_uart(void *object) {
@@ -28,6 +36,7 @@ static void close_uart(void *object) {
     if (self->is_open)
         machine_uart_close(&self->driver);
     self->is_open = false;
+    wake_waiter(self);
 }
 
 static Uart *open_uart(KilnVm *vm, void *object) {
@@ -193,14 +202,18 @@ static KilnValue uart_event(KilnVm *vm, void *object) {
 
 // ---- Writing ------------------------------------------------------------------------------------
 
-static KilnValue uart_write(KilnVm *vm, void *object, const KilnArg *args) {
+static KilnText to_data(KilnVm *vm, KilnValue value) {
     KilnText data;
-    if (kiln_is_instance(args[0].value, &kiln_str_type)) {
-        data.data = kiln_to_text(vm, args[0].value, &data.size);
-    } else {
-        KilnBuffer buffer = kiln_to_buffer(vm, args[0].value, false);
-        data = (KilnText){buffer.data, buffer.size};
+    if (kiln_is_instance(value, &kiln_str_type)) {
+        data.data = kiln_to_text(vm, value, &data.size);
+        return data;
     }
+    KilnBuffer buffer = kiln_to_buffer(vm, value, false);
+    return (KilnText){buffer.data, buffer.size};
+}
+
+static KilnValue uart_write(KilnVm *vm, void *object, const KilnArg *args) {
+    KilnText data = to_data(vm, args[0].value);
     for (size_t i = 0; i < data.size; i++)
         while (!machine_uart_send(&open_uart(vm, object)->driver, (uint8_t)data.data[i]))
             kiln_safe_point(vm);
@@ -215,6 +228,42 @@ static KilnValue uart_flush(KilnVm *vm, void *object, const KilnArg *args) {
     while (uart_txdone(vm, object, NULL) == KILN_FALSE)
         kiln_safe_point(vm);
     return KILN_NONE;
+}
+
+// ---- As a stream, for select and asyncio --------------------------------------------------------
+
+enum { STREAM_POLL = 3, POLL_IN = 1, POLL_OUT = 4, POLL_HANG_UP = 16 };
+
+static KilnValue uart_ioctl(KilnVm *vm, void *object, const KilnArg *args) {
+    Uart *self = object;
+    if (args[0].as_int != STREAM_POLL)
+        kiln_raise_errno(vm, EINVAL, NULL);
+    if (!self->is_open)
+        return kiln_int(vm, POLL_HANG_UP);
+    int ready = (self->taken != self->arrived ? POLL_IN : 0) |
+                (machine_uart_is_idle(&self->driver) ? POLL_OUT : 0);
+    return kiln_int(vm, ready & args[1].as_int);
+}
+
+static KilnValue uart_wakeup(KilnVm *vm, void *object) {
+    return kiln_event_value(vm, &((Uart *)object)->wakeup, object);
+}
+
+static KilnValue uart_read_now(KilnVm *vm, void *object, const KilnArg *args) {
+    KilnWriter out;
+    kiln_writer_open(vm, &out);
+    for (uint8_t byte; out.size < (uint64_t)args[0].as_int && take(vm, object, &byte, 0);)
+        kiln_write(&out, &byte, 1);
+    return out.size || !args[0].as_int ? kiln_writer_bytes(&out) : KILN_NONE;
+}
+
+static KilnValue uart_write_now(KilnVm *vm, void *object, const KilnArg *args) {
+    KilnText data = to_data(vm, args[0].value);
+    MachineUart *driver = &open_uart(vm, object)->driver;
+    size_t sent = 0;
+    while (sent < data.size && machine_uart_send(driver, (uint8_t)data.data[sent]))
+        sent++;
+    return sent || !data.size ? kiln_unsigned(vm, sent) : KILN_NONE;
 }
 
 #define SETTINGS                                                                        \
@@ -237,6 +286,10 @@ KILN_TYPE(machine_uart_type, "machine.UART", Uart,
         KILN_METHOD("write", uart_write, KILN_ANY("buf")),
         KILN_METHOD("flush", uart_flush),
         KILN_METHOD("txdone", uart_txdone),
+        KILN_METHOD("ioctl", uart_ioctl, KILN_INT("request"), KILN_INT("arg")),
+        KILN_METHOD("_read_now", uart_read_now, KILN_INT("nbytes")),
+        KILN_METHOD("_write_now", uart_write_now, KILN_ANY("buf")),
+        KILN_PROPERTY("_wakeup", uart_wakeup, NULL),
         KILN_PROPERTY("dropped", uart_dropped, NULL),
         KILN_PROPERTY("event", uart_event, NULL),
         KILN_HIDDEN_FIELD(Uart, next),
