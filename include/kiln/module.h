@@ -477,6 +477,11 @@ KilnValue kiln_weak(KilnVm *vm, KilnValue target, KilnValue on_death);
 // The target, or NULL once it has died.
 KilnValue kiln_weak_target(KilnVm *vm, KilnValue weak);
 
+// Asks that what is garbage now be found promptly, and its finalizers run, without a long pause.
+// A small heap is collected at the next safe point. A large one takes a fresh cycle, whose steps
+// are taken at safe points even if nothing allocates. Many calls may share one collection.
+void kiln_collect_soon(KilnVm *vm);
+
 // Zeroed memory that is collected as a value is. kiln_memory_value() is the value that holds it,
 // to store in a field.
 void *kiln_memory(KilnVm *vm, size_t size);

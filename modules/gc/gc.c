@@ -11,6 +11,12 @@ static KilnValue gc_collect(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_unsigned(vm, before > after ? before - after : 0);
 }
 
+static KilnValue gc_collect_soon(KilnVm *vm, void *state, const KilnArg *args) {
+    kiln_collect_soon(vm);
+    kiln_safe_point(vm);
+    return KILN_NONE;
+}
+
 static KilnValue gc_mem_alloc(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_unsigned(vm, kiln_heap_used(vm));
 }
@@ -36,6 +42,7 @@ static KilnValue gc_isenabled(KilnVm *vm, void *state, const KilnArg *args) {
 // clang-format off
 KILN_MODULE(gc, .members = KILN_MEMBERS(
     KILN_FUNCTION("collect", gc_collect, KILN_INT_OR("generation", 2)),
+    KILN_FUNCTION("_collect_soon", gc_collect_soon),
     KILN_FUNCTION("mem_alloc", gc_mem_alloc),
     KILN_FUNCTION("mem_free", gc_mem_free),
     KILN_FUNCTION("enable", gc_enable),

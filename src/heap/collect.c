@@ -4,6 +4,8 @@
 
 // Marking gets through this many bytes for each one that is allocated meanwhile.
 enum { PACE = 4 };
+// Unless the host has chosen the step, this many of them make a pause that nobody notices.
+enum { SMALL_HEAP_STEPS = 32 };
 
 static void trim_arena(KilnVm *vm) {
     size_t enough = 2 * vm->arena_count + 14;
@@ -87,6 +89,16 @@ bool kn_collect_while_idle(KilnVm *vm) {
     else
         kn_sweep(vm, heap->step, false);
     return true;
+}
+
+bool kn_hurry_collector(KilnVm *vm) {
+    Heap *heap = &vm->heap;
+    bool is_small = !vm->config.collector_step && heap->used / SMALL_HEAP_STEPS <= heap->step;
+    if (heap->wanted && (is_small || HEAP_STRESSED))
+        kn_collect(vm, false);
+    else if (heap->wanted || heap->marking)
+        kn_collect_step(vm);
+    return !HEAP_STRESSED && (heap->wanted || heap->marking);
 }
 
 void kn_pause_collector(KilnVm *vm, bool paused) {

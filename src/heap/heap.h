@@ -187,6 +187,8 @@ void kn_heap_close(KilnVm *vm);
 void kn_collect(KilnVm *vm, bool thorough);
 // Takes a step of a collection that is under way. Returns false if none is.
 bool kn_collect_while_idle(KilnVm *vm);
+// Takes a step towards the end of the cycle that is `wanted`. Returns false once that has come.
+bool kn_hurry_collector(KilnVm *vm);
 void kn_finalize_all(KilnVm *vm);
 
 // kiln_mark() for a run of values inside the object that is being traced.

@@ -166,6 +166,7 @@ void kn_start_marking(KilnVm *vm, bool in_steps) {
     }
     heap->marked = heap->unguarded_count = heap->rounds = 0;
     heap->marking = true;
+    heap->wanted = false;
     mark_roots(vm);
 }
 

@@ -67,6 +67,7 @@ typedef struct Heap {
     bool marking;      // the write barrier is on
     bool verifying;    // kiln_mark() checks in place of marking
     bool overflowed;   // some gray object is not in the ring
+    bool wanted;       // kiln_collect_soon() waits for a cycle to begin
     uint8_t rounds;    // how often this marking has gone back to the roots
     size_t marked;     // bytes in marked blocks
     KilnObject **gray; // a ring: `own_gray`, or a larger one in the heap
@@ -111,7 +112,8 @@ enum {
     ALERT_ABORT = 64,
     ALERT_ABORTING = 128,
     ALERT_DEADLINE = 256,
-    ALERT_STEPS = 512, // set for as long as they are counted
+    ALERT_STEPS = 512,       // set for as long as they are counted
+    ALERT_COLLECT = 1 << 15, // see kiln_collect_soon()
     ALERT_LIMITS = ALERT_ABORT | ALERT_ABORTING | ALERT_DEADLINE | ALERT_STEPS,
 };
 
@@ -145,6 +147,7 @@ struct KilnVm {
     size_t walked;
     const Str *cursor_str;
     uint32_t cursor_index, cursor_offset;
+    uint64_t hurry_after_ns;       // when kiln_collect_soon() may take its next step
     struct KilnPrinting *printing; // the containers whose repr() is under way
 
     // See system/loop.h.

@@ -194,7 +194,8 @@ static void abandon(KilnVm *vm, Generator *generator) {
 
 static void generator_trace(KilnVm *vm, void *object) {
     const Generator *generator = object;
-    kn_mark_values(vm, generator->registers, generator->function->code->register_count + 1U);
+    kn_generator_trace(vm, object);
+    kiln_mark(vm, generator->registers[generator->function->code->register_count]);
 }
 
 // clang-format off

@@ -4,6 +4,8 @@
 #include "object/str.h"
 #include "vm/generator.h"
 
+#include <kiln/task.h>
+
 KILN_EXCEPTION(kiln_terminated, "Terminated", kiln_system_exit);
 
 bool kn_needs_mourning(const void *object) {
@@ -49,6 +51,26 @@ void kn_mourn(KilnVm *vm, bool all) {
     vm->mourning = false;
 }
 
+// A VM that is asked to collect again and again gives that a third of its time at most, once it
+// has used up the credit that a quiet spell earns.
+static void hurry_collector(KilnVm *vm) {
+    enum { CREDIT_NS = 30000000 };
+    uint64_t began = kiln_now(vm);
+    if (began < vm->hurry_after_ns)
+        return;
+    if (!kn_hurry_collector(vm))
+        kn_take_alert(vm, ALERT_COLLECT);
+    if (began - vm->hurry_after_ns > CREDIT_NS)
+        vm->hurry_after_ns = began - CREDIT_NS;
+    vm->hurry_after_ns += 3 * (kiln_now(vm) - began);
+}
+
+void kiln_collect_soon(KilnVm *vm) {
+    kn_clear_dead_registers(vm);
+    vm->heap.wanted = true;
+    kn_wake(vm, ALERT_COLLECT);
+}
+
 void kn_attend(KilnVm *vm) {
     kn_spend(vm, 1);
     if (kn_take_alert(vm, ALERT_INTERRUPT))
@@ -57,6 +79,8 @@ void kn_attend(KilnVm *vm) {
         kiln_raise_value(vm, kiln_value(&kiln_terminated));
     if (kn_take_alert(vm, ALERT_SAMPLE))
         vm->sampler(vm);
+    if (atomic_load_explicit(&vm->alerts, memory_order_relaxed) & ALERT_COLLECT)
+        hurry_collector(vm);
     kn_mourn(vm, false);
     kn_attend_to_tasks(vm);
 }

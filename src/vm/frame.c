@@ -116,21 +116,31 @@ void kn_mark_stack(KilnVm *vm) {
     }
 }
 
-static void clear_past_arguments(const Frame *frame, KilnValue *end) {
+// The first register that a waiting frame is sure to have no use for.
+static KilnValue *live_end(const Frame *frame) {
     const uint32_t *at = frame->function->code->instructions;
     while (at + kn_instruction_size(OPCODE(*at)) < frame->pc)
         at += kn_instruction_size(OPCODE(*at));
-    if (OPCODE(*at) == OP_CALL || OPCODE(*at) == OP_CALL_METHOD)
-        clear(frame->registers + ARG_A(*at) + ARG_B(*at) + 1 + (OPCODE(*at) == OP_CALL_METHOD),
-              end);
+    KilnValue *first = frame->registers + ARG_A(*at);
+    switch (kn_frame_has_started(frame) ? OPCODE(*at) : OP_MOVE) {
+    case OP_CALL:
+    case OP_CALL_KEYWORDS: return first + 1 + ARG_B(*at);
+    case OP_CALL_METHOD:
+    case OP_CALL_METHOD_KEYWORDS: return first + 2 + ARG_B(*at);
+    case OP_CALL_SPREAD: return first + 3;
+    case OP_SEND: return first + 2;
+    default: return registers_end(frame);
+    }
 }
 
 void kn_clear_dead_registers(KilnVm *vm) {
     const Frame *above = NULL;
-    for (const Frame *frame = vm->frame; frame; frame = frame->caller) {
+    kn_drop_spare_frames(vm);
+    for (const Frame *frame = vm->frame; frame->function; frame = frame->caller) {
         bool is_shared = above && above->limit == frame->limit;
-        if (frame->function && kn_frame_has_started(frame))
-            clear_past_arguments(frame, is_shared ? above->registers : registers_end(frame));
+        clear(live_end(frame), is_shared      ? above->registers
+                               : frame->limit ? frame->limit
+                                              : registers_end(frame));
         above = frame->limit ? frame : above;
     }
 }

@@ -44,7 +44,7 @@ struct Frame {
 void kn_open_stack(KilnVm *vm);
 // Lets go of the frame records that are not in use, and of their segments.
 void kn_drop_spare_frames(KilnVm *vm);
-// Clears the temporaries of the frames that wait for a call, which would keep garbage alive.
+// Clears the stale registers, which would keep garbage alive, as far as they can be told.
 void kn_clear_dead_registers(KilnVm *vm);
 
 // The record for a call from the running frame. It raises RecursionError.

@@ -89,6 +89,7 @@ KilnValue kn_thrown(KilnVm *vm, const KilnArg *args);
 // What send() gives: it raises StopIteration unless the generator has `yielded`.
 KilnValue kn_yielded_or_stop(KilnVm *vm, bool yielded, const KilnValue *result);
 
+void kn_generator_trace(KilnVm *vm, void *object);
 void kn_generator_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind);
 KilnValue kn_generator_name(KilnVm *vm, void *object);
 KilnValue kn_generator_qualified_name(KilnVm *vm, void *object);

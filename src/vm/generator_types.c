@@ -121,9 +121,14 @@ void kn_generator_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kin
                       object);
 }
 
-static void generator_trace(KilnVm *vm, void *object) {
-    const Generator *generator = object;
-    kn_mark_values(vm, generator->registers, generator->function->code->register_count);
+// What lies above the operands of an `await` is stale, and would keep garbage alive.
+void kn_generator_trace(KilnVm *vm, void *object) {
+    Generator *generator = object;
+    size_t count = generator->function->code->register_count;
+    if (kn_delegate_of(generator))
+        for (size_t stale = generator->receiver + 1U; count > stale;)
+            generator->registers[--count] = NULL;
+    kn_mark_values(vm, generator->registers, count);
 }
 
 #define RESUMABLE_MEMBERS(prefix, delegate)                      \
@@ -135,7 +140,7 @@ static void generator_trace(KilnVm *vm, void *object) {
         GENERATOR_PROPERTIES(prefix, delegate)
 
 // `__next__` is declared beside `next` because it has to carry the value that is returned.
-KN_TYPE(kn_generator_type, "generator", Generator, 0, .kn_traced = 2, .trace = generator_trace,
+KN_TYPE(kn_generator_type, "generator", Generator, 0, .kn_traced = 2, .trace = kn_generator_trace,
         .sealed = true, .print = kn_generator_print, .next = generator_next,
         .members = KILN_MEMBERS(KILN_METHOD("__next__", generator_send_none),
                                 KILN_FIELD("_awaitable", Generator, awaitable),
@@ -182,7 +187,7 @@ static KilnValue coroutine_await(KilnVm *vm, void *object, const KilnArg *args) 
     return kiln_value(awaiter);
 }
 
-KN_TYPE(kn_coroutine_type, "coroutine", Generator, 0, .kn_traced = 2, .trace = generator_trace,
+KN_TYPE(kn_coroutine_type, "coroutine", Generator, 0, .kn_traced = 2, .trace = kn_generator_trace,
         .sealed = true, .print = kn_generator_print,
         .members = KILN_MEMBERS(KILN_METHOD("__await__", coroutine_await),
                                 RESUMABLE_MEMBERS("cr", "_await")));

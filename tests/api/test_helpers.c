@@ -93,6 +93,14 @@ NATIVE_CASE(a_weak_value_dies_with_its_target, "") {
     EXPECT(vm, "deaths", "[1]");
 }
 
+NATIVE_CASE(garbage_is_found_soon_on_request, "") {
+    RUN(vm,
+        "deaths = []\nclass Thing:\n    def __del__(self): deaths.append(1)\nThing(); del Thing");
+    kiln_collect_soon(vm);
+    kiln_safe_point(vm);
+    EXPECT(vm, "deaths", "[1]");
+}
+
 // ---- A container that holds its item in memory of its own ---------------------------------------
 
 typedef struct Cell {
@@ -270,6 +278,7 @@ int main(void) {
         IN_A_VM(a_list_changes_in_place),
         IN_A_VM(a_loan_holds_a_buffer_in_place),
         IN_A_VM(a_weak_value_dies_with_its_target),
+        IN_A_VM(garbage_is_found_soon_on_request),
         IN_A_VM(a_traced_item_lives_and_prints_once),
         IN_A_VM(an_errno_chooses_its_class),
         IN_A_VM(a_traceback_is_written),
