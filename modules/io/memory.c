@@ -2,7 +2,12 @@
 //
 // Both are a run of bytes, which for a StringIO is UTF-8. Python counts in items, bytes or
 // characters, so a stream remembers the byte offset of its position, and walks from there to seek.
+//
+// The run may be that of a bytes or a str, which the stream started with or has handed out. It is
+// then copied at the first write.
 #include "streams.h"
+
+#include <kiln/unicode.h>
 
 #include <string.h>
 
@@ -16,7 +21,12 @@ typedef struct {
     size_t offset;         // of `position`, or `size` when that is past the end
     Newline newline;
     bool is_text, closed;
+    bool is_shared; // `storage` is a bytes or a str
+    bool is_lent;   // a memoryview may be writing to `data`
 } Memory;
+
+// A seek that is nearer than this always walks.
+enum { SHORT_WALK = 256 };
 
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
@@ -32,7 +42,9 @@ static Memory *open_memory(KilnVm *vm, void *object) {
 // ---- Storage ------------------------------------------------------------------------------------
 
 static void reserve(KilnVm *vm, Memory *self, uint64_t size) {
-    if (self->data && size <= self->capacity)
+    if (self->is_shared)
+        size = size > self->size ? size : self->size;
+    else if (self->data && size <= self->capacity)
         return;
     if (size > PTRDIFF_MAX / 2)
         kiln_raise(vm, &kiln_memory_error, "the stream is too large");
@@ -43,6 +55,19 @@ static void reserve(KilnVm *vm, Memory *self, uint64_t size) {
     self->storage = kiln_memory_value(data);
     self->data = data;
     self->capacity = capacity;
+    self->is_shared = false;
+}
+
+// Takes a bytes or a str for all of its contents.
+static void share(KilnVm *vm, Memory *self, KilnValue whole) {
+    self->data = self->is_text ? (char *)kiln_to_text(vm, whole, &self->size)
+                               : kiln_to_buffer(vm, whole, false).data;
+    self->length = kiln_length(vm, whole);
+    if (!self->is_text)
+        self->size = self->length;
+    self->storage = whole;
+    self->capacity = 0;
+    self->is_shared = true;
 }
 
 // The byte offset of an item, or of the end if there is no such item.
@@ -71,6 +96,7 @@ static void overwrite(KilnVm *vm, Memory *self, const void *data, size_t size, s
     if (count == 0)
         return;
     kiln_check_resize(vm, self);
+    self->is_lent = false;
     size_t gap = self->position > self->length ? self->position - self->length : 0;
     size_t end = offset_of(self, self->position + count), tail = self->size - end;
     reserve(vm, self, (uint64_t)self->offset + gap + size + tail);
@@ -102,6 +128,28 @@ static KilnValue contents(KilnVm *vm, const Memory *self, size_t start, size_t e
     return kiln_writer_str(&out);
 }
 
+static KilnValue whole_contents(KilnVm *vm, Memory *self) {
+    if (self->is_shared && kiln_length(vm, self->storage) == self->length)
+        return kiln_hold(vm, self->storage);
+    KilnValue whole = contents(vm, self, 0, self->size);
+    if (!self->is_lent)
+        share(vm, self, whole);
+    return whole;
+}
+
+// A str can be indexed in any order, so a walk that would cost as much as making one makes one.
+static void seek_to(KilnVm *vm, Memory *self, size_t position) {
+    size_t from = smaller(self->position, self->length);
+    size_t distance = position > from ? position - from : from - position;
+    if (self->length == self->size || position == 0 || position >= self->length ||
+        distance < SHORT_WALK + (self->is_shared ? 0 : self->length / 8)) {
+        move_to(self, position);
+        return;
+    }
+    self->offset = kiln_str_offset(vm, whole_contents(vm, self), position);
+    self->position = position;
+}
+
 // ---- Reading ------------------------------------------------------------------------------------
 
 // Moves past at most `limit` items, and returns the offset that they started at.
@@ -114,7 +162,8 @@ static size_t advance(Memory *self, size_t limit) {
 
 static KilnValue read_items(KilnVm *vm, Memory *self, size_t limit) {
     size_t start = advance(self, limit);
-    return contents(vm, self, start, self->offset);
+    return start == 0 && self->offset == self->size ? whole_contents(vm, self)
+                                                    : contents(vm, self, start, self->offset);
 }
 
 static bool ends_line(const Memory *self, size_t offset) {
@@ -154,8 +203,7 @@ static KilnValue memory_next(KilnVm *vm, void *object) {
 }
 
 static KilnValue memory_getvalue(KilnVm *vm, void *object, const KilnArg *args) {
-    const Memory *self = open_memory(vm, object);
-    return contents(vm, self, 0, self->size);
+    return whole_contents(vm, open_memory(vm, object));
 }
 
 // ---- The other methods of both ------------------------------------------------------------------
@@ -175,7 +223,7 @@ static KilnValue memory_seek(KilnVm *vm, void *object, const KilnArg *args) {
                                                     : self->length);
     if (offset > PTRDIFF_MAX - origin)
         kiln_raise(vm, &kiln_overflow_error, "new position too large");
-    move_to(self, origin + offset > 0 ? (size_t)(origin + offset) : 0);
+    seek_to(vm, self, origin + offset > 0 ? (size_t)(origin + offset) : 0);
     return kiln_unsigned(vm, self->position);
 }
 
@@ -262,7 +310,10 @@ static KilnValue bytes_new(KilnVm *vm, void *object, const KilnArg *args) {
     if (initial && initial != KILN_NONE)
         bytes = kiln_to_buffer(vm, initial, false);
     Memory *self = reset(vm, object, false, NEWLINE_LF);
-    overwrite(vm, self, bytes.data, bytes.size, bytes.size);
+    if (bytes.size && kiln_type_of(initial) == &kiln_bytes_type)
+        share(vm, self, initial);
+    else
+        overwrite(vm, self, bytes.data, bytes.size, bytes.size);
     move_to(self, 0);
     return kiln_value(self);
 }
@@ -282,7 +333,9 @@ static KilnValue bytes_readinto(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static KilnBuffer bytes_buffer(KilnVm *vm, void *object) {
-    const Memory *self = open_memory(vm, object);
+    Memory *self = open_memory(vm, object);
+    reserve(vm, self, self->size);
+    self->is_lent = true;
     return (KilnBuffer){self->data, self->size, true};
 }
 
