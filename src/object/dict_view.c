@@ -82,7 +82,7 @@ KilnValue kn_dict_iterator_new(KilnVm *vm, KilnValue owner, const Table *table, 
     DictIterator *self = kn_allocate(vm, types[part], sizeof *self);
     self->owner = owner;
     self->table = table;
-    self->position = backwards ? table->used : 0;
+    self->position = backwards ? kn_table_back(table) : 0;
     self->count = self->remaining = table->count;
     self->part = (uint8_t)part;
     self->backwards = backwards;

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-enum { DEEPEST = 6 }; // what is nested further adds nothing to a hash
-
 // The state is secret, and each bit of a word reaches all of it before the next word comes. The
 // result is never 0.
 static KN_NOINLINE uint32_t absorb(uint32_t state, uint32_t word, uint32_t seed) {
@@ -46,7 +44,38 @@ static uint32_t hash_float(double number, uint32_t seed) {
     return state;
 }
 
-static uint32_t hash_at_depth(KilnVm *vm, KilnValue key, uint32_t seed, unsigned depth) {
+// A set's items count in any order.
+static uint32_t hash_items(KilnVm *vm, const Array *items, bool ordered, uint32_t seed) {
+    if ((uintptr_t)__builtin_frame_address(0) < vm->stack_limit)
+        return 0;
+    uint32_t sum = 0;
+    for (size_t i = 0; i < items->count; i++) {
+        if (!items->items[i])
+            continue;
+        uint32_t hash = kn_keyed_hash(vm, items->items[i], seed);
+        if (!hash)
+            return 0;
+        sum += absorb(hash, ordered ? (uint32_t)i : 0, seed);
+    }
+    return absorb(sum, 0, seed);
+}
+
+// It is remembered, as its ordinary hash is: a small nest of sets may hold one set a vast number of
+// times.
+static uint32_t hash_frozenset(KilnVm *vm, const Set *set, uint32_t seed) {
+    if (!set->count)
+        return absorb(0, 0, seed);
+    SetTrailer *trailer = kn_set_trailer(set->slots);
+    if (trailer->hashed_with != seed || !trailer->keyed_hash) {
+        trailer->keyed_hash = hash_items(vm, set->slots, false, seed);
+        trailer->hashed_with = seed;
+    }
+    return trailer->keyed_hash;
+}
+
+uint32_t kn_keyed_hash(KilnVm *vm, KilnValue key, uint32_t seed) {
+    if (!kn_is_keyed(seed))
+        return 0;
     const KilnType *kind = kn_lookup(vm, kn_type_of(key), SYM(__eq__)).owner;
     if (kind == &kiln_str_type || kind == &kiln_bytes_type)
         return kn_keyed_text(((const Str *)key)->text, ((const Str *)key)->size, seed);
@@ -56,25 +85,9 @@ static uint32_t hash_at_depth(KilnVm *vm, KilnValue key, uint32_t seed, unsigned
         return hash_float(kn_float_value(key), seed);
     if (kind == &kiln_object_type)
         return absorb(seed, (uint32_t)kn_address_hash(key), seed);
-    bool is_set = kind == &kn_frozenset_type;
-    if (!is_set && kind != &kiln_tuple_type)
-        return 0;
-    // A set's ordinary hash is remembered, so nothing has shown that a nest of them is small.
-    const Array *items = is_set ? ((const Set *)key)->slots : (const Array *)key;
-    uint32_t sum = 0;
-    for (size_t i = 0; items && depth < (is_set ? 1 : DEEPEST) && i < items->count; i++) {
-        if (!items->items[i])
-            continue;
-        uint32_t hash = hash_at_depth(vm, items->items[i], seed, depth + 1);
-        if (!hash)
-            return 0;
-        sum += absorb(hash, is_set ? 0 : (uint32_t)i, seed);
-    }
-    return absorb(sum, 0, seed);
-}
-
-uint32_t kn_keyed_hash(KilnVm *vm, KilnValue key, uint32_t seed) {
-    return kn_is_keyed(seed) ? hash_at_depth(vm, key, seed, 0) : 0;
+    if (kind == &kiln_tuple_type)
+        return hash_items(vm, (const Tuple *)key, true, seed);
+    return kind == &kn_frozenset_type ? hash_frozenset(vm, (const Set *)key, seed) : 0;
 }
 
 uint32_t kn_new_seed(KilnVm *vm) {

@@ -4,11 +4,12 @@
 // whose `seed` is 0 has every key within a short probe of its start, so a search may give up after
 // that. When a key would lie further, the table takes a secret seed, and each *plain* key then
 // starts from a keyed hash of its contents. A key is plain if its `==` is that of int, float, str,
-// bytes, tuple, frozenset or object, and its items are plain too.
+// bytes, tuple, frozenset or object, and its items are plain too, as deep as they go.
 //
 // Any other key may equal a plain one with only its ordinary hash to show for it. So it still
 // starts from that; a search for a plain key tries both starts; and a search for another looks
-// everywhere.
+// everywhere. It is thus always safe to take a key for one that is not plain, as happens to one
+// that is nested too deeply for the C stack.
 #ifndef KILN_KEYED_HASH_H
 #define KILN_KEYED_HASH_H
 

@@ -119,6 +119,16 @@ static bool is_worth_searching(KilnVm *vm, const Set *set, KilnValue other) {
     return kn_is_any_set(other) && set->count / 4 <= ((const Set *)other)->count;
 }
 
+// Adds to `result` the items of `set` that are not in `other`, a dict or a set.
+static void add_absent(KilnVm *vm, Set *result, const Set *set, KilnValue other) {
+    SetEntry entry;
+    for (size_t at = 0, mark = kn_arena_mark(vm); kn_set_next(vm, set, &at, mark, &entry);)
+        if (kn_is(other, &kiln_dict_type)
+                ? !kn_table_get(vm, &((const Dict *)other)->table, entry.item)
+                : !kn_set_has(vm, (const Set *)other, entry))
+            kn_set_insert(vm, result, entry);
+}
+
 // A new set: `set op other`, where `other` is any iterable.
 static Set *combine(KilnVm *vm, const Set *set, KilnOperator op, KilnValue other) {
     KilnValue self = kiln_value(set);
@@ -127,7 +137,7 @@ static Set *combine(KilnVm *vm, const Set *set, KilnOperator op, KilnValue other
         kn_set_update(vm, result, other);
         toggle(vm, result, self);
     } else if (op == KILN_SUBTRACT && is_worth_searching(vm, set, other)) {
-        sift(vm, self, as_set(vm, other), false, result);
+        add_absent(vm, result, set, other);
     } else if (op == KILN_AND && other != self) {
         sift_common(vm, set, other, result);
     } else {

@@ -14,9 +14,10 @@ static intptr_t *hashes_of(const Array *slots) {
 }
 
 static uint32_t *seed_of(const Array *slots) {
-    return (uint32_t *)(hashes_of(slots) + slots->count);
+    return &kn_set_trailer(slots)->seed;
 }
 
+// With their hashes and their seed.
 static size_t size_of_slots(size_t count) {
     return count * (sizeof(KilnValue) + sizeof(intptr_t)) + sizeof(uint32_t);
 }
@@ -135,20 +136,29 @@ static void place_all(KilnVm *vm, Array *slots, const Array *from) {
 
 // ---- Growing ------------------------------------------------------------------------------------
 
-// Moves to the smallest table that has more than `floor` slots.
-static void rebuild(KilnVm *vm, Set *set, size_t floor) {
-    size_t size = FEWEST_SLOTS, mark = kn_arena_mark(vm);
+// The smallest table that has more than `floor` slots.
+static Array *slots_new(KilnVm *vm, size_t floor) {
+    size_t size = FEWEST_SLOTS;
     while (size <= floor)
         size *= 2;
-    Array *slots = kn_allocate_items(vm, &kn_array_type, sizeof(Array) + sizeof(uint32_t), size,
+    Array *slots = kn_allocate_items(vm, &kn_array_type, sizeof(Array) + sizeof(SetTrailer), size,
                                      sizeof(KilnValue) + sizeof(intptr_t));
     slots->count = size;
+    return slots;
+}
+
+static void move_to(KilnVm *vm, Set *set, Array *slots) {
     if (set->slots && kn_is_keyed(*seed_of(set->slots)))
         *seed_of(slots) = kn_new_seed(vm);
     place_all(vm, slots, set->slots);
     set->slots = slots;
     set->filled = set->count;
     kn_barrier(vm, slots);
+}
+
+static void rebuild(KilnVm *vm, Set *set, size_t floor) {
+    size_t mark = kn_arena_mark(vm);
+    move_to(vm, set, slots_new(vm, floor));
     kn_arena_reset(vm, mark);
 }
 
@@ -156,8 +166,12 @@ static bool is_full(const Set *set, size_t extra) {
     return (set->filled + extra) * 5 >= mask_of(set) * 3;
 }
 
+static size_t room_for(size_t count) {
+    return count * (count > 50000 ? 2 : 4);
+}
+
 static void grow(KilnVm *vm, Set *set) {
-    rebuild(vm, set, set->count * (set->count > 50000 ? 2 : 4));
+    rebuild(vm, set, room_for(set->count));
 }
 
 static void make_room(KilnVm *vm, Set *set, size_t extra) {
@@ -181,9 +195,7 @@ void kn_set_insert(KilnVm *vm, Set *set, SetEntry entry) {
     KilnValue *slot;
     while (!(slot = locate(vm, set, entry)) || !*slot) {
         bool is_far = set->slots && (!slot || *seed_of(set->slots) == SEED_CROWDED);
-        // It is full already only if growing ran out of memory. A search needs an unused slot.
-        if (!set->slots || is_full(set, 0) ||
-            (is_far && kn_note_crowding(vm, seed_of(set->slots), entry.item)))
+        if (!set->slots || (is_far && kn_note_crowding(vm, seed_of(set->slots), entry.item)))
             grow(vm, set);
         else if (slot)
             break;
@@ -191,13 +203,17 @@ void kn_set_insert(KilnVm *vm, Set *set, SetEntry entry) {
     if (*slot)
         return;
     intptr_t *hash = hashes_of(set->slots) + (slot - set->slots->items);
-    set->filled += *hash != TOMBSTONE;
+    size_t mark = kn_arena_mark(vm), fills = *hash != TOMBSTONE;
+    // The item goes in before the set grows, which bears on the order; but not if it cannot grow.
+    Array *larger = is_full(set, fills) ? slots_new(vm, room_for(set->count + 1)) : NULL;
+    set->filled += fills;
     set->count++;
     *slot = entry.item;
     *hash = entry.hash;
     kn_barrier(vm, entry.item);
-    if (is_full(set, 0))
-        grow(vm, set);
+    if (larger)
+        move_to(vm, set, larger);
+    kn_arena_reset(vm, mark);
 }
 
 void kn_set_add(KilnVm *vm, Set *set, KilnValue item) {

@@ -10,8 +10,8 @@
 
 struct Set {
     KilnObject base;
-    // NULL until an item is added. A hash for each slot follows the Array's items, and then a seed:
-    // see keyed_hash.h. A slot that has no item has a hash of 0 if it never had one, and else is a
+    // NULL until an item is added. A hash for each slot follows the Array's items, and then a
+    // SetTrailer. A slot that has no item has a hash of 0 if it never had one, and else is a
     // tombstone.
     Array *slots;
     size_t count;
@@ -21,6 +21,16 @@ struct Set {
         intptr_t hash; // of a frozenset: 0 until it is known
     };
 };
+
+// See keyed_hash.h.
+typedef struct SetTrailer {
+    uint32_t seed;
+    uint32_t keyed_hash, hashed_with; // of a frozenset, as a key of the table with that seed
+} SetTrailer;
+
+KN_INLINE SetTrailer *kn_set_trailer(const Array *slots) {
+    return (SetTrailer *)((intptr_t *)(slots->items + slots->count) + slots->count);
+}
 
 // Its item is held, or kept alive by the caller.
 typedef struct SetEntry {

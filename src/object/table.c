@@ -1,11 +1,12 @@
-// The hash table. A small one is searched in order; a larger one has an index. An index entry whose
-// key has been removed stays behind, as the tombstone that later probes step over.
+// The hash table. A small one is searched in order; a larger one has an index. A key that is
+// removed leaves a tombstone there, which searches step over and the next key to pass takes. It is
+// a number beyond any entry's.
 #include "object/table.h"
 
 #include "object/keyed_hash.h"
 #include "object/str.h"
 
-enum { LARGEST_UNINDEXED = 8, LONGEST_PROBE = 64, ABSENT = -1, CHANGED = -2 };
+enum { LARGEST_UNINDEXED = 8, LONGEST_PROBE = 64, SPARSEST = 8, ABSENT = -1, CHANGED = -2 };
 
 static void trace_keys(KilnVm *vm, void *object) {
     const Keys *keys = object;
@@ -61,7 +62,7 @@ static inline intptr_t next_candidate(const Table *table, Probe *probe, uint32_t
                                           : 0;
         if (number == 0)
             return ABSENT;
-        if (hashes[number - 1] == hash && keys->keys[number - 1])
+        if (number <= table->used && hashes[number - 1] == hash && keys->keys[number - 1])
             return (intptr_t)number - 1;
     }
 }
@@ -194,20 +195,40 @@ static Keys *keys_new(KilnVm *vm, size_t capacity) {
     return keys;
 }
 
-// Enters a key in the index. Returns whether it lies further from its start than a search would go.
-static inline bool index_key(KilnVm *vm, Keys *keys, uint32_t at) {
+static inline Probe probe_for_entry(KilnVm *vm, const Keys *keys, uint32_t at) {
     uint32_t keyed = keys->seed ? kn_keyed_hash(vm, keys->keys[at], keys->seed) : 0;
-    Probe probe = probe_from(keys, keyed ? keyed : kn_keys_hashes(keys)[at], 0);
-    uint32_t slot, steps = 0;
-    while (kn_keys_index(keys, slot = next_slot(&probe)))
-        steps++;
+    return probe_from(keys, keyed ? keyed : kn_keys_hashes(keys)[at], 0);
+}
+
+static inline void set_index(Keys *keys, uint32_t slot, uint32_t number) {
     void *index = kn_keys_hashes(keys) + keys->capacity;
     switch (kn_keys_index_width(keys->capacity)) {
-    case 1: ((uint8_t *)index)[slot] = (uint8_t)(at + 1); break;
-    case 2: ((uint16_t *)index)[slot] = (uint16_t)(at + 1); break;
-    default: ((uint32_t *)index)[slot] = at + 1; break;
+    case 1: ((uint8_t *)index)[slot] = (uint8_t)number; break;
+    case 2: ((uint16_t *)index)[slot] = (uint16_t)number; break;
+    default: ((uint32_t *)index)[slot] = number; break;
     }
+}
+
+// Enters a key in the index. Returns whether it lies further from its start than a search would go.
+static inline bool index_key(KilnVm *vm, Keys *keys, uint32_t at) {
+    Probe probe = probe_for_entry(vm, keys, at);
+    uint32_t slot, steps = 0;
+    while (kn_keys_index(keys, slot = next_slot(&probe)) - 1 < keys->capacity)
+        steps++;
+    set_index(keys, slot, at + 1);
     return steps >= LONGEST_PROBE;
+}
+
+// A key whose keyed hash has come or gone is not found, and its number stays behind. No harm comes
+// of that, as a search checks each entry that it is led to.
+static void unindex_key(KilnVm *vm, Keys *keys, uint32_t at) {
+    Probe probe = probe_for_entry(vm, keys, at);
+    for (uint32_t slot, number; (number = kn_keys_index(keys, slot = next_slot(&probe)));) {
+        if (number == at + 1) {
+            set_index(keys, slot, UINT32_MAX);
+            return;
+        }
+    }
 }
 
 void kn_keys_index_afresh(KilnVm *vm, Keys *keys, uint32_t used) {
@@ -225,7 +246,7 @@ static void place_key(KilnVm *vm, Keys *keys, uint32_t at, KilnValue key, uint32
     keys->spare--;
     if (keys->mask && key && KN_UNLIKELY(index_key(vm, keys, at)) &&
         kn_note_crowding(vm, &keys->seed, key))
-        kn_keys_index_afresh(vm, keys, at + 1);
+        kn_keys_index_afresh(vm, keys, keys->capacity);
 }
 
 static void install(KilnVm *vm, Table *table, Table parts) {
@@ -234,10 +255,14 @@ static void install(KilnVm *vm, Table *table, Table parts) {
     kn_barrier(vm, table->values);
 }
 
-// Gives `table` new parts that hold the entries of `from`, closed up unless `in_place`.
-static void rebuild(KilnVm *vm, Table *table, const Table *from, size_t capacity, bool in_place) {
+// Gives `table` new parts that hold the entries of `from`, closed up unless `in_place`, and after
+// a `gap` of entries that count as removed.
+static void rebuild(KilnVm *vm, Table *table, const Table *from, size_t capacity, bool in_place,
+                    uint32_t gap) {
     size_t mark = kn_arena_mark(vm);
-    Table fresh = {.keys = keys_new(vm, capacity), .count = from->count};
+    Table fresh = {.keys = keys_new(vm, capacity), .used = gap, .count = from->count};
+    fresh.keys->spare -= gap;
+    kn_keys_hashes(fresh.keys)[0] = gap;
     fresh.values = kn_array_new(vm, capacity);
     kn_set_flag(fresh.values, TABLE_PINNED, kn_table_is_pinned(table));
     for (size_t i = 0; i < from->used; i++) {
@@ -265,7 +290,7 @@ static void own_values(KilnVm *vm, Table *table) {
 
 static void own_both(KilnVm *vm, Table *table) {
     if (is_shared(table->keys))
-        rebuild(vm, table, table, table->keys->capacity, true);
+        rebuild(vm, table, table, table->keys->capacity, true, 0);
     own_values(vm, table);
 }
 
@@ -273,19 +298,21 @@ void kn_table_reserve(KilnVm *vm, Table *table, size_t count) {
     if (count <= table->count)
         return;
     size_t more = count - table->count;
-    if (table->keys && !is_shared(table->keys) && table->keys->spare >= more) {
+    size_t kept = kn_table_is_pinned(table) ? table->used : table->count;
+    // A table that is mostly removed entries is closed up, as a loop over it would pay for them.
+    if (table->keys && !is_shared(table->keys) && table->keys->spare >= more &&
+        table->used / SPARSEST <= kept + SPARSEST) {
         own_values(vm, table);
         return;
     }
     // Growing by half at the least keeps a series of small reservations linear.
-    size_t kept = kn_table_is_pinned(table) ? table->used : table->count;
     size_t least = kept < 4 ? 4 - kept : kept < 1024 ? kept : kept / 2;
-    rebuild(vm, table, table, kept + (more > least ? more : least), kn_table_is_pinned(table));
+    rebuild(vm, table, table, kept + (more > least ? more : least), kn_table_is_pinned(table), 0);
 }
 
 void kn_table_trim(KilnVm *vm, Table *table) {
     if (table->count)
-        rebuild(vm, table, table, table->count, false);
+        rebuild(vm, table, table, table->count, false, 0);
     else
         *table = (Table){0};
 }
@@ -300,7 +327,7 @@ void kn_table_copy(KilnVm *vm, Table *table, const Table *from) {
     } else if (is_shared(from->keys) && is_shared(from->values)) {
         install(vm, table, *from);
     } else {
-        rebuild(vm, table, from, from->count, false);
+        rebuild(vm, table, from, from->count, false, 0);
     }
 }
 
@@ -342,16 +369,29 @@ void kn_table_set(KilnVm *vm, Table *table, KilnValue key, KilnValue value) {
     kn_arena_reset(vm, mark);
 }
 
+// Takes a key out of a table that owns its keys, and keeps its front and its back exact.
+static void remove_key(KilnVm *vm, Table *table, uint32_t at) {
+    Keys *keys = table->keys;
+    uint32_t *hashes = kn_keys_hashes(keys), front = kn_table_front(table), back = table->used;
+    if (keys->mask)
+        unindex_key(vm, keys, at);
+    keys->keys[at] = NULL;
+    hashes[at] = at;
+    while (back > 1 && !keys->keys[back - 1])
+        back = hashes[back - 1];
+    if (back < table->used)
+        hashes[table->used - 1] = back;
+    while (front < table->used && !keys->keys[front])
+        front++;
+    if (front)
+        hashes[0] = front;
+}
+
 static KilnValue remove_at(KilnVm *vm, Table *table, size_t at) {
     KilnValue value = kn_hold(vm, table->values->items[at]);
     if (!kn_table_is_pinned(table)) {
         own_both(vm, table);
-        uint32_t front = kn_table_front(table);
-        table->keys->keys[at] = NULL;
-        while (front < at && !table->keys->keys[front])
-            front++;
-        if (!table->keys->keys[0])
-            kn_keys_hashes(table->keys)[0] = front;
+        remove_key(vm, table, (uint32_t)at);
     }
     table->values->items[at] = NULL;
     table->count--;
@@ -364,13 +404,58 @@ KilnValue kn_table_remove(KilnVm *vm, Table *table, KilnValue key) {
 }
 
 void kn_table_pop(KilnVm *vm, Table *table, KilnValue *key, KilnValue *value) {
-    uint32_t at = table->used - 1;
+    uint32_t at = kn_table_back(table) - 1;
     while (!table->values->items[at])
         at--;
     *key = kn_hold(vm, table->keys->keys[at]);
     *value = remove_at(vm, table, at);
     if (!kn_table_is_pinned(table))
-        table->used = at;
+        table->used = table->count ? kn_table_back(table) : 0;
+}
+
+void kn_table_remove_first(KilnVm *vm, Table *table) {
+    size_t position = 0;
+    KilnValue key, value;
+    if (kn_table_next(table, &position, &key, &value))
+        remove_at(vm, table, position - 1);
+}
+
+// Makes room for one more entry at an end, and returns what has become of the position `at`. It
+// compares no keys, and so runs no Python code.
+static uint32_t make_room_at_end(KilnVm *vm, Table *table, uint32_t at, bool last) {
+    const Keys *keys = table->keys;
+    if (!is_shared(keys) && keys->spare && (last || kn_table_front(table)) &&
+        table->used / SPARSEST <= table->count + SPARSEST) {
+        own_values(vm, table);
+        return at;
+    }
+    uint32_t room = table->count / 2 + 4, gap = last ? 0 : room, before = 0;
+    for (uint32_t i = 0; i < at; i++)
+        before += keys->keys[i] != NULL;
+    rebuild(vm, table, table, (size_t)gap + table->count + room, false, gap);
+    return gap + before;
+}
+
+KilnValue kn_table_move(KilnVm *vm, Table *table, KilnValue key, bool last) {
+    uint32_t hash = hash_of(vm, key);
+    intptr_t found = find(vm, table, key, hash);
+    if (found == ABSENT)
+        return NULL;
+    uint32_t at = (uint32_t)found;
+    KilnValue value = table->values->items[at];
+    if (kn_table_is_pinned(table) ||
+        at == (last ? kn_table_back(table) - 1 : kn_table_front(table)))
+        return value;
+    at = make_room_at_end(vm, table, at, last);
+    key = table->keys->keys[at];
+    remove_key(vm, table, at);
+    table->values->items[at] = NULL;
+    at = last ? table->used++ : --kn_keys_hashes(table->keys)[0];
+    table->values->items[at] = value;
+    place_key(vm, table->keys, at, key, hash);
+    kn_barrier(vm, key);
+    kn_barrier(vm, value);
+    return value;
 }
 
 void kn_table_clear(KilnVm *vm, Table *table) {

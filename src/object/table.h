@@ -1,7 +1,7 @@
 // The hash table behind dicts, module globals and class bodies. private/layout.h has its structs.
 //
 // A key's `__eq__` may change the table in the middle of a lookup, which then starts again. What is
-// read from a table is borrowed.
+// read from a table is borrowed. A change allocates first, so one that fails has changed nothing.
 #ifndef KILN_TABLE_H
 #define KILN_TABLE_H
 
@@ -35,6 +35,12 @@ KilnValue kn_table_remove(KilnVm *vm, Table *table, KilnValue key);
 void kn_table_pop(KilnVm *vm, Table *table, KilnValue *key, KilnValue *value);
 void kn_table_clear(KilnVm *vm, Table *table);
 
+// Removes the first entry of a table that is not empty.
+void kn_table_remove_first(KilnVm *vm, Table *table);
+// Makes an entry the last or the first, unless the table is pinned. Returns its value, or NULL when
+// the key is absent.
+KilnValue kn_table_move(KilnVm *vm, Table *table, KilnValue key, bool last);
+
 // Makes room for `count` entries in all.
 void kn_table_reserve(KilnVm *vm, Table *table, size_t count);
 // Fills an empty table from another, sharing its parts where it can.
@@ -56,6 +62,13 @@ KN_INLINE uint32_t kn_table_front(const Table *table) {
     return table->used && !table->keys->keys[0] ? kn_keys_hashes(table->keys)[0] : 0;
 }
 
+// A position from which on every entry has been removed. Each other removed entry keeps, in place
+// of its hash, the start of a run of removed entries that ends with itself.
+KN_INLINE uint32_t kn_table_back(const Table *table) {
+    uint32_t used = table->used;
+    return used > 1 && !table->keys->keys[used - 1] ? kn_keys_hashes(table->keys)[used - 1] : used;
+}
+
 // Steps to the next entry, starting from a `position` of 0. It is safe however the table changes.
 KN_INLINE bool kn_table_next(const Table *table, size_t *position, KilnValue *key,
                              KilnValue *value) {
@@ -72,8 +85,9 @@ KN_INLINE bool kn_table_next(const Table *table, size_t *position, KilnValue *ke
     return false;
 }
 
+// The largest number of each width is left for a tombstone.
 KN_INLINE size_t kn_keys_index_width(size_t capacity) {
-    return capacity <= UINT8_MAX ? 1 : capacity <= UINT16_MAX ? 2 : 4;
+    return capacity < UINT8_MAX ? 1 : capacity < UINT16_MAX ? 2 : 4;
 }
 
 KN_INLINE uint32_t kn_keys_index(const Keys *keys, size_t slot) {

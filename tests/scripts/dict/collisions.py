@@ -55,3 +55,22 @@ for pair in """TlCYm/SwoFF TZSEV/mBNMv zxvVJ/Bpcgh UjQFd/VBvMu
 check(names, dict)
 space = dict.fromkeys(names, 1)
 print(eval("+".join(names[::9]), {}, space), (lambda **named: len(named))(**space))
+
+
+def bury(key, kinds):
+    for kind in kinds:
+        key = kind([key])
+    return key
+
+
+for kinds in [frozenset, tuple, frozenset], [tuple] * 7:
+    table = {bury(n, kinds): n for n in numbers[:70]}
+    print(table[bury(numbers[69], kinds)] // PRIME, table[bury(0.0, kinds)],
+          table[bury(Twin(PRIME), kinds)] // PRIME, bury(70 * PRIME, kinds) in table)
+
+# It holds the innermost set a million million times.
+nest = frozenset()
+for _ in range(40):
+    nest = frozenset([nest, (nest,)])
+table[nest] = 1
+print(table.pop(nest), nest in table)
