@@ -2,6 +2,8 @@
 //
 // Its storage is replaced and never cut down, so that a view of the old storage stays safe. Each
 // method converts its arguments, which may run Python code, before it reads the size.
+//
+// Deleting from the front only moves the start, so a bytearray serves as a queue.
 #include "object/number.h"
 #include "object/sequence.h"
 #include "object/text_methods.h"
@@ -12,7 +14,7 @@
 enum { SMALL_CAPACITY = 64 };
 
 static char *data_of(const ByteArray *self) {
-    return self->blob ? self->blob->data : (char *)"";
+    return self->blob ? self->data : (char *)"";
 }
 
 static size_t capacity_of(const ByteArray *self) {
@@ -22,11 +24,20 @@ static size_t capacity_of(const ByteArray *self) {
 static void move_to(KilnVm *vm, ByteArray *self, Blob *blob) {
     memcpy(blob->data, data_of(self), self->size);
     self->blob = blob;
+    self->data = blob->data;
     kn_barrier(vm, blob);
 }
 
-// Moves the bytes to storage that holds `size`, with room to grow if the heap has it.
-static void grow(KilnVm *vm, ByteArray *self, size_t size) {
+// Makes room for `size` bytes from the start on, with room to grow if the heap has it. Moving back
+// to the front of the storage will do, once enough has been deleted there to pay for it.
+static void reserve(KilnVm *vm, ByteArray *self, size_t size) {
+    size_t deleted = self->blob ? (size_t)(self->data - self->blob->data) : 0;
+    if (deleted + size <= capacity_of(self))
+        return;
+    if (size <= capacity_of(self) && deleted >= self->size / 4) {
+        self->data = memmove(self->blob->data, self->data, self->size);
+        return;
+    }
     size_t roomy = self->size + self->size / 2;
     Blob *blob = roomy > size ? kn_try_allocate(vm, &kn_blob_type, sizeof(Blob) + roomy) : NULL;
     move_to(vm, self, blob ? blob : kn_blob_new(vm, size));
@@ -47,11 +58,12 @@ static char *splice(KilnVm *vm, ByteArray *self, size_t start, size_t removed, s
         size_t kept = self->size - removed;
         if (added > TEXT_MAX_SIZE - kept)
             kn_raise_memory_error(vm);
-        if (kept + added > capacity_of(self))
-            grow(vm, self, kept + added);
-        char *place = self->blob->data + start;
-        if (kept > start)
-            memmove(place + added, place + removed, kept - start);
+        if (start == 0 && added < removed) {
+            self->data += removed - added;
+        } else {
+            reserve(vm, self, kept + added);
+            memmove(self->data + start + added, self->data + start + removed, kept - start);
+        }
         self->size = kept + added;
         if (added < removed)
             release_excess(vm, self);
@@ -59,9 +71,10 @@ static char *splice(KilnVm *vm, ByteArray *self, size_t start, size_t removed, s
     return data_of(self) + start;
 }
 
-// The view may be of the bytearray itself, as none of the bytes that it has will move.
 static void append_bytes(KilnVm *vm, ByteArray *self, const Text *bytes) {
-    kn_text_put(splice(vm, self, self->size, 0, kn_text_size(bytes)), bytes);
+    size_t size = kn_text_size(bytes);
+    char *place = splice(vm, self, self->size, 0, size);
+    memcpy(place, bytes->object == kiln_value(self) ? data_of(self) : bytes->start, size);
 }
 
 // ---- Subscripts ---------------------------------------------------------------------------------
@@ -72,7 +85,7 @@ static void delete_every(KilnVm *vm, ByteArray *self, Span span) {
     kiln_check_resize(vm, self);
     size_t stride = (size_t)(span.step < 0 ? -span.step : span.step);
     size_t first = (size_t)span.start - (span.step < 0 ? (span.count - 1) * stride : 0);
-    char *data = self->blob->data;
+    char *data = self->data;
     for (size_t i = 1; i < span.count; i++) {
         size_t run = first + (i - 1) * stride + 1;
         memmove(data + run - i, data + run, stride - 1);
@@ -108,7 +121,7 @@ static void set_slice(KilnVm *vm, ByteArray *self, const Slice *slice, KilnValue
                    span.count);
     } else {
         for (size_t i = 0; i < size; i++)
-            self->blob->data[span.start + (intptr_t)i * span.step] = bytes.start[i];
+            self->data[span.start + (intptr_t)i * span.step] = bytes.start[i];
     }
 }
 
@@ -122,7 +135,7 @@ static void bytearray_set_item(KilnVm *vm, void *object, KilnValue key, KilnValu
     char byte = value ? kn_to_byte(vm, value) : 0;
     size_t position = kn_check_index(vm, index, self->size, "bytearray");
     if (value)
-        self->blob->data[position] = byte;
+        self->data[position] = byte;
     else
         splice(vm, self, position, 1, 0);
 }
@@ -142,6 +155,7 @@ static KilnValue bytearray_init(KilnVm *vm, void *object, const KilnArg *args) {
     if (made->size || self->size) {
         kiln_check_resize(vm, self);
         self->blob = made->blob;
+        self->data = made->data;
         self->size = made->size;
         kn_barrier(vm, self->blob);
     }
@@ -208,7 +222,7 @@ static KilnValue bytearray_pop(KilnVm *vm, void *object, const KilnArg *args) {
     if (index < 0 || index >= size)
         kiln_raise(vm, &kiln_index_error,
                    size ? "pop index out of range" : "pop from empty bytearray");
-    uint8_t byte = (uint8_t)self->blob->data[index];
+    uint8_t byte = (uint8_t)self->data[index];
     splice(vm, self, (size_t)index, 1, 0);
     return kn_small(byte);
 }

@@ -61,6 +61,7 @@ const Str *kn_bytes_new(KilnVm *vm, const void *data, size_t size);
 typedef struct ByteArray {
     KilnObject base;
     Blob *blob; // may be NULL when it is empty
+    char *data; // in `blob`, after what has been deleted from the front
     size_t size;
 } ByteArray;
 

@@ -46,7 +46,7 @@ Text kn_text_of_any(KilnVm *vm, const void *object) {
     const ByteArray *array = object;
     const char *data = "";
     if (array->blob) {
-        data = array->blob->data;
+        data = array->data;
         kn_hold(vm, kiln_value(array->blob));
     }
     return (Text){data, data + array->size, object, kind, false};
@@ -145,7 +145,7 @@ KilnValue kn_text_blank(KilnVm *vm, TextKind kind, uint64_t size, size_t length,
         ByteArray *array = kn_allocate(vm, &kiln_bytearray_type, sizeof *array);
         array->blob = size ? kn_blob_new(vm, (size_t)size) : NULL;
         array->size = (size_t)size;
-        *data = size ? array->blob->data : (char *)"";
+        *data = array->data = size ? array->blob->data : (char *)"";
         return kiln_value(array);
     }
     const Str *str = kind == TEXT_STR ? &kn_empty_str : &kn_empty_bytes;

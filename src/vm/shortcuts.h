@@ -38,7 +38,7 @@ static inline const uint8_t *bytes_of(KilnValue value, size_t *count) {
     if (KILN_OPTION_SPEED && kn_is(value, &kiln_bytearray_type)) {
         const ByteArray *array = (const ByteArray *)value;
         *count = array->size;
-        return (const uint8_t *)((uintptr_t)array->blob + offsetof(Blob, data));
+        return (const uint8_t *)array->data;
     }
     if (!KILN_OPTION_SPEED || !kn_is(value, &kiln_bytes_type))
         return NULL;
@@ -78,7 +78,7 @@ ALWAYS_INLINE bool quick_store(KilnVm *vm, KilnValue container, KilnValue key, K
     if (!KILN_OPTION_SPEED || !kn_is(container, &kiln_bytearray_type) || !kn_is_small(item) ||
         (uintptr_t)kn_small_value(item) > UINT8_MAX || !position_of(key, array->size, &position))
         return false;
-    array->blob->data[position] = (char)kn_small_value(item);
+    array->data[position] = (char)kn_small_value(item);
     return true;
 }
 
