@@ -2,12 +2,11 @@
 //
 // Both are a run of bytes, which for a StringIO is UTF-8. Python counts in items, bytes or
 // characters, so a stream remembers the byte offset of its position, and walks from there to seek.
+// A far seek in text that is not ASCII walks from a milestone instead.
 //
 // The run may be that of a bytes or a str, which the stream started with or has handed out. It is
 // then copied at the first write.
 #include "streams.h"
-
-#include <kiln/unicode.h>
 
 #include <string.h>
 
@@ -19,14 +18,16 @@ typedef struct {
     size_t length;         // in items
     size_t position;       // in items; it may be past the end
     size_t offset;         // of `position`, or `size` when that is past the end
+    KilnValue milestone_storage;
+    size_t *milestones; // the offset of each MILE'th item, as far as they have been needed
+    size_t miles, most_miles;
     Newline newline;
     bool is_text, closed;
     bool is_shared; // `storage` is a bytes or a str
     bool is_lent;   // a memoryview may be writing to `data`
 } Memory;
 
-// A seek that is nearer than this always walks.
-enum { SHORT_WALK = 256 };
+enum { MILE = 256 };
 
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
@@ -70,24 +71,43 @@ static void share(KilnVm *vm, Memory *self, KilnValue whole) {
     self->is_shared = true;
 }
 
-// The byte offset of an item, or of the end if there is no such item.
-static size_t offset_of(const Memory *self, size_t item) {
-    if (item >= self->length)
-        return self->size;
-    if (self->length == self->size || item == 0)
-        return item;
-    size_t at = smaller(self->position, self->length), offset = self->offset;
-    for (; at < item; at++)
+static size_t walk(const Memory *self, size_t offset, size_t from, size_t to) {
+    for (; from < to; from++)
         while (is_continuation(self->data[++offset])) {
         }
-    for (; at > item; at--)
+    for (; from > to; from--)
         while (is_continuation(self->data[--offset])) {
         }
     return offset;
 }
 
-static void move_to(Memory *self, size_t position) {
-    self->offset = offset_of(self, position);
+static size_t reach_mile(KilnVm *vm, Memory *self, size_t mile) {
+    if (mile >= self->most_miles) {
+        size_t most = 2 * (self->length / MILE) + 1;
+        self->milestones = kiln_memory(vm, most * sizeof(size_t));
+        self->milestone_storage = kiln_memory_value(self->milestones);
+        self->most_miles = most;
+        self->miles = 0;
+    }
+    for (; self->miles < mile; self->miles++)
+        self->milestones[self->miles + 1] = walk(self, self->milestones[self->miles], 0, MILE);
+    return self->milestones[mile];
+}
+
+// The byte offset of an item, or of the end if there is no such item.
+static size_t offset_of(KilnVm *vm, Memory *self, size_t item) {
+    if (item >= self->length)
+        return self->size;
+    if (self->length == self->size || item == 0)
+        return item;
+    size_t at = smaller(self->position, self->length);
+    if (item + MILE > at && item < at + MILE)
+        return walk(self, self->offset, at, item);
+    return walk(self, reach_mile(vm, self, item / MILE), 0, item % MILE);
+}
+
+static void move_to(KilnVm *vm, Memory *self, size_t position) {
+    self->offset = offset_of(vm, self, position);
     self->position = position;
 }
 
@@ -98,9 +118,11 @@ static void overwrite(KilnVm *vm, Memory *self, const void *data, size_t size, s
     kiln_check_resize(vm, self);
     self->is_lent = false;
     size_t gap = self->position > self->length ? self->position - self->length : 0;
-    size_t end = offset_of(self, self->position + count), tail = self->size - end;
+    size_t end = offset_of(vm, self, self->position + count), tail = self->size - end;
     reserve(vm, self, (uint64_t)self->offset + gap + size + tail);
     size_t new_end = self->offset + gap + size;
+    if (new_end != end || self->position % MILE + count > MILE)
+        self->miles = smaller(self->miles, self->position / MILE);
     if (new_end != end)
         memmove(self->data + new_end, self->data + end, tail);
     memset(self->data + self->offset, 0, gap);
@@ -137,31 +159,18 @@ static KilnValue whole_contents(KilnVm *vm, Memory *self) {
     return whole;
 }
 
-// A str can be indexed in any order, so a walk that would cost as much as making one makes one.
-static void seek_to(KilnVm *vm, Memory *self, size_t position) {
-    size_t from = smaller(self->position, self->length);
-    size_t distance = position > from ? position - from : from - position;
-    if (self->length == self->size || position == 0 || position >= self->length ||
-        distance < SHORT_WALK + (self->is_shared ? 0 : self->length / 8)) {
-        move_to(self, position);
-        return;
-    }
-    self->offset = kiln_str_offset(vm, whole_contents(vm, self), position);
-    self->position = position;
-}
-
 // ---- Reading ------------------------------------------------------------------------------------
 
 // Moves past at most `limit` items, and returns the offset that they started at.
-static size_t advance(Memory *self, size_t limit) {
+static size_t advance(KilnVm *vm, Memory *self, size_t limit) {
     size_t start = self->offset;
     if (self->position < self->length)
-        move_to(self, self->position + smaller(limit, self->length - self->position));
+        move_to(vm, self, self->position + smaller(limit, self->length - self->position));
     return start;
 }
 
 static KilnValue read_items(KilnVm *vm, Memory *self, size_t limit) {
-    size_t start = advance(self, limit);
+    size_t start = advance(vm, self, limit);
     return start == 0 && self->offset == self->size ? whole_contents(vm, self)
                                                     : contents(vm, self, start, self->offset);
 }
@@ -223,7 +232,7 @@ static KilnValue memory_seek(KilnVm *vm, void *object, const KilnArg *args) {
                                                     : self->length);
     if (offset > PTRDIFF_MAX - origin)
         kiln_raise(vm, &kiln_overflow_error, "new position too large");
-    seek_to(vm, self, origin + offset > 0 ? (size_t)(origin + offset) : 0);
+    move_to(vm, self, origin + offset > 0 ? (size_t)(origin + offset) : 0);
     return kiln_unsigned(vm, self->position);
 }
 
@@ -239,8 +248,9 @@ static KilnValue memory_truncate(KilnVm *vm, void *object, const KilnArg *args) 
     if (length < 0)
         kiln_raise(vm, &kiln_value_error, "negative size value %R", given);
     if (length < (int64_t)self->length) {
-        self->size = offset_of(self, (size_t)length);
+        self->size = offset_of(vm, self, (size_t)length);
         self->length = (size_t)length;
+        self->miles = smaller(self->miles, self->length / MILE);
         self->offset = smaller(self->offset, self->size);
     }
     return kiln_int(vm, length);
@@ -299,6 +309,7 @@ static Memory *reset(KilnVm *vm, Memory *self, bool is_text, Newline newline) {
     KILN_METHOD("isatty", memory_no),                                                      \
     KILN_METHOD("fileno", memory_fileno),                                                  \
     KILN_READONLY_FIELD("closed", Memory, closed),                                         \
+    KILN_HIDDEN_FIELD(Memory, milestone_storage), \
     KILN_HIDDEN_FIELD(Memory, storage)
 // clang-format on
 
@@ -314,7 +325,7 @@ static KilnValue bytes_new(KilnVm *vm, void *object, const KilnArg *args) {
         share(vm, self, initial);
     else
         overwrite(vm, self, bytes.data, bytes.size, bytes.size);
-    move_to(self, 0);
+    move_to(vm, self, 0);
     return kiln_value(self);
 }
 
@@ -326,7 +337,7 @@ static KilnValue bytes_write(KilnVm *vm, void *object, const KilnArg *args) {
 
 static KilnValue bytes_readinto(KilnVm *vm, void *object, const KilnArg *args) {
     Memory *self = open_memory(vm, object);
-    size_t start = advance(self, args[0].as_buffer.size), size = self->offset - start;
+    size_t start = advance(vm, self, args[0].as_buffer.size), size = self->offset - start;
     if (size > 0)
         memmove(args[0].as_buffer.data, self->data + start, size);
     return kiln_unsigned(vm, size);
@@ -380,7 +391,7 @@ static KilnValue string_new(KilnVm *vm, void *object, const KilnArg *args) {
     Memory *self = reset(vm, object, true, newline);
     if (initial && initial != KILN_NONE)
         write_string(vm, self, initial);
-    move_to(self, 0);
+    move_to(vm, self, 0);
     return kiln_value(self);
 }
 

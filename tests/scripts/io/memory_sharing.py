@@ -26,4 +26,8 @@ seen = stream.getvalue()
 stream.seek(1000)
 stream.write("-" * 1500)
 print(seen == text, stream.getvalue() == text[:1000] + "-" * 1500 + text[2500:])
+for position in 2300, 255, 1023, 2815:
+    stream.seek(position)
+    stream.write("éa")
+    print(stream.seek(2900), ascii(stream.read(2)), stream.seek(1024), ascii(stream.read(2)))
 print(stream.truncate(2600), stream.seek(400), ascii(stream.read(3)), len(stream.getvalue()))
