@@ -1,24 +1,9 @@
-// What must be fast in an array: its storage and its items. array.py has the rest.
+// An array's storage, and its items one at a time or by the slice.
+#include "storage.h"
+
 #include <kiln/unicode.h>
 
 #include <string.h>
-
-#include "scalars.h"
-
-typedef struct Storage {
-    KilnObject base;
-    KilnValue memory;
-    char *data;
-    size_t count, capacity;
-    Scalar scalar; // that of 'I', in an array of characters
-    char code;
-} Storage;
-
-static const KilnType storage_type;
-
-static char *item_at(const Storage *self, size_t index) {
-    return self->data + index * self->scalar.size;
-}
 
 static KilnValue storage_new(KilnVm *vm, void *type, const KilnArg *args) {
     KilnText code = args[0].as_text;
@@ -34,8 +19,7 @@ static KilnValue storage_new(KilnVm *vm, void *type, const KilnArg *args) {
     return kiln_value(self);
 }
 
-// Puts `added` items, which are still to be filled in, in place of `removed` ones.
-static char *splice(KilnVm *vm, Storage *self, size_t start, size_t removed, size_t added) {
+char *array_splice(KilnVm *vm, Storage *self, size_t start, size_t removed, size_t added) {
     if (removed == added)
         return item_at(self, start);
     kiln_check_resize(vm, self);
@@ -50,6 +34,7 @@ static char *splice(KilnVm *vm, Storage *self, size_t start, size_t removed, siz
                    start * size);
         self->memory = kiln_memory_value(self->data);
         self->capacity = capacity;
+        kiln_barrier(vm, self->memory);
     }
     memmove(item_at(self, start + added), old + (start + removed) * size,
             (self->count - start - removed) * size);
@@ -57,7 +42,7 @@ static char *splice(KilnVm *vm, Storage *self, size_t start, size_t removed, siz
     return item_at(self, start);
 }
 
-static KilnValue load(KilnVm *vm, const Storage *self, size_t index) {
+KilnValue array_load(KilnVm *vm, const Storage *self, size_t index) {
     if (self->code != 'u')
         return kiln_scalar_load(vm, self->scalar, item_at(self, index));
     uint32_t code_point;
@@ -101,14 +86,14 @@ static size_t index_of(KilnVm *vm, const Storage *self, KilnValue key) {
 static KilnValue storage_get(KilnVm *vm, void *object, KilnValue key) {
     const Storage *self = object;
     if (!kiln_is_instance(key, &kiln_slice_type))
-        return load(vm, self, index_of(vm, self, key));
+        return array_load(vm, self, index_of(vm, self, key));
     KilnValue empty = kiln_call_method(vm, kiln_import(vm, "array"), "array", 1,
                                        &(KilnValue){kiln_text(vm, &self->code, 1)});
-    Storage *part = kiln_to_object(vm, empty, &storage_type);
+    Storage *part = kiln_to_object(vm, empty, &array_storage_type);
     KilnSpan span = kiln_to_span(vm, key, &self->count);
     if (part->code != self->code || part == self)
         kiln_raise(vm, &kiln_type_error, "array.array has been replaced");
-    splice(vm, part, 0, part->count, span.count);
+    array_splice(vm, part, 0, part->count, span.count);
     for (size_t i = 0; i < span.count; i++)
         memcpy(item_at(part, i), item_at(self, position_in(span, i)), self->scalar.size);
     return empty;
@@ -120,6 +105,10 @@ static void delete_span(KilnVm *vm, Storage *self, KilnSpan span) {
     kiln_check_resize(vm, self);
     size_t first = position_in(span, span.step < 0 ? span.count - 1 : 0), kept = first;
     size_t step = (size_t)(span.step < 0 ? -span.step : span.step);
+    if (step == 1) {
+        array_splice(vm, self, first, span.count, 0);
+        return;
+    }
     for (size_t i = first; i < self->count; i++)
         if ((i - first) % step || (i - first) / step >= span.count)
             memcpy(item_at(self, kept++), item_at(self, i), self->scalar.size);
@@ -128,7 +117,7 @@ static void delete_span(KilnVm *vm, Storage *self, KilnSpan span) {
 
 static void assign_span(KilnVm *vm, Storage *self, KilnSpan span, KilnValue value) {
     const Storage *other = (const Storage *)value;
-    if (!kiln_is_instance(value, &storage_type) || other->code != self->code)
+    if (!kiln_is_instance(value, &array_storage_type) || other->code != self->code)
         kiln_raise(vm, &kiln_type_error,
                    "can only assign an array of the same kind to an array slice");
     size_t count = other->count, size = self->scalar.size;
@@ -136,7 +125,7 @@ static void assign_span(KilnVm *vm, Storage *self, KilnSpan span, KilnValue valu
                              ? memcpy(kiln_memory(vm, count * size), other->data, count * size)
                              : other->data;
     if (span.step == 1) {
-        memcpy(splice(vm, self, (size_t)span.start, span.count, count), source, count * size);
+        memcpy(array_splice(vm, self, (size_t)span.start, span.count, count), source, count * size);
         return;
     }
     if (count != span.count)
@@ -161,17 +150,20 @@ static void storage_set(KilnVm *vm, void *object, KilnValue key, KilnValue value
         size_t index = index_of(vm, self, key);
         memcpy(item_at(self, index), item, self->scalar.size);
     } else {
-        splice(vm, self, index_of(vm, self, key), 1, 0);
+        array_splice(vm, self, index_of(vm, self, key), 1, 0);
     }
 }
 
 // ---- The rest -----------------------------------------------------------------------------------
 
-static KilnValue storage_append(KilnVm *vm, void *object, const KilnArg *args) {
-    Storage *self = object;
+void array_append(KilnVm *vm, Storage *self, KilnValue value) {
     char item[8];
-    convert(vm, self, args[0].value, item);
-    memcpy(splice(vm, self, self->count, 0, 1), item, self->scalar.size);
+    convert(vm, self, value, item);
+    memcpy(array_splice(vm, self, self->count, 0, 1), item, self->scalar.size);
+}
+
+static KilnValue storage_append(KilnVm *vm, void *object, const KilnArg *args) {
+    array_append(vm, object, args[0].value);
     return KILN_NONE;
 }
 
@@ -181,7 +173,7 @@ static KilnValue storage_frombytes(KilnVm *vm, void *object, const KilnArg *args
     if (bytes.size % self->scalar.size)
         kiln_raise(vm, &kiln_value_error, "bytes length not a multiple of item size");
     if (bytes.size)
-        memcpy(splice(vm, self, self->count, 0, bytes.size / self->scalar.size), bytes.data,
+        memcpy(array_splice(vm, self, self->count, 0, bytes.size / self->scalar.size), bytes.data,
                bytes.size);
     return KILN_NONE;
 }
@@ -206,7 +198,8 @@ static KilnValue get_code(KilnVm *vm, void *object) {
 }
 
 // clang-format off
-static KILN_TYPE(storage_type, "array._Storage", Storage,
+KILN_TYPE(array_storage_type, "array._Storage", Storage,
+    .barriers = true,
     .length = storage_length,
     .get_item = storage_get,
     .set_item = storage_set,
@@ -223,4 +216,4 @@ static KILN_TYPE(storage_type, "array._Storage", Storage,
         KILN_MATCH_AS_SEQUENCE));
 // clang-format on
 
-KILN_MODULE(array, .members = KILN_MEMBERS(KILN_CLASS(storage_type)));
+KILN_MODULE(array, .members = KILN_MEMBERS(KILN_CLASS(array_sequence_type)));
