@@ -335,21 +335,39 @@ static void deque_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kin
 static KilnValue deque_compare(KilnVm *vm, void *object, KilnOperator op, KilnValue other) {
     if (!kiln_is_instance(other, &collections_deque_type))
         return KILN_NOT_IMPLEMENTED;
-    return kiln_operate(vm, op, as_list(vm, object), as_list(vm, (const Deque *)other));
+    const Deque *left = object, *right = (const Deque *)other;
+    bool may_be_equal = left->count == right->count || (op != KILN_EQUAL && op != KILN_NOT_EQUAL);
+    size_t mark = kiln_arena_save(vm);
+    for (size_t i = 0; may_be_equal && i < left->count && i < right->count; i++) {
+        KilnValue mine = kiln_hold(vm, *slot(left, i)), theirs = kiln_hold(vm, *slot(right, i));
+        if (!kiln_equal(vm, mine, theirs))
+            return op == KILN_EQUAL || op == KILN_NOT_EQUAL ? kiln_ordered(op, 1)
+                                                            : kiln_operate(vm, op, mine, theirs);
+        kiln_arena_restore(vm, mark);
+    }
+    return kiln_ordered(op, (left->count > right->count) - (left->count < right->count));
 }
 
 static bool is_index(KilnVm *vm, KilnValue value) {
     return kiln_find_attr(vm, kiln_value(kiln_type_of(value)), kiln_string(vm, "__index__"));
 }
 
+// It makes all the room first, so that running out of memory changes nothing.
 static void repeat(KilnVm *vm, Deque *self, int64_t times) {
-    KilnValue items = as_list(vm, self);
-    size_t count = self->count;
-    if (self->room && count && times > (int64_t)(self->room / count) + 1)
+    size_t count = self->count, total;
+    if (times <= 0 || !count) {
+        deque_clear(vm, self, NULL);
+        return;
+    }
+    if (self->room && (uint64_t)times > self->room / count + 1)
         times = (int64_t)(self->room / count) + 1; // the rest would only be pushed out again
-    items = kiln_operate(vm, KILN_MULTIPLY, items, kiln_int(vm, times));
-    deque_clear(vm, self, NULL);
-    put_all(vm, self, RIGHT, items);
+    if (__builtin_mul_overflow(count, times, &total))
+        kiln_raise_value(vm, kiln_value(&kiln_memory_error));
+    size_t kept = self->room && total >= self->room ? self->room - 1 : total;
+    if (kept > self->capacity)
+        resize(vm, self, kept);
+    for (size_t i = count; i < total; i++)
+        put(vm, self, RIGHT, *slot(self, self->count - count));
 }
 
 static KilnValue deque_in_place(KilnVm *vm, void *object, KilnOperator op, KilnValue other) {

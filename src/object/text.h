@@ -61,6 +61,11 @@ KN_INLINE size_t kn_text_length(const Text *text) {
     return text->wide ? kn_utf8_length(text->start, kn_text_size(text)) : kn_text_size(text);
 }
 
+// Likewise for a view of all of an object, which knows.
+KN_INLINE size_t kn_text_whole_length(const Text *text) {
+    return text->wide ? ((const Str *)text->object)->length : kn_text_size(text);
+}
+
 // These remove a character from a view that is not empty, and return it.
 KN_INLINE uint32_t kn_text_take_first(Text *text) {
     return text->wide ? kn_utf8_next(&text->start) : (uint8_t)*text->start++;

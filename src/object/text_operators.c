@@ -145,9 +145,8 @@ KilnValue kiln_substring(KilnVm *vm, KilnValue str, size_t start, size_t end) {
     return kn_text_part(vm, &text, text.start + start, text.start + end);
 }
 
-static size_t length_of_whole(const Text *text) {
-    return text->wide ? ((const Str *)text->object)->length : kn_text_size(text);
-}
+// A slice with a longer step than this looks each character up.
+enum { LONG_STEP = 64 };
 
 static const char *locate(KilnVm *vm, const Text *text, size_t index) {
     return text->wide ? kn_str_locate(vm, (const Str *)text->object, index) : text->start + index;
@@ -156,7 +155,7 @@ static const char *locate(KilnVm *vm, const Text *text, size_t index) {
 static KilnValue get_slice(KilnVm *vm, void *object, const Slice *slice) {
     Span span = kn_slice_read(vm, slice);
     Text text = kn_text_of(vm, object);
-    span = kn_span_clip(span, length_of_whole(&text));
+    span = kn_span_clip(span, kn_text_whole_length(&text));
     if (span.count == 0)
         return kn_text_part(vm, &text, text.start, text.start);
     const char *place = locate(vm, &text, (size_t)span.start);
@@ -172,7 +171,10 @@ static KilnValue get_slice(KilnVm *vm, void *object, const Slice *slice) {
     KilnWriter out;
     kiln_writer_open(vm, &out);
     for (size_t i = 0; i < span.count; i++) {
-        place = kn_text_walk(place, i ? span.step : 0);
+        intptr_t step = i ? span.step : 0;
+        place = step > -LONG_STEP && step < LONG_STEP
+                    ? kn_text_walk(place, step)
+                    : locate(vm, &text, (size_t)(span.start + (intptr_t)i * step));
         kiln_write(&out, place, (size_t)(kn_text_walk(place, 1) - place));
     }
     return kn_text_finish(&out, TEXT_STR);
@@ -196,7 +198,7 @@ KilnValue kn_text_get_item(KilnVm *vm, void *object, KilnValue key) {
         return get_slice(vm, object, (const Slice *)key);
     intptr_t index = kn_text_subscript(vm, kn_text_kind(object), key);
     Text text = kn_text_of(vm, object);
-    size_t length = length_of_whole(&text);
+    size_t length = kn_text_whole_length(&text);
     size_t position = (size_t)index + (index < 0 ? length : 0);
     if (position >= length)
         kiln_raise(vm, &kiln_index_error, "%sindex out of range", subjects[text.kind]);

@@ -16,7 +16,7 @@ static KilnValue surround(KilnVm *vm, const Text *text, const Text *fill, int64_
 }
 
 static int64_t margin_of(const Text *text, int64_t width) {
-    int64_t length = (int64_t)kn_text_length(text);
+    int64_t length = (int64_t)kn_text_whole_length(text);
     return width > length ? width - length : 0;
 }
 

@@ -116,7 +116,10 @@ class Counter(dict):  # type: ignore[type-arg]
         return _combine(self, other, max)
 
     def __and__(self, other: Any) -> Any:
-        return _combine(self, other, min)
+        if not isinstance(other, Counter):
+            return NotImplemented
+        counts = [(key, min(count, other[key])) for key, count in self.items()]
+        return Counter({key: count for key, count in counts if count > 0})
 
     def __pos__(self) -> Any:
         return self + Counter()

@@ -34,10 +34,10 @@ class ChainMap(MutableMapping):  # type: ignore[type-arg]
         return any(key in layer for layer in self.maps)
 
     def __iter__(self) -> Any:
-        return iter({key: None for layer in self.maps[::-1] for key in layer})
+        return iter({key: None for layer in self.maps[::-1] for key in list(layer)})
 
     def __len__(self) -> int:
-        return len({key for layer in self.maps for key in layer})
+        return len(set().union(*self.maps))
 
     def __bool__(self) -> bool:
         return any(self.maps)

@@ -59,6 +59,7 @@ class Manager:
     def __init__(self, rootnode: Any) -> None:
         self.root, self.disable = rootnode, NOTSET
         self.loggerDict: dict[str, Any] = {}
+        self._below: dict[str, list[Any]] = {}  # the loggers under each name that has none yet
         self.loggerClass: Any = None
         self.emittedNoHandlerWarning = False
 
@@ -71,10 +72,11 @@ class Manager:
         if name not in self.loggerDict:
             made, above = (self.loggerClass or _logger_class)(name), name.rpartition(".")[0]
             while above and above not in self.loggerDict:
+                self._below.setdefault(above, []).append(made)
                 above = above.rpartition(".")[0]
             made.manager, made.parent = self, self.loggerDict.get(above, self.root)
-            for other in self.loggerDict.values():
-                if other.parent is made.parent and other.name.startswith(name + "."):
+            for other in self._below.pop(name, ()):
+                if other.parent is made.parent:
                     other.parent = made
             self.loggerDict[name] = made
         return self.loggerDict[name]

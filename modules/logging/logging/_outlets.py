@@ -17,8 +17,10 @@ _handlerList: list[Any] = []  # weak references, for shutdown()
 
 
 def _forget(dead: Any) -> None:
+    """Handlers die in crowds, at a collection, so the first of them clears up after all."""
     if dead in _handlerList:
-        _handlerList.remove(dead)
+        known = _handlerList[:]
+        _handlerList[:len(known)] = [each for each in known if each() is not None]
 
 
 class Handler(Filterer):

@@ -13,9 +13,19 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+_ABSENT = object()
+
+
+def _each(table: Any) -> Iterator[Any]:
+    """The keys of a dict or a set. A loop that stops at the first makes no copy."""
+    for first in table:
+        yield first
+        yield from [key for key in list(table) if key is not first]
+        break
+
 
 def _living(references: Any) -> Iterator[Any]:
-    for reference in list(references):
+    for reference in _each(references):
         target = reference()
         if target is not None:
             yield target
@@ -100,13 +110,21 @@ class WeakValueDictionary(_WeakDictionary):
         del self.data[key]
 
     def items(self) -> Any:
-        for reference in self.valuerefs():
+        for key in _each(self.data):
+            reference = self.data.get(key)
+            value = reference and reference()
+            if value is not None:
+                yield key, value
+
+    def popitem(self) -> tuple[Any, Any]:
+        while True:
+            key, reference = self.data.popitem()
             value = reference()
             if value is not None:
-                yield reference.key, value
+                return key, value
 
     def valuerefs(self) -> list[Any]:
-        return list(self.data.copy().values())
+        return list(self.data.values())
 
     def itervaluerefs(self) -> Iterator[Any]:
         return iter(self.valuerefs())
@@ -138,13 +156,20 @@ class WeakKeyDictionary(_WeakDictionary):
             return False
 
     def items(self) -> Any:
-        for reference, value in self.data.copy().items():
-            key = reference()
-            if key is not None:
+        for reference in _each(self.data):
+            key, value = reference(), self.data.get(reference, _ABSENT)
+            if key is not None and value is not _ABSENT:
                 yield key, value
 
+    def popitem(self) -> tuple[Any, Any]:
+        while True:
+            reference, value = self.data.popitem()
+            key = reference()
+            if key is not None:
+                return key, value
+
     def keyrefs(self) -> list[Any]:
-        return list(self.data.copy())
+        return list(self.data)
 
     def __deepcopy__(self, memo: Any) -> Any:
         from copy import deepcopy
@@ -166,7 +191,7 @@ class WeakSet(MutableSet):  # type: ignore[type-arg]
         return len(self.data)
 
     def __iter__(self) -> Iterator[Any]:
-        return _living(self.data.copy())
+        return _living(self.data)
 
     def __contains__(self, item: Any) -> bool:
         try:
@@ -182,6 +207,16 @@ class WeakSet(MutableSet):  # type: ignore[type-arg]
 
     def discard(self, item: Any) -> None:
         self.data.discard(ref(item))
+
+    def pop(self) -> Any:
+        while self.data:
+            item = self.data.pop()()
+            if item is not None:
+                return item
+        raise KeyError("pop from empty WeakSet")
+
+    def clear(self) -> None:
+        self.data.clear()
 
     def copy(self) -> Any:
         return type(self)(self)
