@@ -561,6 +561,10 @@ typedef struct KilnSource {
 typedef bool (*KilnImporter)(KilnVm *vm, const char *name, KilnValue folders, KilnSource *found);
 void kiln_set_importer(KilnVm *vm, KilnImporter importer);
 
+// Whether this very str is the `__file__` and `co_filename` of a frozen module, and so names
+// nothing on a disk. An equal str from anywhere else may.
+bool kiln_is_frozen_file(KilnValue file_name);
+
 #ifdef __cplusplus
 }
 #endif

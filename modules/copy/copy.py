@@ -49,6 +49,8 @@ def _restore(target: Any, state: Any) -> None:
         target.__setstate__(state)
         return
     attributes, slots = state if isinstance(state, tuple) and len(state) == 2 else (state, None)
+    if isinstance(target, BaseException):  # Some of its attributes are in no dict.
+        attributes, slots = None, state
     if attributes is not None:
         target.__dict__.update(attributes)
     for name, value in (slots or {}).items():

@@ -38,11 +38,23 @@ def _state(original: Any) -> Any:
     return (attributes, slots) if slots else attributes
 
 
+def _exception_recipe(error: Any) -> tuple[Any, ...]:
+    args, state = error.args, dict(vars(error))
+    if isinstance(error, OSError) and len(args) == 2 and error.filename is not None:
+        args += (error.filename,) + (() if error.filename2 is None else (None, error.filename2))
+    if isinstance(error, ImportError):
+        state.update({name: getattr(error, name) for name in ("name", "path")
+                      if getattr(error, name) is not None})
+    return (type(error), args, state) if state else (type(error), args)
+
+
 def _recipe(original: Any) -> tuple[Any, ...]:
     """object.__reduce__()"""
     cls: Any = type(original)
     if isinstance(original, bytearray):
         return cls, (bytes(original),), getattr(original, "__getstate__")()
+    if isinstance(original, BaseException):
+        return _exception_recipe(original)
     args, keywords = (), {}
     if hasattr(cls, "__getnewargs_ex__"):
         args, keywords = original.__getnewargs_ex__()

@@ -1,10 +1,13 @@
-"""Lines of source files, for tracebacks and warnings. Without `io`, every line is empty."""
+"""Lines of source files, for tracebacks and warnings. Without `io`, every line is empty, and so is
+every line of a frozen module: a file that has its name need not be its source.
+"""
 
 from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+    _is_frozen: Any = None
 
 __all__ = ["getline", "getlines", "clearcache", "checkcache"]
 
@@ -14,7 +17,11 @@ _read: set[str] = set()
 
 
 def getlines(filename: str, module_globals: Any = None) -> list[str]:
+    if _is_frozen(filename):
+        return []
     if filename not in cache:
+        if str(filename).startswith("<") and str(filename).endswith(">"):
+            return []
         try:
             with __import__("io").open(filename, encoding="utf-8-sig", errors="replace") as file:
                 lines = [line.rstrip("\n") + "\n" for line in file]

@@ -8,6 +8,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
     zone_at: Any = None
+    tzset: Any = None
+    process_time: Any = None
+    process_time_ns: Any = None
 
 DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 MONTHS = (
@@ -286,12 +289,22 @@ def strptime(string: str, format: str = "%c") -> struct_time:
 
 def for_time(name: str) -> Any:
     """An attribute of the module `time`."""
-    if name in ("timezone", "altzone", "daylight", "tzname"):
+    if name in _OF_THE_ZONE:
         winter, summer = sorted([zone_at(1_767_225_600 + days * 86400)
                                  for days in (0, 182)])  # of 2026
         return dict(timezone=-winter[0], altzone=-summer[0], daylight=int(winter != summer),
                     tzname=(winter[1], summer[1]))[name]
-    if name not in """struct_time gmtime localtime mktime strftime strptime asctime ctime tzset
-            process_time process_time_ns""".split():
-        raise AttributeError(f"module 'time' has no attribute {name!r}")
-    return getattr(__import__(__name__), name)
+    if name in _FOR_TIME:
+        return _FOR_TIME[name]
+    if name == "__all__":
+        return [each for each in dir(time) if each[0] != "_"] + [*_OF_THE_ZONE, *_FOR_TIME]
+    raise AttributeError(f"module 'time' has no attribute {name!r}")
+
+
+_OF_THE_ZONE = "timezone", "altzone", "daylight", "tzname"
+_FOR_TIME = {each.__name__: each for each in (struct_time, gmtime, localtime, mktime, strftime,
+                                              strptime, asctime, ctime)}
+try:
+    _FOR_TIME.update(tzset=tzset, process_time=process_time, process_time_ns=process_time_ns)
+except NameError:
+    pass  # They need an operating system.

@@ -11,7 +11,7 @@
 #include "object/sequence.h"
 #include "object/str.h"
 
-KILN_SYMBOLS(__defaults__);
+KILN_SYMBOLS(__defaults__, __kwdefaults__);
 
 // ---- Cells --------------------------------------------------------------------------------------
 
@@ -136,27 +136,37 @@ static void set_defaults(KilnVm *vm, void *object, KilnValue value) {
     store_defaults(vm, object, all);
 }
 
+// A dict that Python has seen may change at any time, so it takes over from the tuple of defaults.
+static void set_keyword_defaults(KilnVm *vm, void *object, KilnValue value) {
+    if (value != KILN_NONE && !kn_is_dict(value))
+        kiln_raise(vm, &kiln_type_error, "__kwdefaults__ must be set to a dict object");
+    Tuple *all = all_defaults(vm, object);
+    for (size_t i = ((const Function *)object)->code->positional_count; i < all->count; i++)
+        all->items[i] = NULL;
+    set_override(vm, object, SYM(__kwdefaults__), value);
+    store_defaults(vm, object, all);
+}
+
 static KilnValue get_keyword_defaults(KilnVm *vm, void *object) {
+    KilnValue shown = get_override(vm, object, SYM(__kwdefaults__), NULL);
+    if (shown)
+        return shown;
     const Code *code = ((const Function *)object)->code;
     const Tuple *all = all_defaults(vm, object);
     Dict *dict = kn_dict_new(vm);
     for (size_t i = code->positional_count; i < all->count; i++)
         if (all->items[i])
             kn_table_set(vm, &dict->table, code->names->items[i], all->items[i]);
-    return dict->table.count ? kiln_value(dict) : KILN_NONE;
+    if (!dict->table.count)
+        return KILN_NONE;
+    set_keyword_defaults(vm, object, kiln_value(dict));
+    return kiln_value(dict);
 }
 
-static void set_keyword_defaults(KilnVm *vm, void *object, KilnValue value) {
-    if (value != KILN_NONE && !kn_is_dict(value))
-        kiln_raise(vm, &kiln_type_error, "__kwdefaults__ must be set to a dict object");
-    const Code *code = ((const Function *)object)->code;
-    Tuple *all = all_defaults(vm, object);
-    for (size_t i = code->positional_count; i < all->count; i++) {
-        const Str *name = (const Str *)code->names->items[i];
-        all->items[i] =
-            value == KILN_NONE ? NULL : kn_table_get_str(&((const Dict *)value)->table, name);
-    }
-    store_defaults(vm, object, all);
+KilnValue kn_function_keyword_default(KilnVm *vm, const Function *function, KilnValue name) {
+    KilnValue shown = get_override(vm, function, SYM(__kwdefaults__), KILN_NONE);
+    return shown == KILN_NONE ? NULL
+                              : kn_table_get_str(&((const Dict *)shown)->table, (const Str *)name);
 }
 
 void kn_function_annotate(KilnVm *vm, Function *function, KilnValue annotations) {

@@ -47,6 +47,8 @@ KilnValue kn_wrapped_new(KilnVm *vm, const KilnType *type, KilnValue function);
 Module *kn_function_module(KilnVm *vm, const Function *function);
 // As Code.defaults has them, or NULL. Borrowed.
 const Tuple *kn_function_defaults(KilnVm *vm, const Function *function);
+// The entry of its `__kwdefaults__`, once Python has had that dict, or NULL. Borrowed.
+KilnValue kn_function_keyword_default(KilnVm *vm, const Function *function, KilnValue name);
 // As Code.annotations has them.
 void kn_function_annotate(KilnVm *vm, Function *function, KilnValue annotations);
 // Its `__dict__`, which is NULL until it is created.

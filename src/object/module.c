@@ -7,6 +7,8 @@
 #include "object/sequence.h"
 #include "object/str.h"
 
+KILN_SYMBOLS(__spec__);
+
 // ---- State --------------------------------------------------------------------------------------
 
 // It belongs to the VM and not to a module object, which Python may drop and import again.
@@ -45,6 +47,70 @@ void *kiln_state(KilnVm *vm, const KilnModule *module) {
     return module && module->state_size ? state_of(vm, module)->data : NULL;
 }
 
+// ---- Where it came from -------------------------------------------------------------------------
+
+typedef struct Spec {
+    KilnObject base;
+    KilnValue name, parent, origin, path, loader; // NULL for None
+    bool has_location;
+} Spec;
+
+static void spec_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
+    kiln_write_format(out, "ModuleSpec(name=%R)", ((const Spec *)object)->name);
+}
+
+static KN_TYPE(spec_type, "ModuleSpec", Spec, 0, .kn_traced = 5, .sealed = true,
+               .print = spec_print,
+               .members = KILN_MEMBERS(KILN_READONLY_FIELD("name", Spec, name),
+                                       KILN_READONLY_FIELD("parent", Spec, parent),
+                                       KILN_READONLY_FIELD("origin", Spec, origin),
+                                       KILN_READONLY_FIELD("submodule_search_locations", Spec,
+                                                           path),
+                                       KILN_READONLY_FIELD("loader", Spec, loader),
+                                       KILN_READONLY_FIELD("has_location", Spec, has_location)));
+
+// What comes before the last `separator`, which may be nothing.
+static KilnValue before_last(KilnVm *vm, const Str *str, char separator) {
+    size_t size = str->size;
+    while (size && str->text[--size] != separator) {
+    }
+    return kiln_value(kn_str_new(vm, str->text, size));
+}
+
+KilnValue kn_frozen_folder(KilnVm *vm, Module *package) {
+    return package->unit ? before_last(vm, package->unit->file_name, '/')
+                         : kiln_value(package->name);
+}
+
+KilnValue kn_module_spec(KilnVm *vm, Module *module, const Str *name) {
+    KilnValue file = kn_module_get(vm, module, SYM(__file__));
+    KilnValue path = kn_module_get(vm, module, SYM(__path__));
+    KilnValue parent = path ? kiln_value(name) : before_last(vm, name, '.');
+    KilnValue origin = file || path ? file : kiln_value(kn_str_from(vm, "built-in"));
+    Spec *spec = kn_allocate(vm, &spec_type, sizeof *spec);
+    *spec = (Spec){spec->base, kiln_value(name), parent, origin, path, NULL, file != NULL};
+    return kiln_value(spec);
+}
+
+// One of the names that tell of its import, if its dict lacks that so far; or else NULL.
+static KilnValue describe(KilnVm *vm, Module *module, const Str *name) {
+    KilnValue value;
+    if (name == SYM(__path__) && kn_has_flag(module, MODULE_FROZEN_PACKAGE)) {
+        value = kn_frozen_folder(vm, module);
+        value = kiln_value(kn_list_of(vm, 1, &value));
+    } else if (name != SYM(__spec__) && name != SYM(__package__)) {
+        return NULL;
+    } else if (!module->name || module->name == SYM(__main__)) {
+        return KILN_NONE;
+    } else if (name == SYM(__package__)) {
+        return before_last(vm, module->name, '.');
+    } else {
+        value = kn_module_spec(vm, module, module->name);
+    }
+    kn_table_set(vm, &kn_module_dict(vm, module)->table, kiln_value(name), value);
+    return value;
+}
+
 // ---- Members ------------------------------------------------------------------------------------
 
 KilnValue kn_module_member(KilnVm *vm, const KilnModule *native, const KilnMember *member) {
@@ -77,6 +143,8 @@ KilnValue kn_module_get(KilnVm *vm, Module *module, const Str *name) {
         return kn_hold(vm, value);
     if (!module->dict && name == SYM(__name__))
         return kiln_value(module->name);
+    if ((value = describe(vm, module, name)))
+        return value;
     if (module == vm->roots.builtins)
         return kn_find_builtin(vm, name);
     return module->native ? get_member(vm, module->native, name) : NULL;
@@ -95,6 +163,10 @@ bool kn_module_set_member(KilnVm *vm, const Module *module, const Str *name, Kil
 }
 
 void kn_module_list_members(KilnVm *vm, const Module *module, List *names) {
+    kn_list_append(vm, names, kiln_value(SYM(__package__)));
+    kn_list_append(vm, names, kiln_value(SYM(__spec__)));
+    if (kn_has_flag(module, MODULE_FROZEN_PACKAGE))
+        kn_list_append(vm, names, kiln_value(SYM(__path__)));
     if (module == vm->roots.builtins)
         kn_list_builtins(vm, names);
     else if (module->native)
@@ -187,6 +259,8 @@ static KilnValue module_init(KilnVm *vm, void *object, const KilnArg *args) {
     Table *table = &kn_module_dict(vm, module)->table;
     kn_table_set(vm, table, kiln_value(SYM(__name__)), args[0].value);
     kn_table_set(vm, table, kiln_value(SYM(__doc__)), args[1].value ? args[1].value : KILN_NONE);
+    kn_table_set(vm, table, kiln_value(SYM(__package__)), KILN_NONE);
+    kn_table_set(vm, table, kiln_value(SYM(__spec__)), KILN_NONE);
     return object;
 }
 

@@ -3,6 +3,9 @@
 // Code reads a global by its position in its unit. A module's dict has the unit's own keys, so that
 // a position is an index into the values. Code that runs in some other dict, as exec() has it do,
 // gets a nameless Module whose `slots` are always empty, and so finds every global by name.
+//
+// Few programs read `__spec__`, or the `__path__` of a frozen package, so those are made when they
+// are first asked for, and cost a module no heap until then.
 #ifndef KILN_OBJECT_MODULE_H
 #define KILN_OBJECT_MODULE_H
 
@@ -18,8 +21,11 @@ struct Module {
     const KilnModule *native;
 };
 
-// It is the first to have run its unit, which is frozen: the functions in ROM are its own.
-enum { MODULE_OWNS_ROM = KN_FLAG_A };
+enum {
+    // It is the first to have run its unit, which is frozen: the functions in ROM are its own.
+    MODULE_OWNS_ROM = KN_FLAG_A,
+    MODULE_FROZEN_PACKAGE = KN_FLAG_B,
+};
 
 extern const KilnType kn_module_type;
 
@@ -41,8 +47,13 @@ KilnValue kn_module_get(KilnVm *vm, Module *module, const Str *name);
 KilnValue kn_module_member(KilnVm *vm, const KilnModule *native, const KilnMember *member);
 // Sets a C field or property. Returns false if the name is neither.
 bool kn_module_set_member(KilnVm *vm, const Module *module, const Str *name, KilnValue value);
-// Appends the names of its C members.
+// Appends the names that it has besides those in its dict.
 void kn_module_list_members(KilnVm *vm, const Module *module, List *names);
+
+// Its `__spec__`, if it was imported as `name`.
+KilnValue kn_module_spec(KilnVm *vm, Module *module, const Str *name);
+// The folder that a frozen package's `__path__` starts with.
+KilnValue kn_frozen_folder(KilnVm *vm, Module *package);
 
 // Where a module's state starts in the object that holds it.
 void *kn_state_data(KilnValue state);

@@ -312,7 +312,8 @@ static KilnValue get_base(KilnVm *vm, void *object) {
     return KILN_NONE;
 }
 
-// Python's classes alone: C types are not listed anywhere.
+// Python's classes alone: C types are not listed anywhere. Nor does it lead a script to a module
+// that the host does not allow.
 static KilnValue type_subclasses(KilnVm *vm, void *object, const KilnArg *args) {
     List *list = kn_list_of(vm, 0, NULL);
     size_t mark = kn_arena_mark(vm);
@@ -320,7 +321,8 @@ static KilnValue type_subclasses(KilnVm *vm, void *object, const KilnArg *args) 
         kn_arena_return(vm, mark, kiln_value(class));
         const Tuple *bases = (const Tuple *)get_bases(vm, class);
         for (size_t i = 0; i < bases->count; i++)
-            if (bases->items[i] == object)
+            if (bases->items[i] == object &&
+                !kn_is_withheld(vm, kn_table_get_str(&class->table, SYM(__module__))))
                 kn_list_append(vm, list, kiln_value(class));
     }
     kn_list_reverse(vm, list);

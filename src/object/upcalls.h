@@ -43,6 +43,9 @@ void kn_list_builtins(KilnVm *vm, List *names);
 KilnValue kn_find_hook(KilnVm *vm, const Str *module, const Str *name);
 // Imports a module that the core can do without, or returns NULL if it is not linked.
 KilnValue kn_import_linked(KilnVm *vm, const Str *name);
+// Whether `name`, which may be any value or NULL, is that of a module which the host does not
+// allow.
+bool kn_is_withheld(const KilnVm *vm, KilnValue name);
 
 // Attends to whatever set `vm->alerts`. It may raise.
 void kn_attend(KilnVm *vm);

@@ -198,6 +198,7 @@ static void start_all(KilnVm *vm, void *data) {
         set_up(vm, &record, seen);
     }
     vm->opening = false;
+    kn_withhold_modules(vm);
     for (size_t i = 0; i < life_count(vm) && !vm->start_failed; i++)
         climb(vm, life_at(vm, i), PYTHON_START);
 }

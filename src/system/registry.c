@@ -31,6 +31,14 @@ const KnRecord *kn_next_record(size_t *position) {
     return NULL;
 }
 
+bool kiln_is_frozen_file(KilnValue file_name) {
+    const KnRecord *record;
+    for (size_t position = 0; (record = kn_next_record(&position));)
+        if (record->code && kiln_value(record->code->unit->file_name) == file_name)
+            return true;
+    return false;
+}
+
 #define JOIN(field) (joined->field = joined->field ? joined->field : record->field)
 
 bool kn_find_linked(const char *name, KnRecord *joined) {

@@ -94,11 +94,15 @@ static void bind_keywords(KilnVm *vm, const Frame *frame, Arguments args, Dict *
 
 static void bind_defaults(KilnVm *vm, const Frame *frame, size_t first) {
     const Tuple *defaults = kn_function_defaults(vm, frame->function);
-    size_t named = kn_code_named_count(frame->function->code), missing = named;
+    const Code *code = frame->function->code;
+    size_t named = kn_code_named_count(code), missing = named;
     size_t without_default = named - (defaults ? defaults->count : 0);
     for (size_t i = named; i-- > first;) {
         if (!frame->registers[i] && defaults && i >= without_default)
             frame->registers[i] = defaults->items[i - without_default];
+        if (!frame->registers[i] && i >= code->positional_count)
+            frame->registers[i] =
+                kn_function_keyword_default(vm, frame->function, code->names->items[i]);
         missing = frame->registers[i] ? missing : i;
     }
     if (missing < named)

@@ -101,6 +101,11 @@ static KilnValue builtin_repr(KilnVm *vm, void *object, const KilnArg *args) {
     return kiln_value(kn_to_str(vm, args[0].value, KILN_PRINT_REPR));
 }
 
+static KilnValue builtin_exit(KilnVm *vm, void *object, const KilnArg *args) {
+    KilnValue code = args[0].value ? args[0].value : KILN_NONE;
+    kiln_raise_value(vm, kn_exception_new(vm, &kiln_system_exit, 1, &code));
+}
+
 static KilnValue builtin_import(KilnVm *vm, void *object, const KilnArg *args) {
     if (args[4].as_int < 0)
         kiln_raise(vm, &kiln_value_error, "level must be >= 0");
@@ -164,6 +169,8 @@ static const KilnMember *const own_members = KILN_MEMBERS(
     BUILTIN("hash", builtin_hash, KILN_ANY("obj")), BUILTIN("id", builtin_id, KILN_ANY("obj")),
     BUILTIN("next", builtin_next, KILN_ANY("iterator"), KILN_OPTIONAL("default")),
     BUILTIN("repr", builtin_repr, KILN_ANY("obj")),
+    KILN_FUNCTION("exit", builtin_exit, KILN_OPTIONAL("code")),
+    KILN_FUNCTION("quit", builtin_exit, KILN_OPTIONAL("code")),
     KILN_FUNCTION("__import__", builtin_import, KILN_INSTANCE("name", kiln_str_type),
                   KILN_INSTANCE_OR_NONE("globals", kiln_dict_type), KILN_OPTIONAL("locals"),
                   KILN_OPTIONAL("fromlist"), KILN_INT_OR("level", 0)),
@@ -183,10 +190,13 @@ static const KilnMember *const *const tables[] = {&own_members,        &kn_itera
                                                   &kn_number_builtins, &kn_text_builtins,
                                                   &kn_eval_builtins,   &kn_exception_members};
 
-// A module that has a public name, such as `io`, adds its built-ins only where it is allowed.
+// A module such as `io` adds its built-ins only where it is allowed.
+static bool may_add(const KilnVm *vm, const char *name) {
+    return kn_may_import(vm, name, strlen(name), ROUTE_RUNTIME);
+}
+
 static bool adds_builtins(KilnVm *vm, const KilnModule *native) {
-    return kn_is_available(vm, native) &&
-           (native->name[0] == '_' || kn_may_import(vm, native->name, strlen(native->name)));
+    return kn_is_available(vm, native) && may_add(vm, native->name);
 }
 
 static KilnValue search(KilnVm *vm, const Str *name) {
@@ -204,8 +214,8 @@ static KilnValue search(KilnVm *vm, const Str *name) {
     const KnRecord *record;
     for (size_t position = 0; (record = kn_next_record(&position));)
         for (const char *const *own = record->builtins; own && *own; own++)
-            if (strcmp(*own, name->text) == 0)
-                return kn_find_attr(vm, kn_import(vm, kn_str_from(vm, record->name)), name);
+            if (strcmp(*own, name->text) == 0 && may_add(vm, record->name))
+                return kn_find_attr(vm, kiln_import_if_linked(vm, record->name), name);
     return NULL;
 }
 
@@ -229,5 +239,6 @@ void kn_list_builtins(KilnVm *vm, List *names) {
     const KnRecord *record;
     for (size_t position = 0; (record = kn_next_record(&position));)
         for (const char *const *own = record->builtins; own && *own; own++)
-            kn_list_append(vm, names, kiln_value(kn_intern_string(vm, *own)));
+            if (may_add(vm, record->name))
+                kn_list_append(vm, names, kiln_value(kn_intern_string(vm, *own)));
 }

@@ -6,13 +6,14 @@
 #include "object/sequence.h"
 #include "object/str.h"
 
-KILN_SYMBOLS(_async_builtins, _complex, _exception_groups, builtins, name);
+KILN_SYMBOLS(__spec__, builtins, name);
 
 // Where a module comes from. With no code and no C half, it is an empty package.
 typedef struct Origin {
     const KilnModule *native;
     const Code *code;
-    KilnValue package_path; // NULL unless it is a package
+    KilnValue package_path; // of a package that the importer found, or NULL
+    bool is_package;
 } Origin;
 
 Dict *kn_modules(KilnVm *vm) {
@@ -55,6 +56,15 @@ static const Str *parent_name(KilnVm *vm, const Str *name) {
     return kn_str_new(vm, name->text, parent_size(name->text, name->size));
 }
 
+static bool is_frozen_package(KilnValue module) {
+    return kn_is(module, &kn_module_type) && kn_has_flag(module, MODULE_FROZEN_PACKAGE);
+}
+
+// It spares a frozen package the making of its `__path__`.
+static bool is_package(KilnVm *vm, KilnValue module) {
+    return is_frozen_package(module) || kn_find_attr(vm, module, SYM(__path__));
+}
+
 static KN_NORETURN void raise_import_error(KilnVm *vm, const KilnType *type, const Str *message,
                                            KilnValue name) {
     KilnValue text = kiln_value(message), error = kn_exception_new(vm, type, 1, &text);
@@ -71,15 +81,21 @@ static void set_global(KilnVm *vm, Module *module, const Str *name, const void *
 // `name` is the one that the module was asked for by, even if it is to run as `__main__`.
 static void run_origin(KilnVm *vm, Module *module, const Str *name, const Origin *origin) {
     Module *link = origin->code ? kn_module_link(vm, module, origin->code->unit) : NULL;
-    if (!link && !origin->package_path)
+    if (!link && !origin->is_package)
         return;
+    kn_set_flag(module, MODULE_FROZEN_PACKAGE, origin->is_package && !origin->package_path);
     kn_module_dict(vm, module);
     set_global(vm, module, SYM(__doc__), KILN_NONE);
-    set_global(vm, module, SYM(__package__), origin->package_path ? name : parent_name(vm, name));
+    set_global(vm, module, SYM(__package__),
+               name == SYM(__main__)
+                   ? KILN_NONE
+                   : kiln_value(origin->is_package ? name : parent_name(vm, name)));
     if (origin->package_path)
         set_global(vm, module, SYM(__path__), origin->package_path);
     if (link) {
         set_global(vm, module, SYM(__file__), origin->code->unit->file_name);
+        if (name != module->name)
+            set_global(vm, module, SYM(__spec__), kn_module_spec(vm, module, name));
         kn_run_code(vm, origin->code, link, kiln_value(module->dict));
     }
 }
@@ -108,13 +124,12 @@ static KilnValue load(KilnVm *vm, const Str *name, const Origin *origin) {
     return result ? result : kiln_value(module);
 }
 
-static Origin linked_origin(KilnVm *vm, const KnRecord *record) {
-    return (Origin){record->native, record->code,
-                    record->is_package ? kiln_value(kn_list_of(vm, 0, NULL)) : NULL};
+static Origin linked_origin(const KnRecord *record) {
+    return (Origin){record->native, record->code, NULL, record->is_package};
 }
 
 KilnValue kn_load_linked(KilnVm *vm, const KnRecord *record) {
-    Origin origin = linked_origin(vm, record);
+    Origin origin = linked_origin(record);
     return load(vm, kn_intern_string(vm, record->name), &origin);
 }
 
@@ -130,18 +145,45 @@ static const char *last_part(const Str *name) {
     return name->text + size + (size != 0);
 }
 
-// `parent` is NULL for a top-level name.
+// A frozen package's own folder is on no disk, so one that has its name must not be searched.
+static KilnValue folders_of(KilnVm *vm, KilnValue package) {
+    KilnValue path = kn_find_attr(vm, package, SYM(__path__));
+    if (!path || !is_frozen_package(package))
+        return path;
+    KilnValue own = kn_frozen_folder(vm, (Module *)package);
+    List *folders = kn_list_from(vm, path);
+    for (size_t i = 0; i < folders->count; i++)
+        if (kn_equal(vm, folders->array->items[i], own))
+            folders->array->items[i] = KILN_NONE;
+    return kiln_value(folders);
+}
+
+// `parent` is NULL for a top-level name, and a restricted VM does not look at it.
+static bool find_file(KilnVm *vm, const Str *name, KilnValue parent, KilnSource *source) {
+    KnRecord record;
+    if (!vm->importer || !kn_may_import(vm, name->text, name->size, ROUTE_FILE) ||
+        find_linked(name, &record))
+        return false;
+    kn_check_stack(vm);
+    KilnValue folders = NULL;
+    if (!parent_size(name->text, name->size))
+        folders = kn_search_path(vm);
+    else if (!kn_is_restricted(vm))
+        folders = folders_of(vm, parent);
+    else if (find_file(vm, kn_intern(vm, parent_name(vm, name)), NULL, source))
+        folders = source->package_path;
+    *source = (KilnSource){0};
+    return folders && vm->importer(vm, last_part(name), folders, source);
+}
+
 static bool find_source(KilnVm *vm, const Str *name, KilnValue parent, Origin *origin) {
-    KilnValue folders = !vm->importer ? NULL
-                        : parent      ? kn_find_attr(vm, parent, SYM(__path__))
-                                      : kn_search_path(vm);
-    KilnSource source = {0};
-    if (!folders || !vm->importer(vm, last_part(name), folders, &source))
+    KilnSource source;
+    if (!find_file(vm, name, parent, &source))
         return false;
     const Code *code = source.text ? kn_compile_value(vm, source.text,
                                                       (const Str *)source.file_name, COMPILE_MODULE)
                                    : NULL;
-    *origin = (Origin){NULL, code, source.package_path};
+    *origin = (Origin){NULL, code, source.package_path, source.package_path != NULL};
     return true;
 }
 
@@ -196,29 +238,11 @@ static KilnValue import_parent(KilnVm *vm, const Str *name) {
     return parent_size(name->text, name->size) ? kn_import(vm, parent_name(vm, name)) : NULL;
 }
 
-bool kn_may_import(const KilnVm *vm, const char *name, size_t size) {
-    const char *const *allowed = vm->config.allowed_modules;
-    if (!allowed || vm->opening)
-        return true;
-    const char *dot = memchr(name, '.', size);
-    size = dot ? (size_t)(dot - name) : size;
-    while (*allowed && (strlen(*allowed) != size || memcmp(*allowed, name, size) != 0))
-        allowed++;
-    return *allowed != NULL;
-}
-
-// The modules that the language itself imports need no leave.
-static void check_allowed(KilnVm *vm, const Str *name) {
-    static const Str *const own[] = {SYM(builtins), SYM(__main__), SYM(_complex),
-                                     SYM(_exception_groups), SYM(_async_builtins)};
-    if (kn_may_import(vm, name->text, name->size))
-        return;
-    for (size_t i = 0; i < KN_COUNT(own); i++)
-        if (kn_str_equal(name, own[i]))
-            return;
-    raise_import_error(vm, &kiln_import_error,
-                       kn_str_printf(vm, "the host does not allow the module %R", name),
-                       kiln_value(name));
+static void check_allowed(KilnVm *vm, const Str *name, ImportRoute route) {
+    if (!kn_may_import(vm, name->text, name->size, route))
+        raise_import_error(vm, &kiln_import_error,
+                           kn_str_printf(vm, "the host does not allow the module %R", name),
+                           kiln_value(name));
 }
 
 static KilnValue try_import(KilnVm *vm, const Str *name) {
@@ -239,27 +263,28 @@ static KilnValue try_import(KilnVm *vm, const Str *name) {
 static KN_NORETURN void raise_not_found(KilnVm *vm, const Str *name) {
     KilnValue parent =
         parent_size(name->text, name->size) ? imported(vm, parent_name(vm, name)) : NULL;
-    bool no_package = parent && !kn_find_attr(vm, parent, SYM(__path__));
+    bool no_package = parent && !is_package(vm, parent);
     const Str *message = kn_str_printf(
         vm, no_package ? "No module named %R; %R is not a package" : "No module named %R", name,
         parent_name(vm, name));
     raise_import_error(vm, &kn_module_not_found_error, message, kiln_value(name));
 }
 
-KilnValue kn_import(KilnVm *vm, const Str *name) {
-    check_allowed(vm, name);
+static KilnValue import_by(KilnVm *vm, const Str *name, ImportRoute route) {
+    check_allowed(vm, name, route);
     KilnValue module = try_import(vm, name);
     if (!module)
         raise_not_found(vm, name);
     return module;
 }
 
-// A private module that C asks for is part of its own.
+KilnValue kn_import(KilnVm *vm, const Str *name) {
+    return import_by(vm, name, ROUTE_STATEMENT);
+}
+
 KilnValue kn_import_linked(KilnVm *vm, const Str *name) {
     KnRecord record;
-    if (!kn_find_linked(name->text, &record))
-        return NULL;
-    return name->text[0] == '_' ? try_import(vm, name) : kn_import(vm, name);
+    return find_linked(name, &record) ? import_by(vm, name, ROUTE_RUNTIME) : NULL;
 }
 
 // ---- The import statement -----------------------------------------------------------------------
@@ -285,8 +310,9 @@ static void import_submodules(KilnVm *vm, KilnValue package, const Str *package_
     for (size_t i = 0; i < names->count; i++) {
         const Str *name = kn_attribute_name(vm, names->items[i]);
         if (strcmp(name->text, "*") != 0 && !kn_find_attr(vm, package, name)) {
-            check_allowed(vm, package_name);
-            try_import(vm, kn_str_printf(vm, "%S.%S", package_name, name));
+            name = kn_str_printf(vm, "%S.%S", package_name, name);
+            check_allowed(vm, name, ROUTE_STATEMENT);
+            try_import(vm, name);
         }
     }
 }
@@ -300,7 +326,7 @@ KilnValue kn_import_statement(KilnVm *vm, const Str *name, const Dict *globals, 
         size_t cut = dot ? name->size - (size_t)(dot - name->text) : 0;
         return cut ? kn_import(vm, kn_str_new(vm, full_name->text, full_name->size - cut)) : module;
     }
-    if (kn_find_attr(vm, module, SYM(__path__)))
+    if (is_package(vm, module))
         import_submodules(vm, module, full_name, (const Tuple *)names);
     return module;
 }
@@ -312,8 +338,9 @@ KilnValue kn_import_from(KilnVm *vm, KilnValue module, const Str *name) {
     KilnValue module_name = kn_find_attr(vm, module, SYM(__name__));
     module_name = module_name ? module_name : KILN_NONE;
     // In a circular import, a submodule is not yet an attribute of its package.
-    value = imported(vm, kn_str_printf(vm, "%S.%S", module_name, name));
-    if (value)
+    const Str *full_name = kn_str_printf(vm, "%S.%S", module_name, name);
+    value = imported(vm, full_name);
+    if (value && !kn_is_withheld(vm, kiln_value(full_name)))
         return value;
     KilnValue file = kn_find_attr(vm, module, SYM(__file__));
     const char *format = file ? "cannot import name %R from %R (%S)"
@@ -325,7 +352,7 @@ KilnValue kn_import_from(KilnVm *vm, KilnValue module, const Str *name) {
 void kn_import_star(KilnVm *vm, KilnValue module, KilnValue namespace) {
     KilnValue all = kn_find_attr(vm, module, SYM(__all__));
     const Tuple *names = kn_tuple_from(vm, all ? all : kiln_value(kn_attribute_names(vm, module)));
-    if (all && kn_find_attr(vm, module, SYM(__path__)))
+    if (all && is_package(vm, module))
         import_submodules(vm, module,
                           kn_to_str(vm, kn_get_attr(vm, module, SYM(__name__)), KILN_PRINT_STR),
                           names);
@@ -360,10 +387,10 @@ void kn_run_module_as_main(KilnVm *vm, const Str *name) {
     KnRecord record;
     Origin origin;
     if (find_linked(name, &record))
-        origin = linked_origin(vm, &record);
+        origin = linked_origin(&record);
     else if (!find_source(vm, name, parent, &origin))
         raise_not_found(vm, name);
-    if (origin.package_path) {
+    if (origin.is_package) {
         kn_run_module_as_main(vm, kn_str_printf(vm, "%S.__main__", name));
         return;
     }

@@ -1,12 +1,29 @@
 // Importing. A name is looked for in sys.modules, among the linked modules, and then by the
 // importer.
+//
+// A host may list the modules that scripts can have, and then the VM is restricted once it is open.
+// A name needs leave whatever sys.modules holds, and a package's leave covers what is in it. No
+// `__path__` is believed, since a script can write one: a submodule comes from a file only if it
+// lies in the folder of a listed package, as the importer finds that from sys.path.
 #ifndef KILN_IMPORT_H
 #define KILN_IMPORT_H
 
 #include "vm/vm.h"
 
-// Whether the host allows this module.
-bool kn_may_import(const KilnVm *vm, const char *name, size_t size);
+// How a module would reach a script, which decides what it may be besides one that is listed.
+typedef enum ImportRoute {
+    ROUTE_FILE,      // the importer would read it: nothing else
+    ROUTE_STATEMENT, // Python imports it: also those that are part of the language
+    ROUTE_RUNTIME,   // C asks for it, or for its built-ins: also any private one, as part of that C
+} ImportRoute;
+
+static inline bool kn_is_restricted(const KilnVm *vm) {
+    return vm->config.allowed_modules && !vm->opening;
+}
+
+bool kn_may_import(const KilnVm *vm, const char *name, size_t size, ImportRoute route);
+// Takes out of sys.modules what the hooks imported and scripts may not.
+void kn_withhold_modules(KilnVm *vm);
 
 // Imports a module by its full name, and its parents before it.
 KilnValue kn_import(KilnVm *vm, const Str *name);

@@ -1,0 +1,1 @@
+"""A package that the host has imported for itself."""
