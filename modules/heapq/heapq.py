@@ -1,11 +1,12 @@
-"""Priority queues in lists: what is built on the functions of heapq.c."""
+"""Priority queues in lists: what is built on the functions of `_heapq`."""
 
 from __future__ import annotations
+
+from _heapq import heapify, heappop, heappush, heappushpop, heapreplace  # noqa: F401
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from heapq import heapify, heappop, heapreplace
     from typing import Any
 
 __all__ = "heappush heappop heapify heapreplace merge nlargest nsmallest heappushpop".split()

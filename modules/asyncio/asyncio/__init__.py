@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+# flake8: noqa: F401
 from .events import AbstractEventLoop, Handle, TimerHandle, new_event_loop, run, set_event_loop
 from .futures import CancelledError, Future, InvalidStateError, isfuture
 from .state import get_event_loop, get_running_loop
@@ -16,29 +17,28 @@ TimeoutError = TimeoutError
 
 # These take no RAM until they are first used.
 _PARTS = {
-    "waiting": "gather wait wait_for wait_for_ms as_completed shield timeout timeout_at Timeout "
-               "TaskGroup FIRST_COMPLETED FIRST_EXCEPTION ALL_COMPLETED",
-    "locks": "Event Lock Condition Semaphore BoundedSemaphore ThreadSafeFlag",
-    "queues": "Queue LifoQueue PriorityQueue QueueEmpty QueueFull",
+    "asyncio.waiting": "gather wait wait_for wait_for_ms as_completed shield timeout timeout_at "
+                       "Timeout TaskGroup FIRST_COMPLETED FIRST_EXCEPTION ALL_COMPLETED",
+    "asyncio.locks": "Event Lock Condition Semaphore BoundedSemaphore ThreadSafeFlag",
+    "asyncio.queues": "Queue LifoQueue PriorityQueue QueueEmpty QueueFull",
 }
-_STREAMS = ("open_connection", "start_server", "StreamReader", "StreamWriter", "Server",
-            "IncompleteReadError", "LimitOverrunError")
+# These are modules of their own, which only a product that names them links.
+_EXTENSIONS = {
+    "_streams": "StreamReader StreamWriter IncompleteReadError LimitOverrunError",
+    "_stream_sockets": "open_connection open_unix_connection",
+    "_stream_server": "start_server start_unix_server Server",
+}
 
-__all__ = ["AbstractEventLoop", "Handle", "TimerHandle", "get_event_loop", "get_running_loop",
-           "new_event_loop", "run", "set_event_loop", "CancelledError", "Future",
-           "InvalidStateError", "isfuture", "Task", "all_tasks", "create_task", "current_task",
-           "ensure_future", "iscoroutine", "iscoroutinefunction", "sleep", "sleep_ms",
-           "TimeoutError", *" ".join(_PARTS.values()).split()]
-
-
-class _Policy:
-    get_event_loop = staticmethod(get_event_loop)
-    new_event_loop = staticmethod(new_event_loop)
-    set_event_loop = staticmethod(set_event_loop)
+_AT_HAND = ("AbstractEventLoop", "Handle", "TimerHandle", "get_event_loop", "get_running_loop",
+            "new_event_loop", "run", "set_event_loop", "CancelledError", "Future",
+            "InvalidStateError", "isfuture", "Task", "all_tasks", "create_task", "current_task",
+            "ensure_future", "iscoroutine", "iscoroutinefunction", "sleep", "sleep_ms",
+            "TimeoutError")
 
 
-def get_event_loop_policy() -> _Policy:
-    return _Policy()
+def get_event_loop_policy() -> Any:
+    """A policy has get_event_loop(), new_event_loop() and set_event_loop(), as this module does."""
+    return __import__(__name__)
 
 
 def set_event_loop_policy(policy: None) -> None:
@@ -55,11 +55,10 @@ def iscoroutinefunction(func: Any) -> bool:
 
 
 def __getattr__(name: str) -> Any:
-    for part, names in _PARTS.items():
+    if name == "__all__":
+        return [*_AT_HAND, *" ".join(_PARTS.values()).split()]
+    for part, names in (_PARTS | _EXTENSIONS).items():
         if name in names.split():
-            module = __import__("asyncio." + part, None, None, [name])
-            value = globals()[name] = getattr(module, name)
+            value = globals()[name] = getattr(__import__(part, None, None, [name]), name)
             return value
-    if name in _STREAMS:  # a module of its own, which needs sockets
-        return getattr(__import__("_streams"), name)
     raise AttributeError(f"module 'asyncio' has no attribute {name!r}")

@@ -2,12 +2,15 @@
 
 It sleeps in kiln.wait(), so the modules' tasks run meanwhile. They may also run between any two of
 its own lines, and so all that they do to it is to append to `_ready`.
+
+A failure that nobody has asked for is reported when its future is collected. So while there is one,
+the loop has the collector look for it: at once, and then after other work, at growing intervals.
 """
 
 from __future__ import annotations
 
 import sys
-from heapq import heapify, heappop, heappush
+from _heapq import heapify, heappop, heappush
 from time import monotonic
 
 import kiln
@@ -86,7 +89,9 @@ class EventLoop:
     _current: Task | None = None
     _handler: Any = None
     _closed = _stopping = _debug = False
-    _poller: Any = None  # waits in place of kiln.wait() when there are sockets to watch
+    _poller: Any = None  # waits in place of kiln.wait() when there are descriptors to watch
+    _unseen = 0  # how many failures nobody has asked for
+    _next_look = _look_interval = 0.0
 
     def __init__(self) -> None:
         self._ready: list[tuple[Any, Any]] = []  # a function and its one argument
@@ -155,13 +160,19 @@ class EventLoop:
 
     def _wait(self) -> None:
         timers, ready = self._timers, self._ready
+        until = self._next_look if self._unseen else None
+        if until is not None and until <= monotonic():
+            import gc
+            self._next_look, until = monotonic() + self._look_interval, None
+            self._look_interval = min(2 * self._look_interval, 10)
+            gc._collect_soon()  # type: ignore[attr-defined]
         while timers and timers[0][2]._callback is None:
             heappop(timers)
-        timeout: float | None = None
+        if timers and (until is None or timers[0][0] < until):
+            until = timers[0][0]
         if ready or self._stopping:
-            timeout = 0
-        elif timers:
-            timeout = max(timers[0][0] - monotonic(), 0)
+            until = 0
+        timeout = until and max(until - monotonic(), 0)
         if self._poller:
             self._poller(timeout)
         elif timeout != 0:
@@ -173,7 +184,7 @@ class EventLoop:
     def _run_until_stopped(self) -> None:
         ready = self._ready
         while True:
-            if self._timers or self._poller or not ready:
+            if self._timers or self._poller or self._unseen or not ready:
                 self._wait()
             done = 0
             try:
@@ -188,6 +199,7 @@ class EventLoop:
                 continue
             finally:
                 del ready[:done]
+                function = argument = None  # either may be all that holds a failed task
             if self._stopping:
                 return
 
@@ -244,6 +256,9 @@ class EventLoop:
         self._listeners.clear()
         self._ready.clear()
         self._timers.clear()
+        if self._unseen:
+            import gc
+            gc.collect()
 
     def get_debug(self) -> bool:
         return self._debug

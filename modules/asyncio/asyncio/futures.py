@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import kiln
+
 from .state import get_event_loop
 
 TYPE_CHECKING = False
@@ -24,13 +26,21 @@ class _Unseen:
 
     def __init__(self, future: Future) -> None:
         self.future: Any = future
+        loop = future._loop
+        loop._unseen += 1
+        loop._look_interval = 0.001
+        # Whoever waits for the future has a moment to ask, which spares a collection.
+        loop._next_look = loop.time() + 0.001 if future._callbacks else 0
 
     def __del__(self) -> None:
         future = self.future
         if future is not None:
+            future._mark_seen()
             future._loop.call_exception_handler({
                 "message": f"{type(future).__name__} exception was never retrieved",
                 "exception": future._exception, "future": future})
+            if future._loop.is_running():
+                kiln.after(0, bool)  # wakes the loop, which the handler may have given work
 
 
 class Future:
@@ -70,7 +80,8 @@ class Future:
 
     def _mark_seen(self) -> None:
         if self._unseen:
-            self._unseen.future = None
+            self._unseen.future = self._unseen = None
+            self._loop._unseen -= 1
 
     def exception(self) -> Any:
         if self._state == CANCELLED:

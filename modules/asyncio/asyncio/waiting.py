@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .futures import CancelledError, Future, release
+from .futures import CancelledError, Future, isfuture, release
 from .state import get_event_loop, get_running_loop
 from .tasks import Task, current_task, ensure_future, iscoroutine
 
@@ -20,7 +20,7 @@ def _failure(future: Future) -> Any:
     return future._cancellation() if future.cancelled() else future.exception()
 
 
-class _Gathering(Future):
+class _GatheringFuture(Future):
     def __init__(self, children: list[Future], keeps_errors: bool) -> None:
         super().__init__(loop=children[0]._loop)
         self._children, self._keeps_errors = children, keeps_errors
@@ -59,7 +59,7 @@ def gather(*awaitables: Any, return_exceptions: bool = False) -> Future:
         nothing.set_result([])
         return nothing
     futures = {each: ensure_future(each) for each in dict.fromkeys(awaitables)}
-    return _Gathering([futures[each] for each in awaitables], return_exceptions)
+    return _GatheringFuture(list(map(futures.__getitem__, awaitables)), return_exceptions)
 
 
 async def _until(futures: set[Future], timeout: float | None, return_when: str) -> None:
@@ -70,7 +70,7 @@ async def _until(futures: set[Future], timeout: float | None, return_when: str) 
         nonlocal left
         left -= 1
         if not left or return_when == FIRST_COMPLETED or (
-                return_when == FIRST_EXCEPTION and future._exception is not None):
+                return_when == FIRST_EXCEPTION and not future.cancelled() and future.exception()):
             release(waiter)
 
     timer = None if timeout is None else loop.call_later(timeout, release, waiter)
@@ -94,10 +94,10 @@ async def wait(fs: Any, *, timeout: float | None = None,
         raise ValueError("Set of Tasks/Futures is empty.")
     if return_when not in (FIRST_COMPLETED, FIRST_EXCEPTION, ALL_COMPLETED):
         raise ValueError(f"Invalid return_when value: {return_when}")
-    if not all([isinstance(future, Future) for future in futures]):
+    if not all(map(isfuture, futures)):
         raise TypeError("Passing coroutines is forbidden, use tasks explicitly.")
     await _until(futures, timeout, return_when)
-    done = {future for future in futures if future.done()}
+    done = set(filter(Future.done, futures))
     return done, futures - done
 
 
@@ -131,7 +131,7 @@ def wait_for_ms(awaitable: Any, timeout: float) -> Any:
 
 
 def as_completed(fs: Any, *, timeout: float | None = None) -> Iterator[Any]:
-    futures = [ensure_future(each) for each in dict.fromkeys(fs)]
+    futures = list(map(ensure_future, dict.fromkeys(fs)))
     places = [Future() for _ in futures]
     empty = iter(places)
 
@@ -166,13 +166,12 @@ def shield(arg: Any) -> Future:
     outer = Future(loop=inner._loop)
 
     def pass_on(_: Future) -> None:
-        error = _failure(inner)
-        if inner.cancelled():
+        if inner.cancelled() or outer.done():
             outer.cancel()
-        elif error is None:
-            release(outer, inner._result)
-        elif not outer.done():
-            outer.set_exception(error)
+        elif inner.exception() is None:
+            outer.set_result(inner._result)
+        else:
+            outer.set_exception(inner._exception)
 
     inner.add_done_callback(pass_on)
     return outer

@@ -1,4 +1,4 @@
-// heapq: the C half. The order of the comparisons decides where equal items land, and programs
+// heapq's core. The order of the comparisons decides where equal items land, and programs
 // print their heaps, so it is the documented one: a hole sinks to a leaf, and the item rises.
 #include <kiln/module.h>
 
@@ -82,7 +82,7 @@ static KilnValue heapify(KilnVm *vm, void *state, const KilnArg *args) {
 #define HEAP KILN_INSTANCE("heap", kiln_list_type)
 
 // clang-format off
-KILN_MODULE(heapq, .members = KILN_MEMBERS(
+KILN_MODULE(_heapq, .members = KILN_MEMBERS(
     KILN_FUNCTION("heappush", heappush, HEAP, KILN_ANY("item"), KILN_POSITIONAL),
     KILN_FUNCTION("heappop", heappop, HEAP, KILN_POSITIONAL),
     KILN_FUNCTION("heapreplace", heapreplace, HEAP, KILN_ANY("item"), KILN_POSITIONAL),
