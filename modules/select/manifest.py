@@ -1,4 +1,7 @@
-metadata(version="0.1.0", description="Waiting for descriptors.", license="MIT")
-needs("sockets")
-native("select.c")
-module("select.py")
+metadata(version="0.1.0", description="Waiting for descriptors and devices.", license="MIT")
+module("select.py", opt=3)
+if target.has_os:
+    needs("sockets")
+    native("select.c", "epoll.c")
+else:
+    native("bare.c")

@@ -1,4 +1,7 @@
 // The system calls of a socket. None of them waits: socket.py does that, so that tasks can run.
+//
+// The descriptor still has the mode that the program chose, for whoever else is given it. So each
+// call says for itself that it must not wait.
 #include "addresses.h"
 
 #include <errno.h>
@@ -11,7 +14,7 @@
 typedef struct Socket {
     KilnObject base;
     int number_after; // its descriptor plus one, so that a zeroed socket is a closed one
-    int family;
+    int family, type, proto;
 } Socket;
 
 static int descriptor_of(const void *object) {
@@ -35,19 +38,70 @@ static void close_socket(void *object) {
     ((Socket *)object)->number_after = 0;
 }
 
+// Sockets and files that the program has dropped keep their descriptors until they are collected.
+static bool makes_room(KilnVm *vm) {
+    if (errno != EMFILE && errno != ENFILE)
+        return false;
+    kiln_collect(vm);
+    return true;
+}
+
+static int option_of(KilnVm *vm, int number, int option) {
+    int value = 0;
+    check(vm, getsockopt(number, SOL_SOCKET, option, &value, &(socklen_t){sizeof value}));
+    return value;
+}
+
+static int family_of(KilnVm *vm, int number) {
+    Address address = {.size = sizeof address.storage};
+    check(vm, getsockname(number, &address.any, &address.size));
+    return address.any.sa_family;
+}
+
+// Where the kind is -1, it is that of the descriptor given, or else TCP.
 static KilnValue socket_init(KilnVm *vm, void *object, const KilnArg *args) {
     Socket *self = object;
-    int number = (int)args[3].as_int, family = (int)args[0].as_int;
-    for (int tries = 0; number < 0 && tries < 2; tries++) {
-        number = socket(family, (int)args[1].as_int, (int)args[2].as_int);
-        if (number < 0 && errno == EMFILE && !tries)
-            kiln_collect(vm);
+    int family = (int)args[0].as_int, type = (int)args[1].as_int, proto = (int)args[2].as_int;
+    int number;
+    if (args[3].value == KILN_NONE) {
+        family = family == -1 ? AF_INET : family;
+        type = type == -1 ? SOCK_STREAM : type;
+        number = socket(family, type | SOCK_CLOEXEC, proto == -1 ? 0 : proto);
+        if (number < 0 && makes_room(vm))
+            number = socket(family, type | SOCK_CLOEXEC, proto == -1 ? 0 : proto);
+        check(vm, number);
+    } else {
+        number = (int)kiln_to_int(vm, args[3].value);
+        if (number < 0)
+            kiln_raise(vm, &kiln_value_error, "negative file descriptor");
+        int own_type = option_of(vm, number, SO_TYPE);
+        family = family == -1 ? family_of(vm, number) : family;
+        type = type == -1 ? own_type : type;
+#ifdef SO_PROTOCOL
+        proto = proto == -1 ? option_of(vm, number, SO_PROTOCOL) : proto;
+#endif
     }
-    self->number_after = (int)check(vm, number) + 1;
+    self->number_after = number + 1;
     self->family = family;
-    check(vm, fcntl(number, F_SETFD, FD_CLOEXEC));
-    check(vm, fcntl(number, F_SETFL, O_NONBLOCK));
+    self->type = type & ~(SOCK_NONBLOCK | SOCK_CLOEXEC);
+    self->proto = proto == -1 ? 0 : proto;
     return object;
+}
+
+// Returns whether it blocked before. It leaves errno as it was.
+static bool set_blocking(int number, bool blocks) {
+    int error = errno, flags = fcntl(number, F_GETFL);
+    bool blocked = !(flags & O_NONBLOCK);
+    if (blocked != blocks)
+        fcntl(number, F_SETFL, flags ^ O_NONBLOCK);
+    errno = error;
+    return blocked;
+}
+
+static KilnValue socket_set_blocking(KilnVm *vm, void *object, const KilnArg *args) {
+    check(vm, fcntl(descriptor_of(object), F_GETFL));
+    set_blocking(descriptor_of(object), args[0].as_bool);
+    return KILN_NONE;
 }
 
 static KilnValue socket_close(KilnVm *vm, void *object, const KilnArg *args) {
@@ -65,13 +119,21 @@ static KilnValue socket_detach(KilnVm *vm, void *object, const KilnArg *args) {
     return number;
 }
 
-#define TAKES_ADDRESS(call)                                                                      \
-    static KilnValue socket_##call(KilnVm *vm, void *object, const KilnArg *args) {              \
-        Address address = kiln_socket_to_address(vm, ((Socket *)object)->family, args[0].value); \
-        return done(vm, call(descriptor_of(object), &address.any, address.size));                \
-    }
-TAKES_ADDRESS(bind)
-TAKES_ADDRESS(connect)
+static KilnValue socket_bind(KilnVm *vm, void *object, const KilnArg *args) {
+    Address address = kiln_socket_to_address(vm, ((Socket *)object)->family, args[0].value);
+    return done(vm, bind(descriptor_of(object), &address.any, address.size));
+}
+
+// Returns the errno, or 0.
+static KilnValue socket_connect(KilnVm *vm, void *object, const KilnArg *args) {
+    Address address = kiln_socket_to_address(vm, ((Socket *)object)->family, args[0].value);
+    int number = descriptor_of(object);
+    bool blocked = set_blocking(number, false);
+    int error = connect(number, &address.any, address.size) == 0 ? 0 : errno;
+    if (blocked)
+        set_blocking(number, true);
+    return kiln_int(vm, error);
+}
 
 #define GIVES_ADDRESS(call)                                                         \
     static KilnValue socket_##call(KilnVm *vm, void *object, const KilnArg *args) { \
@@ -90,25 +152,36 @@ static KilnValue socket_shutdown(KilnVm *vm, void *object, const KilnArg *args) 
     return done(vm, shutdown(descriptor_of(object), (int)args[0].as_int));
 }
 
-static KilnValue with_address(KilnVm *vm, int64_t number, const Address *address) {
-    return kiln_tuple(vm, 2, (KilnValue[]){kiln_int(vm, number), kiln_socket_address(vm, address)});
+static KilnValue with_address(KilnVm *vm, KilnValue first, const Address *address) {
+    return kiln_tuple(vm, 2, (KilnValue[]){first, kiln_socket_address(vm, address)});
+}
+
+static int accept_now(int listener, Address *address) {
+    bool blocked = set_blocking(listener, false);
+    int number = accept4(listener, &address->any, &address->size, SOCK_CLOEXEC);
+    if (blocked)
+        set_blocking(listener, true);
+    return number;
 }
 
 static KilnValue socket_accept(KilnVm *vm, void *object, const KilnArg *args) {
     Address address = {.size = sizeof address.storage};
-    return with_address(vm, check(vm, accept(descriptor_of(object), &address.any, &address.size)),
-                        &address);
+    int number = accept_now(descriptor_of(object), &address);
+    if (number < 0 && makes_room(vm))
+        number = accept_now(descriptor_of(object), &address);
+    return with_address(vm, kiln_int(vm, check(vm, number)), &address);
 }
 
 static KilnValue socket_receive(KilnVm *vm, void *object, const KilnArg *args) {
     Address address = {.size = sizeof address.storage};
     KilnBuffer buffer = args[0].as_buffer;
-    size_t size = args[1].as_int > 0 && (uint64_t)args[1].as_int < buffer.size
-                      ? (size_t)args[1].as_int
-                      : buffer.size;
-    ssize_t count = recvfrom(descriptor_of(object), buffer.data, size, (int)args[2].as_int,
-                             &address.any, &address.size);
-    return with_address(vm, check(vm, count), &address);
+    if (args[1].as_int < 0 || (uint64_t)args[1].as_int > buffer.size)
+        kiln_raise(vm, &kiln_value_error, "nbytes must be from 0 to the buffer's size, not %R",
+                   args[1].value);
+    ssize_t count = recvfrom(descriptor_of(object), buffer.data,
+                             args[1].as_int ? (size_t)args[1].as_int : buffer.size,
+                             (int)args[2].as_int | MSG_DONTWAIT, &address.any, &address.size);
+    return with_address(vm, kiln_int(vm, check(vm, count)), &address);
 }
 
 static KilnValue socket_send(KilnVm *vm, void *object, const KilnArg *args) {
@@ -116,16 +189,23 @@ static KilnValue socket_send(KilnVm *vm, void *object, const KilnArg *args) {
     if (args[2].value)
         address = kiln_socket_to_address(vm, ((Socket *)object)->family, args[2].value);
     ssize_t count = sendto(descriptor_of(object), args[0].as_buffer.data, args[0].as_buffer.size,
-                           (int)args[1].as_int | MSG_NOSIGNAL, address.size ? &address.any : NULL,
-                           address.size);
+                           (int)args[1].as_int | MSG_NOSIGNAL | MSG_DONTWAIT,
+                           address.size ? &address.any : NULL, address.size);
     return kiln_int(vm, check(vm, count));
 }
 
 static KilnValue socket_getsockopt(KilnVm *vm, void *object, const KilnArg *args) {
-    int value = 0;
+    union {
+        int number;
+        char bytes[1024];
+    } value = {0};
+    int64_t room = args[2].as_int;
+    if (room < 0 || room > (int64_t)sizeof value)
+        kiln_raise(vm, &kiln_os_error, "getsockopt buflen out of range");
+    socklen_t size = room ? (socklen_t)room : sizeof value.number;
     check(vm, getsockopt(descriptor_of(object), (int)args[0].as_int, (int)args[1].as_int, &value,
-                         &(socklen_t){sizeof value}));
-    return kiln_int(vm, value);
+                         &size));
+    return room ? kiln_bytes(vm, value.bytes, size) : kiln_int(vm, value.number);
 }
 
 static KilnValue socket_setsockopt(KilnVm *vm, void *object, const KilnArg *args) {
@@ -137,9 +217,16 @@ static KilnValue socket_setsockopt(KilnVm *vm, void *object, const KilnArg *args
 }
 
 static KilnValue make_pair(KilnVm *vm, void *state, const KilnArg *args) {
-    int numbers[2];
-    check(vm, socketpair((int)args[0].as_int, (int)args[1].as_int, (int)args[2].as_int, numbers));
+    int family = (int)args[0].as_int, type = (int)args[1].as_int | SOCK_CLOEXEC, numbers[2];
+    int result = socketpair(family, type, (int)args[2].as_int, numbers);
+    if (result < 0 && makes_room(vm))
+        result = socketpair(family, type, (int)args[2].as_int, numbers);
+    check(vm, result);
     return kiln_tuple(vm, 2, (KilnValue[]){kiln_int(vm, numbers[0]), kiln_int(vm, numbers[1])});
+}
+
+static KilnValue duplicate(KilnVm *vm, void *state, const KilnArg *args) {
+    return kiln_int(vm, check(vm, fcntl((int)args[0].as_int, F_DUPFD_CLOEXEC, 0)));
 }
 
 static KilnValue host_name(KilnVm *vm, void *state, const KilnArg *args) {
@@ -157,11 +244,12 @@ static KilnValue raise_errno(KilnVm *vm, void *state, const KilnArg *args) {
 
 // clang-format off
 static KILN_TYPE(socket_type, "socket._Socket", Socket,
-    .make_new = KILN_NATIVE(socket_init, KIND, KILN_INT("fileno")),
+    .make_new = KILN_NATIVE(socket_init, KIND, KILN_ANY("fileno")),
     .finalize = close_socket,
     .members = KILN_MEMBERS(
         KILN_READONLY_FIELD("family", Socket, family),
-        KILN_METHOD("close", socket_close),
+        KILN_READONLY_FIELD("type", Socket, type),
+        KILN_READONLY_FIELD("proto", Socket, proto),
         KILN_METHOD("fileno", socket_fileno),
         KILN_METHOD("detach", socket_detach),
         KILN_METHOD("bind", socket_bind, KILN_ANY("address")),
@@ -169,29 +257,44 @@ static KILN_TYPE(socket_type, "socket._Socket", Socket,
         KILN_METHOD("shutdown", socket_shutdown, KILN_INT("how")),
         KILN_METHOD("getsockname", socket_getsockname),
         KILN_METHOD("getpeername", socket_getpeername),
-        KILN_METHOD("getsockopt", socket_getsockopt, KILN_INT("level"), KILN_INT("option")),
+        KILN_METHOD("getsockopt", socket_getsockopt, KILN_INT("level"), KILN_INT("option"), KILN_INT_OR("buflen", 0)),
         KILN_METHOD("setsockopt", socket_setsockopt, KILN_INT("level"), KILN_INT("option"), KILN_ANY("value")),
+        KILN_METHOD("_close", socket_close),
+        KILN_METHOD("_set_blocking", socket_set_blocking, KILN_BOOL("blocks")),
         KILN_METHOD("_connect", socket_connect, KILN_ANY("address")),
         KILN_METHOD("_accept", socket_accept),
         KILN_METHOD("_receive", socket_receive, KILN_BUFFER("buffer"), KILN_INT("nbytes"), KILN_INT("flags")),
         KILN_METHOD("_send", socket_send, KILN_BYTES("data"), KILN_INT("flags"), KILN_OPTIONAL("address"))));
 
-KILN_MODULE(socket, .members = KILN_MEMBERS(
+static const KilnMember members[] = {
     KILN_CLASS(socket_type),
     KILN_CLASS(kiln_socket_lookup_error),
     KILN_OBJECT("error", &kiln_os_error),
     KILN_OBJECT("timeout", &kiln_timeout_error),
-    KILN_FUNCTION("getaddrinfo", kiln_socket_getaddrinfo, KILN_STRING_OR("host", NULL), KILN_ANY("port"),
+    KILN_FUNCTION("getaddrinfo", kiln_socket_getaddrinfo, KILN_ANY("host"), KILN_ANY("port"),
                   KILN_INT_OR("family", 0), KILN_INT_OR("type", 0), KILN_INT_OR("proto", 0), KILN_INT_OR("flags", 0)),
+    KILN_FUNCTION("inet_aton", kiln_socket_inet_aton, KILN_STRING("ip")),
     KILN_FUNCTION("inet_pton", kiln_socket_inet_pton, KILN_INT("family"), KILN_STRING("ip")),
     KILN_FUNCTION("inet_ntop", kiln_socket_inet_ntop, KILN_INT("family"), KILN_BYTES("packed")),
     KILN_FUNCTION("gethostname", host_name),
+    KILN_FUNCTION("dup", duplicate, KILN_INT("fd")),
     KILN_FUNCTION("_pair", make_pair, KIND),
     KILN_FUNCTION("_raise", raise_errno, KILN_INT("errno")),
     NAMED(AF_UNSPEC), NAMED(AF_INET), NAMED(AF_INET6), NAMED(AF_UNIX), NAMED(SOCK_STREAM),
-    NAMED(SOCK_DGRAM), NAMED(IPPROTO_IP), NAMED(IPPROTO_IPV6), NAMED(IPPROTO_TCP), NAMED(IPPROTO_UDP),
-    NAMED(SOL_SOCKET), NAMED(SO_REUSEADDR), NAMED(SO_KEEPALIVE), NAMED(SO_BROADCAST), NAMED(SO_ERROR),
-    NAMED(SO_RCVBUF), NAMED(SO_SNDBUF), NAMED(SO_LINGER), NAMED(TCP_NODELAY), NAMED(IPV6_V6ONLY),
-    NAMED(IP_ADD_MEMBERSHIP), NAMED(SHUT_RD), NAMED(SHUT_WR), NAMED(SHUT_RDWR), NAMED(MSG_PEEK),
-    NAMED(AI_PASSIVE), NAMED(AI_NUMERICHOST), NAMED(SOMAXCONN)));
+    NAMED(SOCK_DGRAM), NAMED(SOCK_SEQPACKET), NAMED(SOCK_NONBLOCK), NAMED(SOCK_CLOEXEC),
+    NAMED(IPPROTO_IP), NAMED(IPPROTO_IPV6), NAMED(IPPROTO_TCP), NAMED(IPPROTO_UDP),
+    NAMED(SOL_SOCKET), NAMED(SO_REUSEADDR), NAMED(SO_REUSEPORT), NAMED(SO_KEEPALIVE), NAMED(SO_BROADCAST),
+    NAMED(SO_ERROR), NAMED(SO_TYPE), NAMED(SO_ACCEPTCONN), NAMED(SO_RCVBUF), NAMED(SO_SNDBUF), NAMED(SO_LINGER),
+    NAMED(TCP_NODELAY), NAMED(IPV6_V6ONLY), NAMED(INADDR_ANY), NAMED(IP_TTL), NAMED(IP_TOS),
+    NAMED(IP_ADD_MEMBERSHIP), NAMED(IP_DROP_MEMBERSHIP), NAMED(IP_MULTICAST_IF), NAMED(IP_MULTICAST_LOOP),
+    NAMED(IP_MULTICAST_TTL), NAMED(SHUT_RD), NAMED(SHUT_WR), NAMED(SHUT_RDWR),
+    NAMED(MSG_PEEK), NAMED(MSG_OOB), NAMED(MSG_DONTWAIT), NAMED(MSG_WAITALL), NAMED(MSG_TRUNC), NAMED(MSG_NOSIGNAL),
+    NAMED(AI_PASSIVE), NAMED(AI_NUMERICHOST), NAMED(AI_NUMERICSERV), NAMED(AI_CANONNAME), NAMED(AI_ADDRCONFIG),
+    NAMED(EAI_NONAME), NAMED(EAI_AGAIN), NAMED(SOMAXCONN),
+#ifdef __linux__
+    NAMED(TCP_KEEPIDLE), NAMED(TCP_KEEPINTVL), NAMED(TCP_KEEPCNT), NAMED(SO_PEERCRED),
+#endif
+    KILN_END};
 // clang-format on
+
+KILN_MODULE(socket, .members = members);

@@ -5,17 +5,26 @@ from __future__ import annotations
 import errno
 import select
 import sys
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from socket import (AF_INET, AF_UNIX, SO_ERROR, SO_REUSEADDR, SOCK_STREAM, SOL_SOCKET,
-                        getaddrinfo, inet_ntop, inet_pton)
+    from socket import (AF_INET, AF_INET6, AF_UNIX, IPPROTO_IPV6, IPV6_V6ONLY, MSG_DONTWAIT,
+                        MSG_PEEK, MSG_WAITALL, SO_ERROR, SO_REUSEADDR, SO_REUSEPORT, SOCK_NONBLOCK,
+                        SOCK_STREAM, SOL_SOCKET, dup, getaddrinfo, inet_ntop)
     from typing import Any
     _Socket: Any = object
     _pair: Any = None
     _raise: Any = None
 
+has_ipv6 = True
 _default_timeout: float | None = None
+
+
+def _to_timeout(value: float | None) -> float | None:
+    if value is not None and not value >= 0:
+        raise ValueError("Timeout value out of range")
+    return None if value is None else float(value)
 
 
 def getdefaulttimeout() -> float | None:
@@ -24,14 +33,21 @@ def getdefaulttimeout() -> float | None:
 
 def setdefaulttimeout(timeout: float | None) -> None:
     global _default_timeout
-    _default_timeout = timeout
+    _default_timeout = _to_timeout(timeout)
 
 
 class socket(_Socket):  # type: ignore[misc]
-    def __init__(self, family: int = AF_INET, type: int = SOCK_STREAM, proto: int = 0,
+    timeout: float | None = None
+    _files = 0  # those of makefile() that are open, which keep the descriptor open too
+    _closed = False
+
+    def __init__(self, family: int = -1, type: int = -1, proto: int = -1,
                  fileno: int | None = None) -> None:
-        super().__init__(family, type, proto, -1 if fileno is None else fileno)
-        self.type, self.proto, self.timeout = type, proto, _default_timeout
+        super().__init__(family, type, proto, fileno)
+        if type != -1 and type & SOCK_NONBLOCK:
+            self.settimeout(0)
+        elif _default_timeout is not None:
+            self.settimeout(_default_timeout)
 
     def __enter__(self) -> socket:
         return self
@@ -45,63 +61,99 @@ class socket(_Socket):  # type: ignore[misc]
             f" proto={self.proto}>"
         )
 
+    def close(self) -> None:
+        self._closed = True
+        if self._files:
+            import gc
+            gc._collect_soon()  # type: ignore[attr-defined]  # They may have been dropped.
+        else:
+            self._close()
+
+    def dup(self) -> socket:
+        copy = fromfd(self.fileno(), self.family, self.type, self.proto)
+        copy.settimeout(self.timeout)
+        return copy
+
+    def makefile(self, mode: str = "r", buffering: int | None = None, *,
+                 encoding: str | None = None, errors: str | None = None,
+                 newline: str | None = None) -> Any:
+        from _socket_file import open_file
+        return open_file(self, mode, buffering, encoding, errors, newline)
+
+    # ---- Waiting ----
+
     def settimeout(self, value: float | None) -> None:
-        if value is not None and value < 0:
-            raise ValueError("Timeout value out of range")
-        self.timeout = None if value is None else float(value)
+        self.timeout = _to_timeout(value)
+        self._set_blocking(value is None)
 
     def gettimeout(self) -> float | None:
         return self.timeout
 
     def setblocking(self, flag: bool) -> None:
-        self.timeout = None if flag else 0.0
+        self.settimeout(None if flag else 0)
 
     def getblocking(self) -> bool:
         return self.timeout != 0
 
-    def _await(self, event: int) -> None:
-        if not select._wait({self.fileno(): event},  # type: ignore[attr-defined]
-                            -1 if self.timeout is None else self.timeout):
+    def _await(self, event: int, began: float) -> None:
+        left = -1 if self.timeout is None else max(began + self.timeout - time.monotonic(), 0)
+        if not left or not select._wait({self.fileno(): event}, left):  # type: ignore[attr-defined]
             raise TimeoutError("timed out")
 
-    def _when_ready(self, event: int, call: Any, *args: Any) -> Any:
+    def _when_ready(self, event: int, began: float, flags: int, call: Any, *args: Any) -> Any:
+        """Repeats a call that would block, until the timeout has passed since `began`."""
         while True:
             try:
                 return call(*args)
             except BlockingIOError:
-                if self.timeout == 0:
+                if self.timeout == 0 or (self.timeout is None and flags & MSG_DONTWAIT):
                     raise
-            self._await(event)
+            self._await(event, began)
 
-    def _check_connected(self) -> None:
-        if error := self.getsockopt(SOL_SOCKET, SO_ERROR):
-            _raise(error)
+    def _does_all(self, flags: int) -> bool:
+        """Whether the system would go on until a whole buffer had been sent or filled."""
+        return self.timeout is None and self.type == SOCK_STREAM and not flags & MSG_DONTWAIT
+
+    # ---- Connecting ----
+
+    def _finish_connecting(self, address: Any) -> int:
+        """Returns the errno. A full backlog of AF_UNIX gives EAGAIN, and starts no connection."""
+        began = time.monotonic()
+        while (error := self._connect(address)) == errno.EAGAIN and self.timeout is None:
+            time.sleep(0.001)
+        if (error == errno.EINPROGRESS and self.timeout != 0
+                or error == errno.EALREADY and self.timeout is None):
+            self._await(select.POLLOUT, began)
+            return self.getsockopt(SOL_SOCKET, SO_ERROR)
+        return error
 
     def connect(self, address: Any) -> None:
-        try:
-            return self._connect(address)
-        except BlockingIOError:
-            if self.timeout == 0:
-                raise
-        self._await(select.POLLOUT)
-        self._check_connected()
+        if error := self._finish_connecting(address):
+            _raise(error)
 
     def connect_ex(self, address: Any) -> int:
         try:
-            self.connect(address)
-        except OSError as error:
-            return error.errno or errno.EAGAIN
-        return 0
+            return self._finish_connecting(address)
+        except TimeoutError:
+            return errno.EAGAIN
 
     def accept(self) -> tuple[socket, Any]:
-        number, address = self._when_ready(select.POLLIN, self._accept)
+        number, address = self._when_ready(select.POLLIN, time.monotonic(), 0, self._accept)
         return socket(self.family, self.type, self.proto, number), address
 
+    # ---- Receiving and sending ----
+
     def recvfrom_into(self, buffer: Any, nbytes: int = 0, flags: int = 0) -> tuple[int, Any]:
-        return self._when_ready(select.POLLIN, self._receive, buffer, nbytes, flags)
+        count, address = self._when_ready(select.POLLIN, time.monotonic(), flags, self._receive,
+                                          buffer, nbytes, flags)
+        if flags & (MSG_WAITALL | MSG_PEEK) == MSG_WAITALL and count and self._does_all(flags):
+            space = memoryview(buffer).cast("B")[:nbytes or None]
+            while more := self.recv_into(space[count:], 0, flags ^ MSG_WAITALL):
+                count += more
+        return count, address
 
     def recv_into(self, buffer: Any, nbytes: int = 0, flags: int = 0) -> int:
-        return self.recvfrom_into(buffer, nbytes, flags)[0]
+        return self.recvfrom_into(buffer, nbytes, flags)[0] if nbytes or len(buffer) else 0
 
     def recvfrom(self, bufsize: int, flags: int = 0) -> tuple[bytes, Any]:
         buffer = bytearray(bufsize)
@@ -109,62 +161,35 @@ class socket(_Socket):  # type: ignore[misc]
         return bytes(buffer[:count]), address
 
     def recv(self, bufsize: int, flags: int = 0) -> bytes:
-        return self.recvfrom(bufsize, flags)[0]
+        return self.recvfrom(bufsize, flags)[0] if bufsize else b""
+
+    def _send_all(self, data: Any, flags: int) -> int:
+        began = time.monotonic()
+        sent = self._when_ready(select.POLLOUT, began, flags, self._send, data, flags)
+        with memoryview(data) as view, view.cast("B") as whole:
+            while sent < len(whole):
+                with whole[sent:] as rest:
+                    sent += self._when_ready(select.POLLOUT, began, flags, self._send, rest, flags)
+        return sent
 
     def send(self, data: Any, flags: int = 0) -> int:
-        return self._when_ready(select.POLLOUT, self._send, data, flags)
-
-    def sendto(self, data: Any, *flags_and_address: Any) -> int:
-        return self._when_ready(select.POLLOUT, self._send, data, *(0, *flags_and_address)[-2:])
+        if self._does_all(flags):
+            return self._send_all(data, flags)
+        return self._when_ready(select.POLLOUT, time.monotonic(), flags, self._send, data, flags)
 
     def sendall(self, data: Any, flags: int = 0) -> None:
-        left = memoryview(data).cast("B")
-        while left:
-            left = left[self.send(left, flags):]
+        self._send_all(data, flags)
 
-    def makefile(self, mode: str = "r", buffering: Any = None, *, encoding: str = "utf-8") -> _File:
-        return _File(self, None if "b" in mode else encoding)
+    def sendto(self, data: Any, *flags_and_address: Any) -> int:
+        if len(flags_and_address) not in (1, 2):
+            raise TypeError(f"sendto() takes 2 or 3 arguments ({len(flags_and_address) + 1} given)")
+        flags, address = (0, *flags_and_address)[-2:]
+        return self._when_ready(select.POLLOUT, time.monotonic(), flags, self._send, data, flags,
+                                address)
 
 
-class _File:
-    """Lines end in a line feed, and nothing is translated. Writing is not buffered."""
-
-    def __init__(self, source: socket, encoding: str | None) -> None:
-        self._socket, self._encoding, self._unread = source, encoding, bytearray()
-
-    def _take(self, size: Any, stop: bytes) -> Any:
-        size, seen = -1 if size is None else size, 0
-        while not (end := self._unread.find(stop, seen) + 1 if stop else 0):
-            seen = len(self._unread)
-            if 0 <= size <= seen or not (more := self._socket.recv(8192)):
-                end = seen
-                break
-            self._unread += more
-        data = bytes(self._unread[:end if size < 0 else min(end, size)])
-        del self._unread[:len(data)]
-        return data.decode(self._encoding) if self._encoding else data
-
-    def read(self, size: Any = -1) -> Any:
-        return self._take(size, b"")
-
-    def readline(self, size: Any = -1) -> Any:
-        return self._take(size, b"\n")
-
-    def __iter__(self) -> Any:
-        while line := self.readline():
-            yield line
-
-    def write(self, data: Any) -> int:
-        self._socket.sendall(data.encode(self._encoding) if self._encoding else data)
-        return len(data)
-
-    def flush(self, *error: object) -> None:
-        """There is nothing to do, and the socket is its owner's to close."""
-
-    close = __exit__ = flush
-
-    def __enter__(self) -> _File:
-        return self
+def fromfd(fd: int, family: int, type: int, proto: int = 0) -> socket:
+    return socket(family, type, proto, dup(fd))
 
 
 def socketpair(family: int = AF_UNIX, type: int = SOCK_STREAM,
@@ -189,11 +214,22 @@ def create_connection(address: Any, timeout: Any = ..., source_address: Any = No
     return made
 
 
-def create_server(address: Any, *, family: int = AF_INET, backlog: int | None = None) -> socket:
+def create_server(address: Any, *, family: int = AF_INET, backlog: int | None = None,
+                  reuse_port: bool = False, dualstack_ipv6: bool = False) -> socket:
+    if dualstack_ipv6 and family != AF_INET6:
+        raise ValueError("dualstack_ipv6 requires AF_INET6 family")
     made = socket(family)
-    made.setsockopt(SOL_SOCKET, SO_REUSEADDR, 1)
-    made.bind(address)
-    made.listen(128 if backlog is None else backlog)
+    try:
+        made.setsockopt(SOL_SOCKET, SO_REUSEADDR, 1)
+        if reuse_port:
+            made.setsockopt(SOL_SOCKET, SO_REUSEPORT, 1)
+        if family == AF_INET6:
+            made.setsockopt(IPPROTO_IPV6, IPV6_V6ONLY, not dualstack_ipv6)
+        made.bind(address)
+        made.listen(128 if backlog is None else backlog)
+    except BaseException:
+        made.close()
+        raise
     return made
 
 
@@ -201,11 +237,9 @@ def gethostbyname(host: str) -> Any:
     return getaddrinfo(host, None, AF_INET)[0][4][0]
 
 
-def inet_aton(ip: str) -> bytes:
-    return inet_pton(AF_INET, ip)
-
-
 def inet_ntoa(packed: bytes) -> str:
+    if len(packed) != 4:
+        raise OSError("packed IP wrong length")
     return inet_ntop(AF_INET, packed)
 
 

@@ -6,7 +6,6 @@ include("../../../../ports/semihosting")
 for name in sorted(os.listdir("../../../../modules")):
     if os.path.isdir("../../../../modules/" + name) and name not in (
             "_files", "argparse", "asyncio_streams", "os", "pathimport", "pathlib", "repl",
-            "select",
             "socket", "zlib"):
         require(name)
 native("main.c", "../../../../build/test/firmware/frozen_scripts.c",
