@@ -45,6 +45,65 @@ sum(text[n] == text[-1 - n] for n in range(len(text)))
 text = "aé€" * (N // 3)
 sum(text[n * 7919 % len(text)] == "a" for n in range(len(text)))
 """),
+    "Indexing it as it grows": (50_000, """
+text = ""
+for n in range(N):
+    text += "abcé"
+    text[n * 7919 % len(text)]
+"""),
+    "Nested keys that collide": (10_000, """
+keys = [("s", frozenset([(n * (2 ** 61 - 1),)])) for n in range(N)]
+set(keys), dict.fromkeys(keys)
+"""),
+    "Removing and adding a key": (100_000, """
+table = dict.fromkeys(range(N))
+for n in range(N):
+    table["key"] = n
+    del table["key"]
+    table[0] = table.pop(0)
+"""),
+    "Hits in a full lru_cache": (50_000, """
+from functools import lru_cache
+cached = lru_cache(N)(abs)
+for n in range(2 * N):
+    cached(n), cached(n & 1)
+"""),
+    "Ends of an OrderedDict": (100_000, """
+from collections import OrderedDict
+table = OrderedDict.fromkeys(range(N))
+for n in range(N):
+    table.move_to_end(n * 7 % N, last=n & 1)
+while table:
+    next(reversed(table)), table.popitem(len(table) & 1)
+"""),
+    "A bytearray as a queue": (100_000, """
+queue = bytearray(50 * N)
+while queue:
+    queue += b"0123456789"
+    del queue[:50]
+"""),
+    "Small beside large": (50_000, """
+from array import array
+from collections import Counter, deque
+counts, queue, numbers = Counter(range(N)), deque(range(N)), array("i", range(N))
+table = dict(counts)
+for n in range(N):
+    {n}.difference(table), Counter([n]) & counts, queue == deque(), numbers.index(n, n)
+"""),
+    "Streams in memory": (50_000, """
+import io
+data, text = bytes(100 * N), io.StringIO()
+for n in range(N):
+    io.BytesIO(data).read(4)
+    text.seek(0, 2), text.write("aé€b"), text.seek(n), text.read(1)
+"""),
+    "Loggers and weak keys": (10_000, """
+import logging, weakref
+loggers = [logging.getLogger(f"product.part{n}") for n in range(N)]
+table = weakref.WeakKeyDictionary(dict.fromkeys(loggers))
+while table:
+    next(iter(table)), table.popitem()
+"""),
 }
 
 

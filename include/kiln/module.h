@@ -248,6 +248,9 @@ struct KilnType {
     // Promises a kiln_barrier() for each value stored in an instance, which spares the collector
     // from scanning the instances a second time.
     bool barriers : 1;
+    // Promises that `next` reads a container, or ends when the iterators that it draws on do.
+    // kiln_next() is then no safe point, so no callback comes in the middle of `list(iterator)`.
+    bool atomic : 1;
     unsigned kn_flags : 8;
     unsigned kn_traced : 8;
 };
@@ -452,6 +455,10 @@ KilnValue kiln_list_pop(KilnVm *vm, KilnValue list);
 KilnValue kiln_dict_get(KilnVm *vm, KilnValue dict, KilnValue key);
 void kiln_dict_set(KilnVm *vm, KilnValue dict, KilnValue key, KilnValue value);
 KilnValue kiln_dict_remove(KilnVm *vm, KilnValue dict, KilnValue key);
+// Makes an entry the last or the first, and returns its value.
+KilnValue kiln_dict_move(KilnVm *vm, KilnValue dict, KilnValue key, bool last);
+// Removes the first entry, if there is one.
+void kiln_dict_remove_first(KilnVm *vm, KilnValue dict);
 // Steps to the next entry, from a `position` of 0. It is safe however the dict changes.
 bool kiln_dict_next(KilnVm *vm, KilnValue dict, size_t *position, KilnValue *key, KilnValue *value);
 

@@ -160,6 +160,7 @@ static KilnValue cursor_next(KilnVm *vm, void *object) {
 static KILN_TYPE(cursor_type, "array.arrayiterator", Cursor,
     .sealed = true,
     .barriers = true,
+    .atomic = true,
     .next = cursor_next,
     .members = KILN_MEMBERS(KILN_HIDDEN_FIELD(Cursor, array)));
 // clang-format on

@@ -1,5 +1,6 @@
 // collections: the C half, which is deque, defaultdict, and the inner loops of the Python classes.
 #include "deque.h"
+#include "ordered.h"
 
 // ---- defaultdict --------------------------------------------------------------------------------
 
@@ -25,6 +26,7 @@ static KilnValue defaultdict_init(KilnVm *vm, void *object, const KilnArg *args)
     if (factory && factory != KILN_NONE && !kiln_is_callable(vm, factory))
         kiln_raise(vm, &kiln_type_error, "first argument must be callable or None");
     ((DefaultDict *)object)->factory = factory;
+    kiln_barrier(vm, factory);
     for (size_t i = 1; i <= 2; i++)
         if (args[i].value)
             as_dict(vm, "update", object, args[i].value);
@@ -86,6 +88,7 @@ static void defaultdict_print(KilnVm *vm, void *object, KilnWriter *out, KilnPri
 // clang-format off
 static KILN_TYPE(defaultdict_type, "collections.defaultdict", DefaultDict,
     .parent = &kiln_dict_type,
+    .barriers = true,
     .print = defaultdict_print,
     .operators = KILN_HAS(KILN_OR),
     .binary = defaultdict_binary,
@@ -157,6 +160,7 @@ static KilnValue count_elements(KilnVm *vm, void *state, const KilnArg *args) {
 // clang-format off
 KILN_MODULE(collections, .members = KILN_MEMBERS(
     KILN_CLASS(collections_deque_type),
+    KILN_CLASS(collections_ordered_type),
     KILN_CLASS(defaultdict_type),
     KILN_CLASS(field_type),
     KILN_FUNCTION("_count_elements", count_elements, KILN_ANY("mapping"), KILN_ANY("iterable"))));

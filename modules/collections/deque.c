@@ -289,6 +289,7 @@ static KilnValue cursor_length_hint(KilnVm *vm, void *object, const KilnArg *arg
 // clang-format off
 static KILN_TYPE(cursor_type, "collections._deque_iterator", Cursor,
     .sealed = true,
+    .atomic = true,
     .next = cursor_next,
     .members = KILN_MEMBERS(
         KILN_METHOD("__length_hint__", cursor_length_hint),

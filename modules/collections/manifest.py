@@ -1,3 +1,3 @@
 metadata(version="0.1.0", description="Containers beyond the built-in ones.", license="MIT")
-native("collections.c", "deque.c")
+native("collections.c", "deque.c", "ordered.c")
 package("collections", opt=3)

@@ -1,5 +1,5 @@
 // functools: the C half.
-#include <kiln/module.h>
+#include "cache.h"
 
 static KilnValue reduce(KilnVm *vm, void *state, const KilnArg *args) {
     KilnValue source = kiln_iterate(vm, args[1].value);
@@ -17,6 +17,7 @@ static KilnValue reduce(KilnVm *vm, void *state, const KilnArg *args) {
 
 // clang-format off
 KILN_MODULE(functools, .members = KILN_MEMBERS(
+    KILN_CLASS(functools_cache_type),
     KILN_FUNCTION("reduce", reduce, KILN_ANY("function"), KILN_ANY("iterable"),
                   KILN_OPTIONAL("initial"), KILN_POSITIONAL)));
 // clang-format on

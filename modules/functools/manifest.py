@@ -1,3 +1,3 @@
 metadata(version="0.1.0", description="Functions that make and wrap functions.", license="MIT")
-native("functools.c")
+native("functools.c", "cache.c")
 package("functools", opt=3)

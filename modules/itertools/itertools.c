@@ -337,23 +337,23 @@ static TOOL_TYPE(repeat, .print = repeat_print, .members = KILN_MEMBERS(
     KILN_METHOD("__length_hint__", repeat_length_hint),
     KILN_METHOD("__reduce__", repeat_reduce)));
 static TOOL_TYPE(cycle, .members = KILN_MEMBERS(NEW(cycle_new, ITERABLE, KILN_POSITIONAL)));
-static TOOL_TYPE(accumulate, .members = KILN_MEMBERS(
+static ADAPTER_TYPE(accumulate, .members = KILN_MEMBERS(
     NEW(accumulate_new, ITERABLE, KILN_OPTIONAL("func"), KILN_KEYWORDS, KILN_OPTIONAL("initial"))));
-static TOOL_TYPE(chain, .members = KILN_MEMBERS(
+static ADAPTER_TYPE(chain, .members = KILN_MEMBERS(
     NEW(chain_new, KILN_REST("iterables")),
     KILN_CLASS_METHOD("from_iterable", source_new, ITERABLE, KILN_POSITIONAL),
     KILN_GENERIC));
-static TOOL_TYPE(takewhile, .members = WITH_FUNCTION);
-static TOOL_TYPE(dropwhile, .members = WITH_FUNCTION);
-static TOOL_TYPE(filterfalse, .members = WITH_FUNCTION);
-static TOOL_TYPE(starmap, .members = WITH_FUNCTION);
-static TOOL_TYPE(compress, .members = KILN_MEMBERS(
+static ADAPTER_TYPE(takewhile, .members = WITH_FUNCTION);
+static ADAPTER_TYPE(dropwhile, .members = WITH_FUNCTION);
+static ADAPTER_TYPE(filterfalse, .members = WITH_FUNCTION);
+static ADAPTER_TYPE(starmap, .members = WITH_FUNCTION);
+static ADAPTER_TYPE(compress, .members = KILN_MEMBERS(
     NEW(compress_new, KILN_ANY("data"), KILN_ANY("selectors"))));
-static TOOL_TYPE(islice, .members = KILN_MEMBERS(
+static ADAPTER_TYPE(islice, .members = KILN_MEMBERS(
     NEW(islice_new, ITERABLE, KILN_ANY("start"), KILN_OPTIONAL("stop"), KILN_OPTIONAL("step"),
         KILN_POSITIONAL)));
-static TOOL_TYPE(pairwise, .members = KILN_MEMBERS(NEW(source_new, ITERABLE, KILN_POSITIONAL)));
-static TOOL_TYPE(zip_longest, .members = KILN_MEMBERS(
+static ADAPTER_TYPE(pairwise, .members = KILN_MEMBERS(NEW(source_new, ITERABLE, KILN_POSITIONAL)));
+static ADAPTER_TYPE(zip_longest, .members = KILN_MEMBERS(
     NEW(zip_longest_new, KILN_REST("iterables"), KILN_OPTIONAL("fillvalue"))));
 
 #define TOOL(name) KILN_CLASS(itertools_##name##_type)

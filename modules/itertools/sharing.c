@@ -34,7 +34,7 @@ static KilnValue grouper_next(KilnVm *vm, void *object) {
     return item;
 }
 
-static TOOL_TYPE(grouper, .sealed = true);
+static ADAPTER_TYPE(grouper, .sealed = true);
 
 static KilnValue groupby_new(KilnVm *vm, void *type, const KilnArg *args) {
     Grouping *self = kiln_new(vm, type);
@@ -61,6 +61,7 @@ static KilnValue groupby_next(KilnVm *vm, void *object) {
 // clang-format off
 KILN_TYPE(itertools_groupby_type, "itertools.groupby", Grouping,
     .next = groupby_next,
+    .atomic = true,
     .members = KILN_MEMBERS(
         NEW(groupby_new, KILN_ANY("iterable"), KILN_OPTIONAL("key")),
         KILN_HIDDEN_FIELD(Grouping, source), KILN_HIDDEN_FIELD(Grouping, function),
@@ -119,6 +120,7 @@ static KilnValue tee_next(KilnVm *vm, void *object) {
 KILN_TYPE(itertools_tee_type, "itertools._tee", Tool,
     .sealed = true,
     .next = tee_next,
+    .atomic = true,
     .trace = itertools_trace,
     .members = KILN_MEMBERS(
         NEW(tee_new, KILN_ANY("iterable"), KILN_POSITIONAL),

@@ -19,6 +19,8 @@ void itertools_trace(KilnVm *vm, void *object);
 #define TOOL_TYPE(name, ...)                                                          \
     KILN_TYPE(itertools_##name##_type, "itertools." #name, Tool, .next = name##_next, \
               .trace = itertools_trace, __VA_ARGS__)
+// One that ends when its sources do.
+#define ADAPTER_TYPE(name, ...) TOOL_TYPE(name, .atomic = true, __VA_ARGS__)
 #define NEW(...) KILN_METHOD("__new__", __VA_ARGS__)
 
 // A Tool of this class that draws on `iterable`, which may be NULL.

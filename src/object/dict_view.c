@@ -69,7 +69,7 @@ static const KilnMember iterator_members[] = {
 
 #define ITERATOR_TYPE(variable, name)                                               \
     static KN_TYPE(variable, name, DictIterator, 0, .kn_traced = 1, .sealed = true, \
-                   .next = iterator_next, .members = iterator_members)
+                   .next = iterator_next, .atomic = true, .members = iterator_members)
 
 ITERATOR_TYPE(key_iterator_type, "dict_keyiterator");
 ITERATOR_TYPE(value_iterator_type, "dict_valueiterator");

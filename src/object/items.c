@@ -265,7 +265,7 @@ static const KilnMember iterator_members[] = {
 
 #define ITERATOR_TYPE(variable, name)                                                \
     static KN_TYPE(variable, name, ItemsIterator, 0, .kn_traced = 1, .sealed = true, \
-                   .next = iterator_next, .members = iterator_members)
+                   .next = iterator_next, .atomic = true, .members = iterator_members)
 
 ITERATOR_TYPE(list_iterator_type, "list_iterator");
 ITERATOR_TYPE(tuple_iterator_type, "tuple_iterator");
@@ -297,7 +297,7 @@ KilnValue kn_walk_next(KilnVm *vm, Walk *walk) {
     kn_arena_reset(vm, walk->mark);
     if (!kn_is_plain_sequence(walk->source))
         return kn_next(vm, walk->source);
-    kn_safe_point(vm);
+    kn_spend(vm, 1);
     KilnValues now = kn_items(walk->source);
     return walk->position < now.count ? kn_hold(vm, now.items[walk->position++]) : NULL;
 }

@@ -18,8 +18,10 @@ static void attempt_call(KilnVm *vm, void *data) {
 }
 
 // A StopIteration from an iterator's function ends the iterator, as `map(next, iterators)` expects.
-// The result is then NULL.
+// The result is then NULL. A Python function may have no safe point of its own, so it gets one.
 static KilnValue call_or_stop(KilnVm *vm, KilnValue function, size_t count, const KilnValue *args) {
+    if (kn_is(function, &kn_function_type))
+        kn_safe_point(vm);
     Attempt attempt = {function, {args, count}, NULL};
     kn_try(vm, attempt_call, &attempt, &kiln_stop_iteration, NULL);
     return attempt.result;
@@ -73,7 +75,7 @@ static KilnValue enumerate_next(KilnVm *vm, void *object) {
 
 KN_TYPE(kn_enumerate_type, "enumerate", Enumerate, TYPE_ALLOCATES, .kn_traced = 2,
         .make_new = KILN_NATIVE(enumerate_new, KILN_ANY("iterable"), KILN_OPTIONAL("start")),
-        .next = enumerate_next, .members = KILN_MEMBERS(KILN_GENERIC));
+        .next = enumerate_next, .atomic = true, .members = KILN_MEMBERS(KILN_GENERIC));
 
 // ---- zip ----------------------------------------------------------------------------------------
 
@@ -113,7 +115,7 @@ static KilnValue zip_next(KilnVm *vm, void *object) {
     return NULL;
 }
 
-KN_TYPE(kn_zip_type, "zip", Zip, TYPE_ALLOCATES, .kn_traced = 1, .next = zip_next,
+KN_TYPE(kn_zip_type, "zip", Zip, TYPE_ALLOCATES, .kn_traced = 1, .next = zip_next, .atomic = true,
         .make_new = KILN_NATIVE(zip_new, KILN_REST("iterables"), KILN_BOOL_OR("strict", false)));
 
 // ---- map and filter -----------------------------------------------------------------------------
@@ -143,7 +145,7 @@ static KilnValue map_next(KilnVm *vm, void *object) {
     return call_or_stop(vm, self->function, count, items);
 }
 
-KN_TYPE(kn_map_type, "map", Map, TYPE_ALLOCATES, .kn_traced = 2, .next = map_next,
+KN_TYPE(kn_map_type, "map", Map, TYPE_ALLOCATES, .kn_traced = 2, .next = map_next, .atomic = true,
         .make_new = KILN_NATIVE(map_new, KILN_ANY("function"), KILN_POSITIONAL,
                                 KILN_REST("iterables")));
 
@@ -175,6 +177,7 @@ static KilnValue filter_next(KilnVm *vm, void *object) {
 }
 
 KN_TYPE(kn_filter_type, "filter", Filter, TYPE_ALLOCATES, .kn_traced = 2, .next = filter_next,
+        .atomic = true,
         .make_new = KILN_NATIVE(filter_new, KILN_ANY("function"), KILN_ANY("iterable"),
                                 KILN_POSITIONAL));
 
@@ -200,9 +203,15 @@ static void attempt_subscript(KilnVm *vm, void *data) {
     attempt->result = kn_get_item(vm, attempt->target, attempt->args.items[0]);
 }
 
+static bool is_sure_to_end(const KilnType *type) {
+    return !kn_is_class(type) && type->length;
+}
+
 static KilnValue indexer_next(KilnVm *vm, void *object) {
     Indexer *self = object;
     Attempt attempt = {.result = NULL};
+    if (self->sequence && !is_sure_to_end(kiln_type_of(self->sequence)))
+        kn_safe_point(vm);
     if (self->sequence && self->index >= 0) {
         if (self->index == INTPTR_MAX)
             kiln_raise(vm, &kiln_overflow_error, "iter index too large");
@@ -240,7 +249,7 @@ static const KilnMember indexer_members[] = {
 };
 
 static KN_TYPE(sequence_iterator_type, "iterator", Indexer, 0, .kn_traced = 1, .sealed = true,
-               .next = indexer_next, .members = indexer_members);
+               .next = indexer_next, .atomic = true, .members = indexer_members);
 
 KilnValue kn_sequence_iterator_new(KilnVm *vm, KilnValue sequence) {
     return indexer_new(vm, &sequence_iterator_type, sequence, 0, 1);
@@ -258,7 +267,7 @@ static KilnValue reversed_new(KilnVm *vm, void *type, const KilnArg *args) {
 
 KN_TYPE(kn_reversed_type, "reversed", Indexer, TYPE_ALLOCATES, .kn_traced = 1,
         .make_new = KILN_NATIVE(reversed_new, KILN_ANY("sequence"), KILN_POSITIONAL),
-        .next = indexer_next, .members = indexer_members);
+        .next = indexer_next, .atomic = true, .members = indexer_members);
 
 // ---- iter(callable, sentinel) -------------------------------------------------------------------
 

@@ -5,6 +5,7 @@
 // strs, whose comparison cannot fail or collect, are sorted in place. Otherwise it is their
 // positions that are sorted, and the items move only at the end: an error leaves them as they were,
 // and the collector never meets them half merged.
+#include "object/class.h"
 #include "object/items.h"
 #include "object/number.h"
 #include "object/str.h"
@@ -48,6 +49,12 @@ static KeyKind common_kind(const KilnValue *keys, size_t count) {
     return kind;
 }
 
+// Only then may a callback come in, and find the list empty.
+static KN_NOINLINE bool compares_in_python(KilnVm *vm, KilnValue key) {
+    KilnValue method = kn_lookup(vm, kn_type_of(key), SYM(__lt__)).value;
+    return method && kn_is(method, &kn_function_type);
+}
+
 static inline bool less(const Sort *sort, KilnValue left, KilnValue right) {
     if (sort->keys) {
         left = sort->keys[kn_small_value(left)];
@@ -61,7 +68,8 @@ static inline bool less(const Sort *sort, KilnValue left, KilnValue right) {
         return kn_float_value(left) < kn_float_value(right);
     if (sort->kind == KEYS_STR)
         return kn_str_order((const Str *)left, (const Str *)right) < 0;
-    kn_safe_point(sort->vm);
+    if (sort->vm->alerts && compares_in_python(sort->vm, left))
+        kn_safe_point(sort->vm);
     return kn_compare_truth(sort->vm, KILN_LESS, left, right);
 }
 

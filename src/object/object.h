@@ -121,7 +121,8 @@ void kn_set_item(KilnVm *vm, KilnValue container, KilnValue key, KilnValue value
 
 bool kn_is_iterable(KilnVm *vm, KilnValue value);
 KilnValue kn_iterate(KilnVm *vm, KilnValue iterable);
-// NULL at the end. It is also a safe point, so that any loop over an iterator can be interrupted.
+// NULL at the end. Unless the iterator is `atomic` it is a safe point, so that a loop that may have
+// no end can be interrupted.
 KilnValue kn_next(KilnVm *vm, KilnValue iterator);
 
 bool kn_is_callable(KilnVm *vm, KilnValue value);

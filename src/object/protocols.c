@@ -170,8 +170,11 @@ static void step(KilnVm *vm, void *data) {
 
 KilnValue kn_next(KilnVm *vm, KilnValue iterator) {
     kn_check_stack(vm);
-    kn_safe_point(vm);
     const KilnType *type = kn_type_of(iterator);
+    if (!kn_is_class(type) && type->atomic)
+        kn_spend(vm, 1);
+    else
+        kn_safe_point(vm);
     if (ENTRY(type, next))
         return kn_hold(vm, type->next(vm, (void *)iterator));
     return kn_try(vm, step, &iterator, &kiln_stop_iteration, NULL) ? iterator : NULL;

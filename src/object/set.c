@@ -216,7 +216,7 @@ static KilnValue iterator_length_hint(KilnVm *vm, void *object, const KilnArg *a
 }
 
 static KN_TYPE(iterator_type, "set_iterator", SetIterator, 0, .kn_traced = 1, .sealed = true,
-               .next = iterator_next,
+               .next = iterator_next, .atomic = true,
                .members = KILN_MEMBERS(KILN_METHOD("__length_hint__", iterator_length_hint)));
 
 static KilnValue set_iterate(KilnVm *vm, void *object) {

@@ -35,7 +35,7 @@ KilnValue kn_table_remove(KilnVm *vm, Table *table, KilnValue key);
 void kn_table_pop(KilnVm *vm, Table *table, KilnValue *key, KilnValue *value);
 void kn_table_clear(KilnVm *vm, Table *table);
 
-// Removes the first entry of a table that is not empty.
+// Removes the first entry, if there is one.
 void kn_table_remove_first(KilnVm *vm, Table *table);
 // Makes an entry the last or the first, unless the table is pinned. Returns its value, or NULL when
 // the key is absent.

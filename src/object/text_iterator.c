@@ -44,9 +44,10 @@ static KilnValue iterator_length_hint(KilnVm *vm, void *object, const KilnArg *a
 static const KilnMember iterator_members[] = {
     SHARED_METHOD("__length_hint__", iterator_length_hint, no), KILN_END};
 
-#define ITERATOR_TYPE(variable, name)                                            \
-    static KN_TYPE(variable, name, TextIterator, 0, .members = iterator_members, \
-                   .next = iterator_next, .sealed = true, .barriers = true, .kn_traced = 1)
+#define ITERATOR_TYPE(variable, name)                                                       \
+    static KN_TYPE(variable, name, TextIterator, 0, .members = iterator_members,            \
+                   .next = iterator_next, .atomic = true, .sealed = true, .barriers = true, \
+                   .kn_traced = 1)
 
 ITERATOR_TYPE(str_iterator_type, "str_iterator");
 ITERATOR_TYPE(bytes_iterator_type, "bytes_iterator");

@@ -147,6 +147,14 @@ KilnValue kiln_dict_remove(KilnVm *vm, KilnValue dict, KilnValue key) {
     return kn_table_remove(vm, table_of(vm, dict), kn_given(vm, key));
 }
 
+KilnValue kiln_dict_move(KilnVm *vm, KilnValue dict, KilnValue key, bool last) {
+    return kn_hold(vm, kn_table_move(vm, table_of(vm, dict), kn_given(vm, key), last));
+}
+
+void kiln_dict_remove_first(KilnVm *vm, KilnValue dict) {
+    kn_table_remove_first(vm, table_of(vm, dict));
+}
+
 bool kiln_dict_next(KilnVm *vm, KilnValue dict, size_t *position, KilnValue *key,
                     KilnValue *value) {
     if (!kn_table_next(table_of(vm, dict), position, key, value))

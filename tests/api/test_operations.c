@@ -45,6 +45,13 @@ static KilnValue prune(KilnVm *vm, void *object, const KilnArg *args) {
     return removed;
 }
 
+// Brings a key to the front, and drops the entry that was there.
+static KilnValue usurp(KilnVm *vm, void *object, const KilnArg *args) {
+    kiln_dict_remove_first(vm, args[0].value);
+    KilnValue value = kiln_dict_move(vm, args[0].value, args[1].value, false);
+    return value ? value : KILN_NONE;
+}
+
 static KilnValue negated_slice(KilnVm *vm, void *object, const KilnArg *args) {
     KilnValues values = kiln_to_values(vm, args[0].value);
     KilnSpan span = kiln_to_span(vm, args[1].value, &values.count);
@@ -66,6 +73,7 @@ KILN_MODULE(kit,
             .members = KILN_MEMBERS(
                 KILN_CLASS(tally_type), KILN_CLASS(pair_type),
                 KILN_FUNCTION("prune", prune, KILN_ANY("dict"), KILN_ANY("least")),
+                KILN_FUNCTION("usurp", usurp, KILN_ANY("dict"), KILN_ANY("key")),
                 KILN_FUNCTION("negated_slice", negated_slice, KILN_ANY("items"), KILN_ANY("slice")),
                 KILN_FUNCTION("swap_bytes", swap_bytes, KILN_ANY("number"))));
 
@@ -107,6 +115,11 @@ static void a_dict_may_change_while_it_is_walked(void **state) {
     expect(*state, "prune([], 3)", "TypeError: expected dict, not list");
 }
 
+static void a_dict_changes_at_its_front(void **state) {
+    expect(*state, "usurp(d := {'a': 1, 'b': 5, 'c': 2}, 'c'), d", "(2, {'c': 2, 'b': 5})");
+    expect(*state, "usurp({}, 'c')", "None");
+}
+
 static void slices_select_as_a_list_does(void **state) {
     expect(*state, "negated_slice(range(6), slice(None, 0, -2))", "[-5, -3, -1]");
 }
@@ -121,6 +134,7 @@ int main(void) {
         cmocka_unit_test(a_c_type_extends_dict),
         cmocka_unit_test(a_c_type_extends_tuple),
         cmocka_unit_test(a_dict_may_change_while_it_is_walked),
+        cmocka_unit_test(a_dict_changes_at_its_front),
         cmocka_unit_test(slices_select_as_a_list_does),
         cmocka_unit_test(long_ints_go_to_bytes_and_back),
     };

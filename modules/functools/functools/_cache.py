@@ -1,14 +1,12 @@
-"""functools.lru_cache. The dict's own order is that of use, with the least recent first."""
+"""functools.lru_cache. Its results are kept by cache.c."""
 
 from __future__ import annotations
 
-from functools import update_wrapper
+from functools import _Results, update_wrapper  # type: ignore[attr-defined]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-_ABSENT: Any = object()
 
 
 class CacheInfo(tuple):  # type: ignore[type-arg]
@@ -33,39 +31,17 @@ _CacheInfo = CacheInfo
 
 
 def _remembering(function: Any, maxsize: int | None, typed: bool) -> Any:
-    results: dict[Any, Any] = {}
-    hits = misses = 0
+    results = _Results(-1 if maxsize is None else maxsize, typed)
 
     def wrapper(*args: Any, **keywords: Any) -> Any:
-        nonlocal hits, misses
-        key = (*args, _ABSENT, *keywords.items()) if keywords else args
-        if typed:
-            key += (*map(type, args), *map(type, keywords.values()))
-        if maxsize is None:
-            result = results.get(key, _ABSENT)
-        else:
-            result = results.pop(key, _ABSENT) if maxsize else _ABSENT
-        if result is not _ABSENT:
-            hits += 1
-            if maxsize:
-                results[key] = result
-            return result
-        misses += 1
-        result = function(*args, **keywords)
-        if maxsize != 0:
-            results[key] = result
-            if maxsize and len(results) > maxsize:
-                results.pop(next(iter(results)), None)
+        result = results.fetch(args, keywords)
+        if result is results:
+            return results.store(args, keywords, function(*args, **keywords))
         return result
 
-    def cache_clear() -> None:
-        nonlocal hits, misses
-        hits = misses = 0
-        results.clear()
-
     update_wrapper(wrapper, function).__dict__.update(
-        cache_clear=cache_clear,
-        cache_info=lambda: CacheInfo(hits, misses, maxsize, len(results)),
+        cache_clear=results.reset,
+        cache_info=lambda: CacheInfo(*results.figures()),
         cache_parameters=lambda: {"maxsize": maxsize, "typed": typed})
     return wrapper
 

@@ -65,9 +65,10 @@ def singledispatch(func: Any) -> Any:
         if latest != token or len(chosen) > _MOST_CACHED:
             token = latest
             chosen.clear()
-        if cls not in chosen:
-            chosen[cls] = registry[cls if cls in registry else _closest(cls, registry)]
-        return chosen[cls]
+        found = chosen.get(cls)
+        if found is None:
+            found = chosen[cls] = registry[cls if cls in registry else _closest(cls, registry)]
+        return found
 
     def register(cls: Any, func: Any = None) -> Any:
         classes = _classes_in(cls)
