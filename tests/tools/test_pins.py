@@ -26,7 +26,8 @@ def generate(board=BOARD, chip=CHIP):
                 Path(folder, name).write_bytes(text if isinstance(text, bytes) else text.encode())
         command = [os.environ["KILN"], "-c", PROGRAM]
         environment = {**os.environ, "KILNPATH": str(TOOLS)}
-        return subprocess.check_output(command, cwd=folder, env=environment, encoding="utf-8")
+        return subprocess.check_output(command, cwd=folder, env=environment, encoding="utf-8",
+                                       stderr=subprocess.STDOUT)
 
 
 def table(text, variable):
@@ -66,11 +67,20 @@ class Tables(unittest.TestCase):
             BOARD.replace(",", " , ").rstrip(),
             BOARD.replace("\n", ",,\n,,,\n\n"),
             BOARD.replace("LED,PA0", '"LED","PA0"  # the green one'),
+            BOARD.replace("D0,PA0", "D0,PA0,ADC0_IN1"),
+            BOARD + BOARD + "-LED,PA0\n",
             '"# name, pin",\n' + BOARD,
             b"# 3.3 V \xb1 5%\n" + BOARD.encode(),
         ]:
             with self.subTest(board):
                 self.assertEqual(generate(board), clean)
+
+    def test_a_name_of_two_pins_stays_with_the_first(self):
+        text = generate("LED,PA1\nLED,PA0\n")
+        self.assertIn("board.csv:2: warning: the name 'LED' stays with PA1", text)
+        self.assertEqual(table(text, "machine_names_on_board").split(),
+                         ['KILN_OBJECT("LED",', "&machine_cpu_PA1),", "KILN_END"])
+        self.assertEqual(table(text, "machine_names_on_cpu").count("KILN_OBJECT"), 2)
 
     def test_bad_rows_of_a_board(self):
         for board, line, cause in [
@@ -79,7 +89,6 @@ class Tables(unittest.TestCase):
             ("board_name,cpu_name\nLED,PA0\n", 1, "header"),
             ("My board\nLED,PA0\n", 1, "expected 'board_name,cpu_name'"),
             ("LED,PA0,PA1\n", 1, "expected 'board_name,cpu_name'"),
-            ("LED,PA0\n-LED,PA1\n", 2, "'LED' is used twice: it is also on line 1"),
             ('A"B,PA0\n', 1, "is not a name"),
             ("L\xc9D,PA0\n", 1, "is not a name"),
             (BOARD.encode("utf-16"), 1, "not UTF-8"),

@@ -1,12 +1,13 @@
 """Turns a board's pins.csv and its chip's table into the C behind `Pin.board` and `Pin.cpu`.
 
-A board's rows are `board_name,cpu_name`. A chip's are `cpu_name,number`, and then `mux:NAME` for
-each alternate function. modules/machine/pin_driver.h declares what is written.
+A board's rows are `board_name,cpu_name`, and any further cells are remarks. A chip's are
+`cpu_name,number`, and then `mux:NAME` for each alternate function.
+modules/machine/pin_driver.h declares what is written.
 """
 
 from __future__ import annotations
 
-from kiln_tool.errors import BuildError
+from kiln_tool.errors import BuildError, Place
 
 MAX_NUMBER = 0xFFFF
 MAX_MUX = 127
@@ -66,7 +67,8 @@ class CpuPin:
 
 
 class BoardName:
-    def __init__(self, name: str, pin: CpuPin, hidden: bool) -> None:
+    def __init__(self, name: str, pin: CpuPin, hidden: bool, line: int) -> None:
+        self.line = line
         self.name = name
         self.pin = pin
         self.hidden = hidden
@@ -121,12 +123,22 @@ def unknown_pin_hint(name: str, chip: dict[str, CpuPin], is_first_row: bool) -> 
     return hint + ("; if this row is a header, start it with '#'" if is_first_row else "")
 
 
+def add_name(names: dict[str, BoardName], new: BoardName, path: str) -> None:
+    """A name that is repeated keeps its first pin."""
+    first = names.setdefault(new.name, new)
+    if first.pin is new.pin:
+        first.hidden = first.hidden and new.hidden
+    else:
+        Place(path, new.line).warn(f"the name {new.name!r} stays with {first.pin.name}, "
+                                   f"which has it on line {first.line}")
+
+
 def read_board(path: str, chip: dict[str, CpuPin]) -> list[BoardName]:
     """Returns the board's names, and marks the chip's pins that the board has."""
-    names = []
-    taken: dict[str, int] = {}
+    names: dict[str, BoardName] = {}
     for index, row in enumerate(read_rows(path)):
-        if len(row.cells) != 2:
+        if len(row.cells) < 2 or any(cell in chip for cell in row.cells[2:]
+                                     if cell != row.cells[1]):
             found = ",".join(row.cells)
             raise row.error(
                 f"expected 'board_name,cpu_name', not {found!r}; a comment starts with '#'"
@@ -140,9 +152,8 @@ def read_board(path: str, chip: dict[str, CpuPin]) -> list[BoardName]:
         pin.on_board = True
         pin.hidden = pin.hidden or hides_pin
         if name:
-            claim(taken, f"the name {row.check_name(name)!r}", row)
-            names.append(BoardName(name, pin, hides_name))
-    return names
+            add_name(names, BoardName(row.check_name(name), pin, hides_name, row.line), path)
+    return list(names.values())
 
 
 def define_pin(pin: CpuPin) -> list[str]:
