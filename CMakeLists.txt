@@ -23,7 +23,7 @@ option(KILN_WERROR "Make warnings in Kiln's own code errors" OFF)
 option(KILN_TESTS "Build the tests" OFF)
 
 include(cmake/Runtime.cmake)
-if(PROJECT_IS_TOP_LEVEL AND KILN_PORT STREQUAL posix AND NOT CMAKE_CROSSCOMPILING)
+if(PROJECT_IS_TOP_LEVEL AND KILN_PORT STREQUAL "posix" AND NOT CMAKE_CROSSCOMPILING)
     include(cmake/Command.cmake)
     include(cmake/Install.cmake)
 endif()

@@ -3,6 +3,9 @@
 # Which C files a product needs follows from its manifests and imports, and CMake must know them
 # while it configures. So the generator runs then, and its inputs are inputs of the configuration.
 # It writes frozen C and a plan: a list of calls to the functions _kiln_plan_...().
+#
+# A function sees the variables of the project that calls it. So a word in an if() is quoted, lest
+# it be taken for one of them, and a variable that may be left unset has a name that starts `_kiln_`.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.21)
 
@@ -12,7 +15,7 @@ function(kiln_add_app target folder)
     if(TARGET kiln::main)
         set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES kiln::main)
     endif()
-    if(STATIC IN_LIST ARGN OR WIN32)
+    if("STATIC" IN_LIST ARGN OR WIN32)
         list(REMOVE_ITEM ARGN STATIC)
         target_link_options(${target} PRIVATE -static)
     endif()
@@ -48,8 +51,8 @@ function(_kiln_find_generator variable)
         return()
     endif()
     set(folder "${CMAKE_BINARY_DIR}/kiln-host")
-    get_property(built GLOBAL PROPERTY KILN_HOST_BUILT)
-    if(NOT built)
+    get_property(_kiln_built GLOBAL PROPERTY KILN_HOST_BUILT)
+    if(NOT _kiln_built)
         message(STATUS "Building a kiln for this machine (set KILN_GENERATOR to use your own)")
         set(cmake "${CMAKE_COMMAND}" -E env --unset=CFLAGS --unset=LDFLAGS
             --unset=CMAKE_TOOLCHAIN_FILE)
@@ -76,36 +79,43 @@ function(_kiln_compile_options target)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
         list(APPEND options $<IF:$<PLATFORM_ID:Generic>,-Os,-O2>)
     endif()
-    if(STRICT IN_LIST ARGN)
+    if("STRICT" IN_LIST ARGN)
         list(APPEND options $<IF:$<COMPILE_LANGUAGE:C>,-std=c11,-std=c++17> -Wpedantic
             $<$<BOOL:${KILN_WERROR}>:-Werror>)
     endif()
     target_compile_options(${target} PRIVATE ${options})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF) # static names recur between files
 endfunction()
 
 function(_kiln_add_product target folder options)
-    cmake_parse_arguments(PARSE_ARGV 3 arg "" BOARD "")
-    if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
+    cmake_parse_arguments(PARSE_ARGV 3 _kiln "" BOARD "")
+    if(_kiln_UNPARSED_ARGUMENTS OR _kiln_KEYWORDS_MISSING_VALUES)
         message(FATAL_ERROR "After a product's folder comes `BOARD name`, not '${ARGN}'")
-    elseif(arg_BOARD)
-        list(APPEND options --board "${arg_BOARD}")
+    elseif(_kiln_BOARD)
+        list(APPEND options --board "${_kiln_BOARD}")
     endif()
     set(plan "${KILN_PLAN}")
+    set(afresh "")
     if(NOT plan)
         cmake_path(ABSOLUTE_PATH folder NORMALIZE)
         set(output "${CMAKE_CURRENT_BINARY_DIR}/${target}.kiln")
         _kiln_find_generator(generator)
         _kiln_system(system)
         string(REPLACE ";" " " without "${KILN_WITHOUT}")
-        execute_process(COMMAND "${CMAKE_COMMAND}" -E env "KILN_WITHOUT=${without}"
-            "${generator}" -m kiln_tool.generate "${folder}" "${output}" --home "${KILN_HOME}"
-            --system ${system} ${options} RESULT_VARIABLE status)
+        set(generate "${CMAKE_COMMAND}" -E env "KILN_WITHOUT=${without}" "${generator}"
+            -m kiln_tool.generate "${folder}" "${output}" --home "${KILN_HOME}" --system ${system}
+            ${options})
+        execute_process(COMMAND ${generate} RESULT_VARIABLE status
+            WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
         if(NOT status EQUAL 0)
             message(FATAL_ERROR "Kiln could not generate the modules of ${target}")
         endif()
         include("${output}/inputs.cmake")
         set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${generator}" ${inputs})
         set(plan "${output}/plan.cmake")
+        set(afresh "${output}/afresh")
+        add_custom_target(${target}.kiln-refresh COMMAND ${generate} --refresh
+            BYPRODUCTS "${afresh}" COMMENT "Checking the sources of ${target}" VERBATIM)
     endif()
 
     # A linker drops unreferenced members of an archive, so a library hands its objects on.
@@ -119,18 +129,22 @@ function(_kiln_add_product target folder options)
     set_property(TARGET ${target} APPEND PROPERTY ${prefix}LINK_LIBRARIES kiln::kiln)
 endfunction()
 
-# The rest are called by a plan, and read `target`, `type` and `prefix` from the function above.
+# The rest are called by a plan, and read `target`, `type`, `prefix` and `afresh` from above.
 
 # C files that are compiled alike. They also get what has been set on the target itself.
 function(_kiln_plan_sources name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "STRICT;CXX" "" "SOURCES;INCLUDE_DIRS;FLAGS")
+    cmake_parse_arguments(PARSE_ARGV 1 _kiln "STRICT;CXX" "" "SOURCES;INCLUDE_DIRS;FLAGS")
     set(objects ${target}.${name})
     get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
-    if(arg_CXX AND NOT CXX IN_LIST languages)
+    if(_kiln_CXX AND NOT "CXX" IN_LIST languages)
         message(FATAL_ERROR "The module '${name}' has C++, so project() must name CXX beside C")
     endif()
-    add_library(${objects} OBJECT ${arg_SOURCES})
-    if(arg_STRICT)
+    add_library(${objects} OBJECT ${_kiln_SOURCES})
+    if(afresh AND (NOT _kiln_STRICT OR name MATCHES "^(frozen|pins)"))
+        add_dependencies(${objects} ${target}.kiln-refresh)
+        set_property(SOURCE ${_kiln_SOURCES} APPEND PROPERTY OBJECT_DEPENDS "${afresh}")
+    endif()
+    if(_kiln_STRICT)
         _kiln_compile_options(${objects} STRICT)
     else()
         _kiln_compile_options(${objects})
@@ -138,29 +152,29 @@ function(_kiln_plan_sources name)
     if(type MATCHES "^(SHARED|MODULE)_LIBRARY$")
         set_target_properties(${objects} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     endif()
-    if(arg_CXX)
+    if(_kiln_CXX)
         target_compile_features(${objects} PRIVATE cxx_std_17)
     endif()
     target_link_libraries(${objects} PRIVATE kiln::kiln)
-    target_include_directories(${objects} PRIVATE ${arg_INCLUDE_DIRS}
+    target_include_directories(${objects} PRIVATE ${_kiln_INCLUDE_DIRS}
         $<TARGET_PROPERTY:${target},${prefix}INCLUDE_DIRECTORIES>)
     target_compile_definitions(${objects} PRIVATE
         $<TARGET_PROPERTY:${target},${prefix}COMPILE_DEFINITIONS>)
-    target_compile_options(${objects} PRIVATE ${arg_FLAGS}
+    target_compile_options(${objects} PRIVATE ${_kiln_FLAGS}
         $<TARGET_PROPERTY:${target},${prefix}COMPILE_OPTIONS>)
     set_property(TARGET ${target} APPEND PROPERTY ${prefix}SOURCES $<TARGET_OBJECTS:${objects}>)
 endfunction()
 
 # An outside library, which `place` asked for. It is looked for in `ARGN` and then as usual.
 function(_kiln_plan_library name place)
-    find_library(archive NAMES lib${name}.a NO_CACHE
+    find_library(_kiln_archive NAMES lib${name}.a NO_CACHE
         HINTS ${ARGN} ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
-    if(NOT archive)
+    if(NOT _kiln_archive)
         message(NOTICE "${place}: error: the static library lib${name}.a was not found; "
             "install its development package, or give its folder as link(..., dirs=[...])")
         message(FATAL_ERROR "A library that ${target} needs is missing")
     endif()
-    set_property(TARGET ${target} APPEND PROPERTY ${prefix}LINK_LIBRARIES "${archive}")
+    set_property(TARGET ${target} APPEND PROPERTY ${prefix}LINK_LIBRARIES "${_kiln_archive}")
 endfunction()
 
 # A board's memory map and start-up code take the place of the toolchain's.

@@ -5,7 +5,7 @@ set(port_sources "")
 if(KILN_PORT MATCHES "^(posix|windows)$")
     file(GLOB port_sources CONFIGURE_DEPENDS "${KILN_HOME}/ports/${KILN_PORT}/*.c"
         "${KILN_HOME}/ports/hosted/*.c")
-elseif(NOT KILN_PORT STREQUAL none)
+elseif(NOT KILN_PORT STREQUAL "none")
     message(FATAL_ERROR "KILN_PORT must be posix, windows or none, not '${KILN_PORT}'")
 endif()
 
@@ -17,12 +17,12 @@ target_include_directories(kiln PRIVATE "${KILN_HOME}/src"
 target_link_libraries(kiln PUBLIC m $<$<NOT:$<STREQUAL:${KILN_PORT},none>>:pthread>)
 # MinGW's linker would collect the sections that register the modules.
 target_link_options(kiln INTERFACE LINKER:$<IF:$<PLATFORM_ID:Windows>,--no-gc-sections,--gc-sections>)
-if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     # Pairing stores into vector moves slows the interpreter's loop.
     list(FILTER core_sources INCLUDE REGEX "/src/vm/[^/]*$")
     set_source_files_properties(${core_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
-if(KILN_INTERPRETER STREQUAL speed)
+if(KILN_INTERPRETER STREQUAL "speed")
     set_property(SOURCE "${KILN_HOME}/src/vm/interpreter.c" APPEND PROPERTY COMPILE_OPTIONS -O2)
 endif()
 if(KILN_BRIEF_ERRORS)

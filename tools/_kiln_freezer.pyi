@@ -1,3 +1,18 @@
+class Use:
+    """One place where code does something with a name."""
+
+    # "read" or "bind" of a global, "attribute" or "store" of an attribute, "member" that a class
+    # body binds, "import" of a module, "copy" of what another Use gave, or "operator", which is
+    # `**` under the name "pow"
+    kind: str
+    name: str
+    owner: Use | None  # what gave the object that has the attribute, or the value bound or copied
+    # If it is called there and then: for each, a constant, the Use that gave it, or Ellipsis.
+    arguments: tuple[object, ...] | None
+    keywords: tuple[str, ...] | None  # the names of the last arguments
+    line: int
+    is_sure: bool  # at the top level, and outside every branch, loop, `try` and `with`
+
 class Report:
     """What a file needs from outside itself."""
 
@@ -6,6 +21,7 @@ class Report:
     reads: list[str]  # global and built-in names
     binds: list[str]  # global names
     strings: list[str]  # every constant str, which includes the names of attributes
+    uses: list[Use]  # those of the top level come first, in order
 
 class Freezer:
     """One C file of frozen modules."""

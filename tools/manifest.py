@@ -4,4 +4,5 @@ package("kiln_tool")
 native("command/main.c", "command/options.c", include_dirs=["launch"])
 native("host/host.c")
 native("command/profile.c", "host/lines.c", include_dirs=["../src"])
-native("freezer/freezer.c", "freezer/code.c", "freezer/constants.c", include_dirs=["../src"])
+native("freezer/freezer.c", "freezer/code.c", "freezer/constants.c", "freezer/uses.c",
+       include_dirs=["../src"])

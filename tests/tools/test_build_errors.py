@@ -35,6 +35,19 @@ class BuildErrors(Case):
         self.fails({"main.py": "import a", "modules/a/a.py": ""}, "main.py:1",
                    "modules/a/manifest.py does not exist")
 
+    def test_all_that_is_missing_is_reported_at_once(self):
+        self.fails({"manifest.py": "require('one')\nrequire('a.two')", "a.py": "import three",
+                    "main.py": "import a, four\nif __name__ == '__main__':\n  import b",
+                    "b.py": "import five"},
+                   "manifest.py:1", "manifest.py:2: error", "a.py:1: error", "main.py:1: error",
+                   "b.py:1: error")
+
+    def test_a_name_that_a_standard_module_lacks(self):
+        for module in "machine", "time", "json", "asyncio", "typing", "collections.abc", "os.path":
+            self.fails({"main.py": f"\nfrom {module} import Nope"}, "main.py:2",
+                       f"the module '{module}' has no 'Nope'")
+        self.fails({"main.py": "from math import sqr"}, "main.py:1", "did you mean 'sqrt'")
+
     def test_missing_dependency(self):
         self.fails({"manifest.py": "require('a')", "modules/a/manifest.py": "\nrequire('machin')"},
                    "modules/a/manifest.py:2", "no module 'machin'", "did you mean 'machine'")

@@ -48,6 +48,33 @@ class Packages(Case):
         result = self.kiln("run", "app", env={"EXTRAS": str(self.folder / "my lib/extras")})
         self.assertEqual((result.stdout, result.stderr), ("b'ab\\x07['\n", ""))
 
+    def test_a_library_replaces_a_standard_module_only_on_request(self):
+        self.write({
+            "time/manifest.py": "module('time.py')", "time/time.py": "theirs = True",
+            "os-path/manifest.py": "require('os'); package('os')", "os-path/os/path.py": "1 / 0",
+            "os/manifest.py": "package('os')", "os/os/__init__.py": "1 / 0",
+            "clock/manifest.py": "require('time', library='lib'); require('os-path'); freeze('.')",
+            "clock/clock.py": "import os.path, time", "clock/errno.py": "1 / 0"}, "lib")
+        main = "import clock, errno, time; print(hasattr(time, 'theirs'), clock.os.path.sep)"
+        for more, expected in [("", "False /\n"), ("require('time')", "False /\n"),
+                               ("require('time', library='lib')", "True /\n")]:
+            manifest = f"add_library('lib', '../lib', prepend=True); require('clock'); {more}"
+            result = self.run_product({"manifest.py": manifest, "main.py": main})
+            self.assertEqual(result.stdout, expected)
+
+    def test_nothing_in_a_folder_is_dropped_in_silence(self):
+        self.product({
+            "manifest.py": "embed('site'); package('pack')", "site/v2/a": "", "site/.git/HEAD": "",
+            "site/.well-known/key": "", "site/.htaccess": "", "pack/v2/a.py": "", "pack/a.b.py": "",
+            "main.py": "import embedded, pack.v2.a, pack.latest.a; print(*embedded.names())"})
+        for link, target in [("site/latest", "v2"), ("pack/latest", "v2"), ("site/v2/top", ".."),
+                             ("site/v2/self", "."), ("pack/up", ".."), ("site/gone", "nowhere")]:
+            (self.folder / "app" / link).symlink_to(target)
+        result = self.kiln("run", "app")
+        self.assertEqual(result.stdout,
+                         "site/.htaccess site/.well-known/key site/latest/a site/v2/a\n")
+        self.assertRegex(result.stderr, "1: warning: 'site/gone' is left out.*\n.*'a.b.py' is left")
+
     def test_data_files_are_read_in_place(self):
         large = random.Random(1).randbytes(300_000)
         result = self.run_product({

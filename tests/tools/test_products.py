@@ -77,7 +77,7 @@ class Products(Case):
                 except ImportError:
                     print("absent")
                 try:
-                    __import__("unused")
+                    __import__("UNUSED".lower())
                 except ImportError:
                     print("unused")
                 root(-1)

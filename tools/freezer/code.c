@@ -7,7 +7,7 @@
 #define OPERANDS(name, operands) operands,
 static const char *const operand_formats[] = {OPCODES(OPERANDS)};
 
-static size_t after(const Code *code, size_t position) {
+size_t freezer_next_instruction(const Code *code, size_t position) {
     return position + kn_instruction_size(OPCODE(code->instructions[position]));
 }
 
@@ -25,7 +25,7 @@ static KilnValue address_of(Job *job, const void *object) {
 // computed in the registers above it.
 static bool is_adjusted(const Code *code, size_t position) {
     uint32_t target = ARG_A(code->instructions[position]);
-    while ((position = after(code, position)) < code->instruction_count) {
+    while ((position = freezer_next_instruction(code, position)) < code->instruction_count) {
         uint32_t word = code->instructions[position];
         if (operand_formats[OPCODE(word)][0] == 'r' && ARG_A(word) <= target)
             return OPCODE(word) == OP_INTRINSIC && (ARG_C(word) == INTRINSIC_SET_DEFAULTS ||
@@ -36,7 +36,7 @@ static bool is_adjusted(const Code *code, size_t position) {
 
 // Names a Function for each `def` in `code` that can have one in ROM.
 static void choose_functions(Job *job, const Code *code) {
-    for (size_t at = 0; at < code->instruction_count; at = after(code, at)) {
+    for (size_t at = 0; at < code->instruction_count; at = freezer_next_instruction(code, at)) {
         if (OPCODE(code->instructions[at]) != OP_FUNCTION)
             continue;
         const Code *inner = (const Code *)constant_of(code, code->instructions[at]);
@@ -72,7 +72,7 @@ static const Str *expected_value(Job *job, const Code *code, uint32_t before, ui
 static const Str *freeze_class_body(Job *job, const Code *code) {
     Dict *bindings = kn_dict_new(job->vm);
     uint32_t before = OP_MOVE;
-    for (size_t at = 0; at < code->instruction_count; at = after(code, at)) {
+    for (size_t at = 0; at < code->instruction_count; at = freezer_next_instruction(code, at)) {
         uint32_t word = code->instructions[at];
         if (OPCODE(word) == OP_SET_NAME && constant_of(code, word) != kiln_value(SYM(__qualname__)))
             kn_table_set(job->vm, &bindings->table, constant_of(code, word),
@@ -90,7 +90,7 @@ static const Str *freeze_class_body(Job *job, const Code *code) {
 // ---- Code objects -------------------------------------------------------------------------------
 
 static void report_names(Job *job, const Code *code) {
-    for (size_t at = 0; at < code->instruction_count; at = after(code, at)) {
+    for (size_t at = 0; at < code->instruction_count; at = freezer_next_instruction(code, at)) {
         uint32_t word = code->instructions[at];
         const KilnValue *globals = code->unit->globals->keys;
         switch (OPCODE(word)) {
@@ -114,7 +114,7 @@ static void use_part(Job *job, const char *part) {
 static void use_parts(Job *job, const Code *code) {
     if ((code->flags & CODE_GENERATOR) && (code->flags & CODE_COROUTINE))
         use_part(job, "async_generators");
-    for (size_t at = 0; at < code->instruction_count; at = after(code, at)) {
+    for (size_t at = 0; at < code->instruction_count; at = freezer_next_instruction(code, at)) {
         uint32_t word = code->instructions[at];
         if (OPCODE(word) == OP_INTRINSIC && ARG_C(word) >= INTRINSIC_MATCH_SEQUENCE)
             use_part(job, "matcher");
@@ -197,6 +197,7 @@ const Str *freeze_code(Job *job, const Code *code) {
     KilnValue name = kn_table_get(job->vm, &job->codes->table, address_of(job, code));
     if (!name) {
         report_names(job, code);
+        freezer_list_uses(job, code);
         use_parts(job, code);
         choose_functions(job, code);
         name = kiln_value(define_code(job, code));
@@ -208,6 +209,7 @@ const Str *freeze_code(Job *job, const Code *code) {
 const Str *freeze_module(Job *job, const Code *code) {
     KilnVm *vm = job->vm;
     const Unit *unit = code->unit;
+    job->top_level = code;
     job->first_definition = job->freezer->definitions->count;
     const Str *file_name = freeze_value(job, kiln_value(unit->file_name));
     const Str *globals = freeze_keys(job, unit->globals->keys, unit->global_count);

@@ -78,7 +78,8 @@ static KILN_TYPE(report_type, "_kiln_freezer.Report", Report, .sealed = true,
                  .members = KILN_MEMBERS(KILN_READONLY_FIELD("imports", Report, imports),
                                          KILN_READONLY_FIELD("reads", Report, reads),
                                          KILN_READONLY_FIELD("binds", Report, binds),
-                                         KILN_READONLY_FIELD("strings", Report, strings)));
+                                         KILN_READONLY_FIELD("strings", Report, strings),
+                                         KILN_READONLY_FIELD("uses", Report, uses)));
 
 static Report *report_new(KilnVm *vm) {
     Report *report = kiln_new(vm, &report_type);
@@ -86,6 +87,7 @@ static Report *report_new(KilnVm *vm) {
     report->reads = kiln_list(vm, 0, NULL);
     report->binds = kiln_list(vm, 0, NULL);
     report->strings = kiln_list(vm, 0, NULL);
+    report->uses = kiln_list(vm, 0, NULL);
     return report;
 }
 
@@ -168,5 +170,6 @@ static KilnValue c_string(KilnVm *vm, void *object, const KilnArg *args) {
 
 KILN_MODULE(_kiln_freezer,
             .members = KILN_MEMBERS(KILN_CLASS(freezer_type), KILN_CLASS(report_type),
+                                    KILN_CLASS(freezer_use_type),
                                     KILN_FUNCTION("c_string", c_string,
                                                   KILN_INSTANCE("text", kiln_str_type))));

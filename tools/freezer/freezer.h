@@ -23,7 +23,7 @@ typedef struct Freezer {
 // What a module needs from outside itself. _kiln_freezer.pyi describes the fields.
 typedef struct Report {
     KilnObject base;
-    KilnValue imports, reads, binds, strings;
+    KilnValue imports, reads, binds, strings, uses;
 } Report;
 
 // The freezing of one module.
@@ -32,6 +32,7 @@ typedef struct Job {
     Freezer *freezer;
     Report *report;
     const Str *module_name;
+    const Code *top_level;
     size_t first_definition; // tells its variables from those of other modules
     const Str *unit;         // the variable of its Unit
     Dict *codes;             // by address: the variable of each Code
@@ -64,5 +65,12 @@ const Str *freeze_dict_of_expressions(Job *job, const Dict *dict);
 // The variables of a module's top level, and of a code object within it.
 const Str *freeze_module(Job *job, const Code *code);
 const Str *freeze_code(Job *job, const Code *code);
+size_t freezer_next_instruction(const Code *code, size_t position);
+
+// ---- uses.c -------------------------------------------------------------------------------------
+
+extern const KilnType freezer_use_type;
+// Adds to the report's `uses` those of `code` itself, but not of the code within it.
+void freezer_list_uses(Job *job, const Code *code);
 
 #endif

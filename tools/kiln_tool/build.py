@@ -32,9 +32,10 @@ class Builder:
         self.default_output = os.path.join(self.outputs, self.name + target.suffix())
         self.work = os.path.join(self.outputs, ".work")
         self.executable = ""
+        self.sparing = False
 
     def read_product(self, emulated: bool = False, tight: bool = False) -> Product:
-        return Product(self.folder, self.runtime.home, self.target, emulated, tight)
+        return Product(self.folder, self.runtime.home, self.target, emulated, tight, self.sparing)
 
     def link(self, product: Product, static: bool = False) -> None:
         """Makes `executable`."""
@@ -44,6 +45,16 @@ class Builder:
             self._link_in(self.work, product, static, False)
 
     def link_to_fit(self, product: Product) -> Sizes:
+        """The last thing to go is a part that the program may need."""
+        sizes = self._link_smallest(product)
+        if firmware.excess(product, sizes) <= 0 or not product.doubts:
+            return sizes
+        for wish in product.doubts:
+            wish.place.warn(f"this may need '{wish.part}', which is left out to fit the board")
+        self.sparing = True
+        return self._link_smallest(self.read_product(product.has_standard("semihosting")))
+
+    def _link_smallest(self, product: Product) -> Sizes:
         asked = firmware.settings_of(product).tight
         if asked and firmware.excess(product, self._link_tightly(product)) <= 0:
             return self.sizes()
@@ -84,11 +95,12 @@ class Builder:
                          f"-DPRODUCT_HAS_CXX={plan.has_cxx:d}"],
                         files.read(runtime.settings) + self.runtime.edition,
                         ["-DPRODUCT_FOLDER=" + self.folder, "-DPRODUCT_PLAN=" + plan.path,
-                         "-DPRODUCT_OPTIONS=" + ("STATIC" if static else "")], plan.text)
+                         "-DPRODUCT_OPTIONS=" + ("STATIC" if static else "")],
+                        plan.text + repr(list(filter(os.path.isfile, plan.archives))))
         self._share_commands(cmake)
-        cmake.build()
         self.executable = os.path.join(cmake.binary, "product")
         self.executable += ".exe" if self.target.platform.system == "windows" else ""
+        cmake.build(runtime.home, plan.include_dirs(), self.executable)
 
     def _share_commands(self, cmake: CMake) -> None:
         """Editors look for these in `build`, and need them most when the code does not compile."""

@@ -1,4 +1,4 @@
-"""Where modules come from: the product itself, then its libraries, then Kiln's own."""
+"""Where modules come from: the product itself, then Kiln's own, then the product's libraries."""
 
 from __future__ import annotations
 
@@ -50,6 +50,10 @@ class Catalog:
         for manifest in self._own_manifests:
             for name in manifest.modules:
                 self._declared(name)
+        # The names for which the product has said which library it means.
+        self._chosen = {each.name: each.library for manifest in self._own_manifests
+                        for each in manifest.requirements
+                        if each.library and self._in_libraries(each.name, each.library)}
 
     def _read_all(self, folder: str) -> dict[str, Manifest]:
         self.searched += [folder] + [path for path in files.entries(folder) if os.path.isdir(path)]
@@ -97,12 +101,24 @@ class Catalog:
             return standard  # It has nothing to import, so nothing can stand in for it.
         if requirement.library is None and name in self._own:
             return self._own[name]
-        path = self._in_libraries(name, requirement.library)
-        if path:
+        if standard and name not in self._chosen and requirer not in self._own_manifests:
+            return standard
+        path = self._in_libraries(name, requirement.library or self._chosen.get(name))
+        if path and (name in self._chosen or not standard):
             return self.reader.read(path, requirement.options)
         # MicroPython's library adds to a module in parts, such as `os-path`. Kiln's come whole.
         standard = standard or self._standard.get(name.partition("-")[0])
         return standard if requirement.library in (None, "python-stdlib") else None
+
+    def overruling(self, module: Module) -> Module | None:
+        """Kiln's own module, if it stands in the place of this one of a library."""
+        manifest, top = module.manifest, module.name.partition(".")[0]
+        if manifest is None or manifest.is_standard or manifest in self._own_manifests \
+                or top in self._chosen or manifest.name in self._chosen:
+            return None
+        package = self._in_standard(top)
+        return self._in_standard(module.name) or (None if package and package.is_package
+                                                  else package)
 
     def providing_builtin(self, name: str) -> Manifest | None:
         for manifest in self._own_manifests + list(self._standard.values()):
@@ -167,15 +183,26 @@ class Catalog:
             module = module or loose
         return module
 
+    def is_replaced(self, name: str) -> bool:
+        """Whether the product has put another module in the place of a standard one."""
+        return name in self._chosen or self.own(name) is not None
+
     def is_older_name(self, name: str) -> bool:
         """MicroPython's `ujson` is `json`, unless something else has that name."""
         return name[0] == "u" and name[1:] in self._standard and not (self.own(name)
                                                                       or self.foreign(name))
 
-    def foreign(self, name: str) -> Module | None:
-        """A module of a library, or else a standard one."""
-        path = self._in_libraries(name.partition(".")[0])
-        for manifest in ([self.reader.read(path)] if path else []) + list(self._standard.values()):
+    def _in_standard(self, name: str) -> Module | None:
+        for manifest in self._standard.values():
             if name in manifest.modules:
                 return manifest.modules[name]
         return None
+
+    def foreign(self, name: str) -> Module | None:
+        """A standard module, or else one of a library."""
+        top = name.partition(".")[0]
+        standard = self._in_standard(name)
+        if top not in self._chosen and self._in_standard(top):
+            return standard
+        path = self._in_libraries(top, self._chosen.get(top))
+        return (self.reader.read(path).modules.get(name) if path else None) or standard

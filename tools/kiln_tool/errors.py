@@ -39,6 +39,20 @@ class BuildError(Exception):
         return (location(self.file, self.line) + ": " if self.file else "") + self.message
 
 
+class BuildErrors(BuildError):
+    """Several faults, so that one build shows them all."""
+
+    def __init__(self, errors: list[BuildError]) -> None:
+        super().__init__(errors[0].message, errors[0].file, errors[0].line)
+        self.errors = errors
+
+    def __str__(self) -> str:
+        return "\n".join([str(error) for error in self.errors])
+
+    def plain(self) -> str:
+        return "; ".join([error.plain() for error in self.errors])
+
+
 class Place:
     """A line of a manifest or of a Python file, to blame if what it asks for cannot be had."""
 

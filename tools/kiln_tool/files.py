@@ -6,6 +6,11 @@ import os
 
 import _kiln_host
 
+from kiln_tool.errors import BuildError, shown
+
+MOST_FOLDERS = 100_000
+BOOKKEEPING = ("__pycache__", ".git", ".hg", ".svn")
+
 
 def read(path: str) -> bytes:
     with open(path, "rb") as file:
@@ -51,24 +56,34 @@ def relative(path: str, folder: str) -> str | None:
     return path[len(prefix):] if path.startswith(prefix) else None
 
 
-def entries(folder: str) -> list[str]:
-    """The paths in a folder, in order and without hidden ones. There are none in a missing one."""
+def entries(folder: str, hidden: bool = False) -> list[str]:
+    """The paths in a folder, in order. There are none in a missing one."""
     if not os.path.isdir(folder):
         return []
     return [os.path.join(folder, name) for name in sorted(os.listdir(folder))
-            if not name.startswith(".") and name != "__pycache__"]
+            if (hidden or not name.startswith(".")) and name not in BOOKKEEPING]
 
 
-def folders_under(top: str) -> list[str]:
-    """`top` and the folders inside it, each once however it is linked to."""
-    found = [top]
-    seen = {os.path.realpath(top)}
-    for folder in found:
-        for path in entries(folder):
-            if os.path.isdir(path) and os.path.realpath(path) not in seen:
-                seen.add(os.path.realpath(path))
-                found.append(path)
-    return found
+def is_build_folder(folder: str) -> bool:
+    """Whether Kiln or CMake builds there."""
+    inner = entries(folder) if os.path.basename(folder) == "build" else []
+    return any(os.path.exists(os.path.join(each, sign))
+               for each in [folder] + inner for sign in (".work/lock", "CMakeCache.txt"))
+
+
+def folders_under(top: str, hidden: bool = False) -> list[str]:
+    """`top` and the folders inside it, by every path that does not go round in a circle."""
+    found = [(top, [os.path.realpath(top)])]
+    for folder, route in found:
+        for path in filter(os.path.isdir, entries(folder, hidden)):
+            real = os.path.realpath(path)
+            if not (any(relative(each + "/", real) is not None for each in route)
+                    or is_build_folder(path)):
+                found.append((path, route + [real]))
+        if len(found) > MOST_FOLDERS:
+            raise BuildError(f"'{shown(top)}' has more than {MOST_FOLDERS:,} folders, counting "
+                             "each path by which links lead to one")
+    return [folder for folder, _ in found]
 
 
 def python_files_under(top: str) -> list[str]:

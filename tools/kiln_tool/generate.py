@@ -1,19 +1,23 @@
 """Writing a product as C, with a plan that tells cmake/Kiln.cmake how to compile it.
 
-CMake runs this as `kiln -m kiln_tool.generate`. A file is written only when it changes.
+CMake runs this as `kiln -m kiln_tool.generate` while it configures, and with `--refresh` before
+each build. A file is written only when it changes.
 """
 
 from __future__ import annotations
 
 import os
 import sys
+import time
 
 from kiln_tool import files, firmware, pins, records
 from kiln_tool.arguments import Command, Reporting
 from kiln_tool.errors import BuildError, Place, shown
+from kiln_tool.ledger import HEADER_SUFFIXES, Ledger, is_missed
 from kiln_tool.model import Manifest, Native
 from kiln_tool.product import Product
 from kiln_tool.target import Target
+from kiln_tool.vocabulary import NATIVE_SUFFIXES
 
 # CMake, or a build tool or a shell after it, reads these as syntax however they are quoted.
 UNSAFE_IN_FLAGS = ";$[]"
@@ -74,6 +78,7 @@ class Plan:
         self.groups: list[Group] = []
         self._compiled: list[str] = []
         self.texts: dict[str, str] = {}  # of the generated files, by path
+        self.archives: list[str] = []  # where link() says that a library may be
 
         sources = [self._generated("records.c", records.source(product))]
         for name in sorted(product.frozen):
@@ -86,15 +91,22 @@ class Plan:
         # A linker wants an archive after whatever uses it.
         for manifest in reversed(product.manifests):
             for name, folders, place in manifest.archives:
+                self.archives += [os.path.join(each, f"lib{name}.a") for each in folders]
                 words = [name, str(place)] + [check_path(path, place) for path in folders]
                 self._calls.append("_kiln_plan_library(" + " ".join(map(quoted, words)) + ")\n")
         self.has_cxx = any(group.native.has_cxx() for group in self.groups)
         self.text = "".join(self._calls)
         self.path = self._generated("plan.cmake", self.text)
 
-    def write(self) -> None:
-        for path, text in self.texts.items():
-            files.write(path, text.encode())
+    def write(self) -> list[str]:
+        """Returns the files that changed."""
+        return [path for path, text in self.texts.items() if files.write(path, text.encode())]
+
+    def include_dirs(self) -> list[str]:
+        found = {folder for group in self.groups for folder in group.include_dirs}
+        found.update([flag[2:] for group in self.groups for flag in group.native.flags
+                      if flag.startswith("-I/")])
+        return sorted(found)
 
     def _generated(self, name: str, text: str) -> str:
         path = os.path.join(self.folder, name)
@@ -156,11 +168,45 @@ def check_entry_point(product: Product) -> None:
                          "starts")
 
 
-def generate(product: Product, output: str) -> None:
-    plan = Plan(product, os.path.abspath(output))
+def watch(ledger: Ledger, plan: Plan) -> None:
+    """In another's project the compiler cannot be asked, so every header nearby is watched."""
+    sources = [path for group in plan.groups if not group.strict for path in group.native.sources]
+    tops = {os.path.dirname(path) for path in sources}
+    tops.update([folder for group in plan.groups if not group.strict
+                 for folder in group.include_dirs])
+    folders = [folder for top in sorted(tops) for folder in files.folders_under(top)]
+    ledger.watch(list(filter(os.path.isfile, plan.product.inputs())) + plan.archives
+                 + [path for folder in folders for path in files.entries(folder)
+                    if path.endswith(HEADER_SUFFIXES + NATIVE_SUFFIXES)])
+    ledger.watch_folders(folders + list(filter(os.path.isdir, plan.product.inputs())))
+    ledger.save()
+
+
+def would_miss_a_change(ledger: Ledger, output: str) -> bool:
+    if not ledger.exists or ledger.has_new_header():
+        return True
+    changed = [path for path in ledger.changed() if not path.endswith(".py")]
+    parent, name = os.path.split(output.removesuffix("kiln"))
+    objects = [path for top in (files.entries(parent + "/CMakeFiles") if changed else [])
+               if os.path.basename(top).startswith(name)
+               for folder in files.folders_under(top, hidden=True)
+               for path in files.entries(folder)]
+    return is_missed(changed, objects)
+
+
+def generate(product: Product, output: str, ledger: Ledger, is_building: bool) -> None:
+    """The product's objects depend on the file `afresh`, which is written anew after a change that
+    the build tool would miss. Once it is building, it misses any."""
+    plan = Plan(product, output)
     inputs = "".join("\n    " + quoted(check_path(path)) for path in product.inputs())
-    plan.write()
+    written = plan.write()
     files.write(os.path.join(output, "inputs.cmake"), f"set(inputs{inputs})\n".encode())
+    if (is_building and written) or would_miss_a_change(ledger, output):
+        files.write(os.path.join(output, "afresh"), b"%d" % time.time_ns())
+    watch(ledger, plan)
+    if is_building and plan.path in written:
+        raise BuildError(f"'{shown(product.folder)}' is now made of other files; build again, and "
+                         "CMake will take them in")
 
 
 def main(words: list[str]) -> None:
@@ -169,14 +215,19 @@ def main(words: list[str]) -> None:
         ("--board", "NAME", "the board to build for"),
         ("--system", "NAME", "what the toolchain builds for: posix, windows or none"),
         ("--app", "", "insist on an entry point"),
+        ("--refresh", "", "a build is starting: do nothing unless a source has changed"),
     ])
     given = command.parse(words, 2, 2)
     folder, home = os.path.abspath(given.operands[0]), os.path.abspath(given.get("--home") or ".")
+    output = os.path.abspath(given.operands[1])
+    ledger = Ledger(os.path.join(output, "ledger"))
+    if "--refresh" in given and ledger.exists and not ledger.is_outdated():
+        return
     target = Target(folder, home, given.get("--board"), system=given.get("--system"))
     product = Product(folder, home, target)
     if "--app" in given:
         check_entry_point(product)
-    generate(product, given.operands[1])
+    generate(product, output, ledger, "--refresh" in given)
 
 
 if __name__ == "__main__":

@@ -30,6 +30,24 @@ class Module:
         self.c_depends: list[str] = []
         self.hooks: dict[str, tuple[str, Place]] = {}
 
+    def is_standard(self) -> bool:
+        return self.manifest is not None and self.manifest.is_standard
+
+
+class Import:
+    """An import statement, or what does the work of one. A manifest's has a nameless importer."""
+
+    def __init__(self, importer: Module, name: str, place: Place) -> None:
+        self.importer = importer
+        self.name = name
+        self.place = place
+        self.members: tuple[str, ...] = ()
+        self.conditional = False  # It may not be tried, or may be allowed to fail.
+        self.in_function = False
+        self.is_quoted = False  # It is in a str, which may be no code at all.
+        self.missing = name  # the part that was not found
+        self.refusal = ""  # or why the target cannot have what was
+
 
 class Requirement:
     """A call of require(), or with `manifest` already known, of include()."""

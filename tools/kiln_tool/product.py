@@ -7,35 +7,25 @@ from __future__ import annotations
 
 import os
 
-from _kiln_freezer import Freezer, Report
+from _kiln_freezer import Freezer
 
 from kiln_tool import embedding, files
 from kiln_tool.catalog import Catalog, clash
-from kiln_tool.errors import Place, from_syntax_error, shown, suggestion
-from kiln_tool.model import LACKS, Manifest, Module, Requirement
+from kiln_tool.checks import Check
+from kiln_tool.errors import BuildError, Place, from_syntax_error
+from kiln_tool.model import LACKS, Import, Manifest, Module, Requirement
+from kiln_tool.parts import CERTAIN, POSSIBLE, REMOTE, Program, Wish
 from kiln_tool.target import DEFAULT_BOARD, Target
+from kiln_tool.usage import Usage
 
 ALWAYS_PRESENT = ("builtins", "__main__")
 
-# A module that reads one of these may bind names that its code does not show.
-BINDS_ANYTHING = ("globals", "locals", "vars", "exec", "setattr")
-
-
-class Import:
-    def __init__(self, importer: Module, name: str, members: tuple[str, ...], place: Place,
-                 conditional: bool, in_function: bool) -> None:
-        self.importer = importer
-        self.name = name
-        self.members = members
-        self.place = place
-        self.conditional = conditional
-        self.in_function = in_function
-        self.missing = name  # the part that was not found
-
 
 class Product:
+    """With `sparing`, firmware goes without the parts that it is not certain to need."""
+
     def __init__(self, folder: str, home: str, target: Target, emulated: bool = False,
-                 tight: bool = False) -> None:
+                 tight: bool = False, sparing: bool = False) -> None:
         self.folder = folder
         self.target = target
         self.catalog = Catalog(folder, home, target)
@@ -43,12 +33,18 @@ class Product:
         self.modules: dict[str, Module] = {}
         self.reasons: dict[str, Place] = {}  # what first asked for each part: see part_of()
         self.frozen: dict[str, str] = {}  # C, by the name of its module
+        self.usages: dict[str, Usage] = {}  # by the name of its module
+        self.imports: list[Import] = []
+        self.unresolved: list[Import] = []
+        self.faults: list[BuildError] = []  # held back, to be reported with any others
+        self.doubts: list[Wish] = []  # what `sparing` would leave out
 
-        self._reports: dict[str, Report] = {}
+        self._tight = tight
+        self._sparing = sparing
+        self._quoted: dict[str, Usage | None] = {}  # by its text
         self._chain: list[Manifest] = []  # of requirements that are being followed
         self._unscanned: list[Module] = []
-        self._imports: list[Import] = []
-        self._unresolved: list[Import] = []
+        self._unsearched: list[Usage] = []  # for built-ins, which waits for what `import *` brings
 
         self._cause = root = Place(self.catalog.root.path)  # the line that is being followed
         if target.is_firmware:
@@ -57,12 +53,9 @@ class Product:
             self._link(self.catalog.reader.read(home + "/ports/semihosting/manifest.py"), root)
         self._link_contents()
         self._scan()
-        if target.platform.has_os:
-            self._complete_the_language(Place(root.file, deed="implied, on a host, by"))
-        self._extend(Place(root.file, deed="implied, with the compiler, by"),
-                     self.has_standard("compiler") and not tight)
+        self._link_optional_parts()
         self._embed()
-        self._check()
+        Check(self).run()
 
     def _link_contents(self) -> None:
         self._cause = Place(self.catalog.root.path, deed="the product of")
@@ -79,13 +72,26 @@ class Product:
 
     def imports_of(self, module: Module, in_functions: bool = True) -> list[str]:
         """The linked modules that its import statements name, in order."""
-        names = []
-        for statement in self._imports:
-            if statement.importer is module and (in_functions or not statement.in_function):
-                parts = statement.name.split(".")
-                names += [".".join(parts[:count + 1]) for count in range(len(parts))]
-                names += [f"{statement.name}.{member}" for member in statement.members]
+        return [name for statement in self.imports
+                if statement.importer is module and (in_functions or not statement.in_function)
+                for name in self.modules_of(statement)]
+
+    def modules_of(self, statement: Import) -> list[str]:
+        parts = statement.name.split(".")
+        names = [".".join(parts[:count + 1]) for count in range(len(parts))]
+        names += [f"{statement.name}.{member}" for member in statement.members]
         return [name for name in names if name in self.modules]
+
+    def own_usages(self) -> list[Usage]:
+        """Those of all the code that is not Kiln's."""
+        return [usage for usage in self._all_usages() if not usage.is_standard]
+
+    def _all_usages(self) -> list[Usage]:
+        return list(self.usages.values()) + [usage for usage in self._quoted.values() if usage]
+
+    def may_fail(self, statement: Import) -> bool:
+        """Whether nothing is to be said if this import finds nothing."""
+        return False
 
     def has_standard(self, name: str) -> bool:
         return any(manifest.is_standard and manifest.name == name for manifest in self.manifests)
@@ -100,13 +106,34 @@ class Product:
 
     def names(self) -> set[str]:
         """Every global name and every constant str in its Python."""
-        return {name for report in self._reports.values() for name in report.reads + report.strings}
+        return {name for usage in self.usages.values() for name in usage.words}
 
     def extend_fully(self) -> None:
         """Links what describes the modules, though no code names it yet: their optional parts, and
         `kiln`, whose classes any C may return."""
         self._find("kiln")
         self._extend(Place(self.catalog.root.path), True)
+
+    def _embed(self) -> None:
+        reader = self.modules.get(embedding.READER)
+        if reader and reader.is_standard():
+            reader.text = embedding.with_data(reader.source or "", self.manifests)
+            self._freeze(reader)
+
+    # ---- Optional parts ----
+
+    def _link_optional_parts(self) -> None:
+        """Each part may name others, so this goes on until no more are wanted."""
+        root, count = self.catalog.root.path, -1
+        while count != len(self.manifests) + len(self.modules):
+            count = len(self.manifests) + len(self.modules)
+            if self.target.platform.has_os:
+                self._complete_the_language(Place(root, deed="implied, on a host, by"))
+            if self.has_standard("compiler"):
+                self._scan_quoted_code()
+            self._extend(Place(root, deed="implied, with the compiler, by"),
+                         self.has_standard("compiler") and not self._tight)
+            self._grant_wishes()
 
     def _complete_the_language(self, place: Place) -> None:
         """Where flash is no concern, nothing is left out that the build could not know of."""
@@ -117,37 +144,89 @@ class Product:
         for name in "unicode", "codecs":
             if not self.catalog.own(name):
                 self._link(self.catalog.standard(name), place)
+        # A file's encoding decides which classes it is made of.
+        for manifest in self.catalog.extenders():
+            if manifest.extended == "io" and manifest.is_standard and self.has_standard("io"):
+                self._link(manifest, place)
         self._scan()
+
+    def _grant_wishes(self) -> None:
+        imported = {statement.name.partition(".")[0] for statement in self.imports
+                    if not statement.importer.is_standard()}
+        has_own_c = any(each.c_source and not each.is_standard() for each in self.modules.values())
+        wishes = Program(self.own_usages(), imported, has_own_c).wishes(self.target.platform.has_os)
+        for wish in sorted(wishes, key=lambda wish: wish.sureness):
+            if not self.catalog.is_replaced(wish.part):
+                self._grant(self.catalog.standard(wish.part), wish)
+        self._scan()
+
+    def _grant(self, manifest: Manifest, wish: Wish) -> None:
+        if manifest in self.manifests or self._refusal(manifest):
+            return
+        if wish.sureness != CERTAIN and not self.target.platform.has_os:
+            if wish.sureness != POSSIBLE or self._sparing:
+                return
+            self.doubts.append(wish)
+        self._link(manifest, wish.place)
 
     def _extend(self, place: Place, everything: bool) -> None:
         """Links the optional parts of modules: those that code names, or else all that can be."""
         for manifest in self.catalog.extenders():
             extended = self.modules.get(manifest.extended)
-            if not extended or (manifest.is_standard and self.catalog.own(manifest.extended)):
+            if not extended or manifest in self.manifests \
+                    or (manifest.is_standard and not extended.is_standard()):
                 continue
-            users = [module for module in self.modules.values()
-                     if module.manifest is not extended.manifest and self._names(module, manifest)]
-            if not self._is_served(manifest):  # Another module may use the same name.
-                users = [user for user in users if self._is_importer(user, extended)]
-            if users or (everything and self._is_served(manifest)):
-                self._link(manifest, Place(users[0].source or place.file, deed="named by")
-                           if users else place)
-                self._scan()
+            users = [usage for usage in self._all_usages()
+                     if usage.module.manifest is not extended.manifest
+                     or extended.manifest is None and usage.module is not extended]
+            named = [usage.place_of(name) for usage in users for name in manifest.extensions
+                     if name in usage.words]
+            if self._refusal(manifest):
+                self._refuse_extensions(manifest, users)
+            elif named or everything:
+                self._link(manifest, named[0] if named else place)
+            else:
+                for usage in users:
+                    if not usage.is_standard and "getattr" in usage.words \
+                            and usage.hands_on(extended.name):
+                        self._grant(manifest,
+                                    Wish(manifest.name, POSSIBLE, usage.place_of("getattr")))
+            self._scan()
 
-    def _embed(self) -> None:
-        reader = self.modules.get(embedding.READER)
-        if reader and reader.manifest and reader.manifest.is_standard:
-            reader.text = embedding.with_data(reader.source or "", self.manifests)
-            self._freeze(reader)
+    def _refuse_extensions(self, manifest: Manifest, users: list[Usage]) -> None:
+        """Only where a name is seen to be the module's: a program may have its own."""
+        for usage in [usage for usage in users if not usage.is_standard and not usage.is_quoted]:
+            statements = [each for each in self.imports
+                          if each.importer is usage.module and each.name == manifest.extended]
+            has_star = any(each.members == ("*",) for each in statements)
+            for name in manifest.extensions:
+                refusal = self._refusal(manifest, name)
+                for statement in statements:
+                    if name in statement.members and statement not in self.unresolved:
+                        statement.refusal = refusal
+                        self.unresolved.append(statement)
+                uses = [use for use in usage.uses(name, "attribute")
+                        if usage.module_in(use.owner) == manifest.extended]
+                if has_star and name not in usage.report.binds:
+                    uses += usage.uses(name, "read")
+                if uses and not usage.asks_about(name):
+                    raise usage.place(uses[0]).error(refusal)
 
-    def _names(self, module: Module, manifest: Manifest) -> bool:
-        report = self._reports.get(module.name)
-        return report is not None and any(
-            name in report.strings or name in report.reads for name in manifest.extensions)
-
-    def _is_importer(self, module: Module, imported: Module) -> bool:
-        return any(statement.importer is module and statement.name == imported.name
-                   for statement in self._imports)
+    def _scan_quoted_code(self) -> None:
+        """What a program gives to exec() or eval() is often there to be read."""
+        for usage in [usage for usage in self.usages.values() if not usage.is_standard]:
+            texts = [text for text in usage.report.strings if "import " in text]
+            for call in usage.calls("exec") + usage.calls("eval") + usage.calls("compile"):
+                texts += [text for text in (call.arguments or ())[:1] if isinstance(text, str)]
+            for text in [text for text in texts if text not in self._quoted]:
+                try:
+                    report = Freezer().add(text.strip().encode(), "quoted", "")
+                except (SyntaxError, ValueError):
+                    self._quoted[text] = None
+                else:
+                    quoted = self._quoted[text] = Usage(usage.module, report, is_quoted=True)
+                    self._follow(quoted)
+        self._scan()
 
     # ---- Following requirements ----
 
@@ -157,7 +236,8 @@ class Product:
             raise place.error("circular dependency: " + " -> ".join(m.name for m in circle))
         if manifest in self.manifests:
             return
-        self._refuse_unless_served(manifest, place)
+        if self._refusal(manifest):
+            raise place.error(self._refusal(manifest))
         self.reasons.setdefault(manifest.name, place)
         self._chain.append(manifest)
         for requirement in manifest.requirements:
@@ -179,15 +259,23 @@ class Product:
                 return
             manifest = own.manifest if own else manifest
         if manifest is None:
-            library = f" in the library '{requirement.library}'" if requirement.library else ""
-            raise place.error(f"there is no module '{name}' to require{library}"
-                              + self.catalog.hint(name))
+            self._require_by_import(requirement)
+            return
         if manifest not in self.manifests and manifest not in self._chain:
             manifest.serves = requirer.serves
             if requirement.options and requirement.options != manifest.options:
                 self.catalog.reader.read_again(manifest, requirement.options)
         self._link(manifest, place)
         requirer.needs.append(manifest)
+
+    def _require_by_import(self, requirement: Requirement) -> None:
+        """What has no manifest of its name may still be importable, as a submodule is."""
+        name, place = requirement.name, requirement.place
+        if requirement.library:
+            self.faults.append(place.error(f"there is no module '{name}' to require in the library "
+                                           f"'{requirement.library}'" + self.catalog.hint(name)))
+        else:
+            self._add_import(Import(Module("", place), name, place))
 
     def _link_board(self, place: Place) -> Manifest:
         if not self.target.platform.has_os and self.target.board == DEFAULT_BOARD:
@@ -197,21 +285,17 @@ class Product:
         self._link(board, place)
         return board
 
-    def _unmet_needs(self, manifest: Manifest | None) -> list[tuple[str, Place]]:
-        return [need for need in (manifest.os_needs if manifest else [])
-                if need[0] in LACKS[self.target.platform.system]]
-
-    def _is_served(self, manifest: Manifest | None) -> bool:
-        return not self._unmet_needs(manifest)
-
-    def _refuse_unless_served(self, manifest: Manifest, place: Place) -> None:
-        for need, origin in self._unmet_needs(manifest):
-            name = (manifest.builtins + manifest.extensions + [manifest.name])[0]
-            raise place.error(f"'{name}' needs {'a ' * (need[-1] != 's')}{need}, "
-                              + self.target.without()
-                              + ("" if manifest.is_standard else f"; see {origin}"))
+    def _refusal(self, manifest: Manifest | None, name: str = "") -> str:
+        """Why the target cannot have a manifest, or else nothing."""
+        for need, origin in manifest.os_needs if manifest else []:
+            if manifest and need in LACKS[self.target.platform.system]:
+                name = name or (manifest.builtins + manifest.extensions + [manifest.name])[0]
+                return (f"'{name}' needs {'a ' * (need[-1] != 's')}{need}, {self.target.without()}"
+                        + ("" if manifest.is_standard else f"; see {origin}"))
+        return ""
 
     def _add_declared(self, module: Module) -> None:
+        module = self.catalog.overruling(module) or module
         own = self.catalog.own(module.name)
         if own is None or own is module:
             self._add(module)
@@ -236,18 +320,22 @@ class Product:
 
     def _scan(self) -> None:
         """An import may fail at first and then be provided by what a later one requires."""
-        while self._unscanned:
+        while True:
             while self._unscanned:
                 self._scan_module(self._unscanned.pop(0))
-            waiting, self._unresolved = self._unresolved, []
+            waiting, self.unresolved = self.unresolved, []
             for statement in waiting:
-                if not self._resolve(statement):
-                    self._unresolved.append(statement)
+                if statement.refusal or not self._resolve(statement):
+                    self.unresolved.append(statement)
+            if not self._unscanned and not self._unsearched:
+                return
+            while self._unsearched and not self._unscanned:
+                self._use_builtins(self._unsearched.pop(0))
 
-    def _freeze(self, module: Module) -> Report:
+    def _freeze(self, module: Module) -> Usage:
         file_name = module.name.replace(".", "/") + ("/__init__.py" if module.is_package else ".py")
         path = module.source or module.place.file
-        if module.source and not (module.manifest and module.manifest.is_standard):
+        if module.source and not module.is_standard():
             file_name = files.relative(path, self.folder) or file_name
         freezer = Freezer()
         text = module.text or (files.read(path) if module.source else b"")
@@ -256,27 +344,45 @@ class Product:
         except SyntaxError as error:
             raise from_syntax_error(error, path) from None
         self.frozen[module.name] = freezer.text()
-        self._reports[module.name] = report
-        return report
+        self.usages[module.name] = Usage(module, report)
+        return self.usages[module.name]
 
     def _scan_module(self, module: Module) -> None:
         self._add_parent(module)
-        if not module.source and not module.is_package:
-            return
-        report = self._freeze(module)
-        mentioned = report.reads
+        if module.source or module.is_package:
+            self._follow(self._freeze(module))
+
+    def _add_import(self, statement: Import) -> None:
+        self.imports.append(statement)
+        self.unresolved.append(statement)
+
+    def _follow(self, usage: Usage) -> None:
+        module, report = usage.module, usage.report
         for name, members, level, line, conditional, in_function in report.imports:
-            # A library's function may never be called.
-            conditional |= in_function and module.name != "__main__"
-            place = Place(module.source or "", line, "imported by")
-            statement = Import(module, self._absolute(module, name, level), members or (), place,
-                               conditional, in_function)
-            self._imports.append(statement)
-            self._unresolved.append(statement)
-            if statement.name == "builtins":
-                mentioned = report.reads + report.strings
-        for name in sorted(set(mentioned)):
-            self._use_builtin(module, name)
+            statement = Import(module, self._absolute(module, name, level),
+                               Place(module.source or "", line, "imported by"))
+            statement.members = members or ()
+            statement.in_function, statement.is_quoted = in_function, usage.is_quoted
+            # `if __name__ == "__main__":` is no condition. A library's function may never run.
+            statement.conditional = (
+                conditional and not any(use.is_sure and use.line == line
+                                        for use in usage.uses(name, "import"))
+                or in_function and module.name != "__main__" or usage.is_quoted)
+            self._add_import(statement)
+        # Kiln's library imports by name what it must not link: see parts.py.
+        for call in [] if usage.is_standard else usage.calls("__import__"):
+            if call.arguments and isinstance(call.arguments[0], str) and call.arguments[0]:
+                statement = Import(module, call.arguments[0], usage.place(call, "imported by"))
+                statement.conditional = statement.in_function = statement.is_quoted = True
+                self._add_import(statement)
+        self._unsearched.append(usage)
+
+    def _use_builtins(self, usage: Usage) -> None:
+        report = usage.report
+        has_module = "__builtins__" in usage.words or any(
+            name == "builtins" for name, *_ in report.imports)
+        for name in sorted(usage.words if has_module else set(report.reads)):
+            self._use_builtin(usage, name)
 
     def _add_parent(self, module: Module) -> None:
         """A manifest may declare a submodule and leave its package to be implied."""
@@ -286,10 +392,30 @@ class Product:
             parent.is_package = True
             self._add(parent)
 
-    def _use_builtin(self, user: Module, name: str) -> None:
+    def _use_builtin(self, usage: Usage, name: str) -> None:
         manifest = self.catalog.providing_builtin(name)
-        if manifest:
-            self._link(manifest, Place(user.source or user.place.file, deed=f"`{name}` is in"))
+        if manifest is None:
+            return
+        place = usage.place_of(name, f"`{name}` is in")
+        uses = usage.uses(name, "read") + [use for use in usage.uses(name, "attribute")
+                                           if usage.module_in(use.owner) == "builtins"]
+        is_imported = any(module == "builtins" and name in (members or ())
+                          for module, members, *_ in usage.report.imports)
+        if is_imported or (uses and not usage.is_quoted and not self._has_own(usage, name)):
+            self._link(manifest, place)
+        elif name in usage.report.reads and usage.shadows(name):
+            self._grant(manifest, Wish(manifest.name, REMOTE, place))
+        else:
+            self._grant(manifest, Wish(manifest.name, POSSIBLE, place))
+
+    def _has_own(self, usage: Usage, name: str) -> bool:
+        """Whether a module binds a global, or takes it with `import *` from one that does."""
+        for statement in self.imports:
+            if statement.importer is usage.module and statement.members == ("*",):
+                source = self.usages.get(statement.name)
+                if source and name in source.report.binds:
+                    return True
+        return name in usage.report.binds
 
     def _absolute(self, importer: Module, name: str, level: int) -> str:
         """A relative name that leads out of every package stays as it was written."""
@@ -328,7 +454,8 @@ class Product:
         self._cause = statement.place
         top = statement.name.partition(".")[0]
         wanted = self.catalog.own(top) or self.catalog.foreign(top)
-        if statement.conditional and wanted and not self._is_served(wanted.manifest):
+        statement.refusal = self._refusal(wanted.manifest if wanted else None)
+        if statement.refusal:
             return False
         self._find(statement.name)
         parts = statement.name.split(".")
@@ -344,56 +471,11 @@ class Product:
         if module and module.is_package:
             members = list(statement.members)
             if members == ["*"]:
-                if module.name not in self._reports:
+                if module.name not in self.usages:
                     return False  # It has yet to be scanned.
-                report = self._reports[module.name]
+                report = self.usages[module.name].report
                 members = report.strings if "__all__" in report.binds else []
             for member in members:
                 if member.isidentifier() and member != "__init__":
                     self._find(f"{module.name}.{member}")
         return True
-
-    # ---- Checking the result ----
-
-    def _may_bind(self, module: Module, name: str, times: int = 1) -> bool:
-        report = self._reports[module.name]
-        return (report.binds.count(name) >= times or "__getattr__" in report.binds
-                or any(word in report.reads for word in BINDS_ANYTHING)
-                or ("sys" in report.reads and "modules" in report.strings)
-                or any(members == ("*",) for _, members, *_ in report.imports))
-
-    def _report_missing(self, statement: Import, message: str) -> None:
-        manifest = statement.importer.manifest
-        if not statement.conditional and not self.has_standard("pathimport"):
-            raise statement.place.error(message)
-        if not (manifest and manifest.is_standard):
-            statement.place.warn(message)
-
-    def _check_members(self, statement: Import) -> None:
-        package = self.modules.get(statement.name)
-        if package is None or not package.is_package or package.c_source:
-            return
-        # In the package itself, the statement is one of those that bind the name.
-        times = 2 if statement.importer is package else 1
-        for member in statement.members:
-            name = f"{package.name}.{member}"
-            if member != "*" and not member.startswith("__") and name not in self.modules \
-                    and not self._may_bind(package, member, times):
-                self._report_missing(statement, f"nothing provides '{name}'")
-
-    def _check(self) -> None:
-        for statement in self._unresolved:
-            name = statement.missing
-            if name.startswith("."):
-                message = f"the relative import '{name}' leads out of every package"
-            else:
-                message = f"nothing provides the module '{name}'" + self.catalog.hint(name)
-            self._report_missing(statement, message)
-        for statement in self._imports:
-            self._check_members(statement)
-        for module in self.modules.values():
-            for phase, (function, place) in module.hooks.items():
-                if not self._may_bind(module, function):
-                    raise place.error(f"the {phase} hook '{function}' is not defined in "
-                                      + shown(module.source or "")
-                                      + suggestion(function, self._reports[module.name].binds))

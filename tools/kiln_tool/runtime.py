@@ -83,6 +83,6 @@ def runtime_for(target: Target, host: Runtime, interpreter: str, tight: bool, le
     path = os.path.join(cmake.work, "toolchain.cmake")
     files.write(path, toolchain.encode())
     cmake.configure(options + ["-DCMAKE_TOOLCHAIN_FILE=" + path], host.edition, [], "")
-    cmake.build()
+    cmake.build(host.home, [])
     cmake.release()
     return Runtime(cmake.binary)

@@ -7,8 +7,8 @@ import os
 from kiln_tool import files, programs
 from kiln_tool.build import Builder
 from kiln_tool.errors import BuildError, Place, shown
-from kiln_tool.model import Module
-from kiln_tool.product import Import, Product
+from kiln_tool.model import Import, Module
+from kiln_tool.product import Product
 from kiln_tool.results import Suite
 from kiln_tool.terminal import painted
 
@@ -36,7 +36,7 @@ class Trial(Product):
         self._subject = subject
         self._tests = os.path.join(subject, "tests")
         super().__init__(builder.folder, builder.runtime.home, builder.target,
-                         builder.target.is_firmware, tight)
+                         builder.target.is_firmware, tight, builder.sparing)
 
     def _link_contents(self) -> None:
         root = self.catalog.root
@@ -73,10 +73,9 @@ class Trial(Product):
                 return False
         return super()._resolve(statement)
 
-    def _report_missing(self, statement: Import, message: str) -> None:
+    def may_fail(self, statement: Import) -> bool:
         """In a test it is an ImportError, which may be what the test is after."""
-        if not self._is_in_a_test(statement):
-            super()._report_missing(statement, message)
+        return self._is_in_a_test(statement) and not statement.refusal
 
 
 class TrialBuilder(Builder):

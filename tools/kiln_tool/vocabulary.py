@@ -96,11 +96,8 @@ class Vocabulary:
         base = self._folder(base_path)
         for text in paths:
             path = self._path(os.path.join(base, self._text(text, "a path")))
-            folders = files.folders_under(path) if os.path.isdir(path) else []
-            found = ([each for folder in folders for each in files.entries(folder)
-                      if os.path.isfile(each)]
-                     if folders else [self._file(path)])
-            self._manifest.inputs += folders + found
+            found = self._list_data(path) if os.path.isdir(path) else [self._file(path)]
+            self._manifest.inputs += found
             for each in found:
                 name = files.relative(each, base)
                 if name is None:
@@ -246,8 +243,22 @@ class Vocabulary:
         names = [path[len(folder) + 1:] for path in files.python_files_under(folder)]
         if not names:
             raise self._error(f"the package '{self._reader.shown(folder)}' has no Python file")
-        # Python cannot import a name that has another dot.
+        odd = [name for name in names if name.count(".") > 1]
+        if odd:
+            more = f", and {len(odd) - 1} more" if odd[1:] else ""
+            self._place().warn(f"'{odd[0]}' is left out{more}: Python cannot import a path that "
+                               "has another dot")
         return [name for name in names if name.count(".") == 1]
+
+    def _list_data(self, top: str) -> list[str]:
+        folders = files.folders_under(top, hidden=True)
+        self._manifest.inputs += folders
+        paths = [path for folder in folders for path in files.entries(folder, hidden=True)]
+        for path in paths:
+            if not (os.path.isfile(path) or os.path.isdir(path)):
+                self._place().warn(f"'{files.relative(path, self._manifest.folder) or path}' is "
+                                   "left out: it is not a file, nor a link to one")
+        return [path for path in paths if os.path.isfile(path)]
 
     def _add_python(self, base: str, relative_path: str, opt: int | None) -> None:
         if opt is not None and opt not in (0, 1, 2, 3):

@@ -1,0 +1,136 @@
+"""Finding the imports that would fail in a product, and telling which of them stop its build.
+
+One does if it is certain to be tried: it is outside any `if` or `try`, and so are the imports that
+lead to its module. The others are warnings, since the same program would run from source.
+"""
+
+from __future__ import annotations
+
+import sys
+
+from kiln_tool.errors import BuildError, BuildErrors, shown, suggestion
+from kiln_tool.model import Import, Module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from kiln_tool.product import Product
+
+
+def top_of(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def compiled(name: str) -> object | None:
+    """A standard module as this command has it, which is as it is on a host."""
+    path, sys.path = sys.path, []
+    try:
+        __import__(name)
+    except ImportError:
+        return None
+    finally:
+        sys.path = path
+    return sys.modules.get(name)
+
+
+class Check:
+    def __init__(self, product: Product) -> None:
+        self._product = product
+        self._errors: list[BuildError] = list(product.faults)
+        self._needed = self._certain_to_run()
+
+    def run(self) -> None:
+        product = self._product
+        for statement in product.unresolved:
+            self._report(statement, self._why_missing(statement))
+        for statement in product.imports:
+            if statement not in product.unresolved:
+                self._check_members(statement)
+        for module in product.modules.values():
+            self._check_hooks(module)
+        if self._errors:
+            raise BuildErrors(self._errors)
+
+    def _certain_to_run(self) -> set[str]:
+        """It starts from what has hooks, and from what nothing imports, since C or __import__()
+        must be meant to. A package may hold submodules that nobody wants."""
+        product = self._product
+        leads: dict[str, list[str]] = {}
+        imported = set()
+        for statement in product.imports:
+            names, importer = product.modules_of(statement), statement.importer.name
+            imported.update([name for name in names if top_of(name) != top_of(importer)])
+            if not statement.conditional:
+                leads.setdefault(importer, []).extend(names)
+        waiting = ["", "__main__"] + [name for name, module in product.modules.items()
+                                      if module.hooks or not (name in imported or "." in name)]
+        needed = set()
+        while waiting:
+            name = waiting.pop()
+            if name not in needed:
+                needed.add(name)
+                waiting += leads.get(name, [])
+        return needed
+
+    def _why_missing(self, statement: Import) -> str:
+        name = statement.missing
+        if statement.refusal:
+            return statement.refusal
+        if name.startswith("."):
+            return f"the relative import '{name}' leads out of every package"
+        if not statement.importer.name:
+            return f"there is no module '{name}' to require" + self._product.catalog.hint(name)
+        return f"nothing provides the module '{name}'" + self._product.catalog.hint(name)
+
+    def _report(self, statement: Import, message: str, is_final: bool = False) -> None:
+        """`is_final` is for what no file on sys.path could provide."""
+        product, importer = self._product, statement.importer
+        is_final = is_final or bool(statement.refusal) or not importer.name
+        if statement.is_quoted or product.may_fail(statement):
+            return
+        if not statement.conditional and importer.name in self._needed \
+                and (is_final or not product.has_standard("pathimport")):
+            self._errors.append(statement.place.error(message))
+        elif not importer.is_standard():
+            statement.place.warn(message)
+
+    def _check_members(self, statement: Import) -> None:
+        modules = self._product.modules  # `os.path` is a part of `os`, and no module of its own.
+        module = modules.get(statement.name) or modules.get(top_of(statement.name))
+        for member in statement.members:
+            name = f"{statement.name}.{member}"
+            if module is None or member == "*" or member.startswith("__") \
+                    or name in modules:
+                continue
+            if module.is_standard() and not statement.importer.is_standard():
+                self._check_standard_member(statement, module, member)
+            # In the package itself, the statement is one of those that bind the name.
+            elif module.is_package and not module.c_source and not self._product.usages[
+                    module.name].may_bind(member, 2 if statement.importer is module else 1):
+                self._report(statement, f"nothing provides '{name}'")
+
+    def _check_standard_member(self, statement: Import, module: Module, member: str) -> None:
+        product = self._product
+        usage = product.usages.get(module.name)
+        if (usage and member in usage.report.binds) or any(
+                each.extended == module.name and member in each.extensions
+                for each in product.catalog.extenders()):
+            return
+        loaded = compiled(statement.name)
+        if loaded is None or hasattr(loaded, member) or self._may_be_added(module, member):
+            return
+        self._report(statement, f"the module '{statement.name}' has no '{member}'"
+                     + suggestion(member, dir(loaded)), is_final=True)
+
+    def _may_be_added(self, module: Module, member: str) -> bool:
+        """A program may fill a gap in the library, or put something else in a module's place."""
+        return any(usage.uses(member, "store") or "modules" in usage.words
+                   or usage.hands_on(module.name) and usage.words & {"setattr", "vars", "__dict__"}
+                   for usage in self._product.own_usages())
+
+    def _check_hooks(self, module: Module) -> None:
+        for phase, (function, place) in module.hooks.items():
+            usage = self._product.usages[module.name]
+            if not usage.may_bind(function):
+                self._errors.append(place.error(
+                    f"the {phase} hook '{function}' is not defined in {shown(module.source or '')}"
+                    + suggestion(function, usage.report.binds)))

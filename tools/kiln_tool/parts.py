@@ -1,0 +1,152 @@
+"""The optional parts that a program reaches without importing them.
+
+The core and the library fetch some of what they need by name, while they run, so that a product
+pays only for what it uses. This file tells from a product's own code which of those it can reach.
+"""
+
+from __future__ import annotations
+
+from _kiln_freezer import Use
+
+from kiln_tool.errors import Place
+from kiln_tool.usage import Usage
+
+# How sure it is that a part is needed. A host links all three kinds. A board links the first, and
+# the second too if there is room.
+CERTAIN, POSSIBLE, REMOTE = range(3)
+
+# A part; the module that fetches it, which the product must import; and the words that lead there.
+FETCHED = [
+    ("io", "sys", "stdin __stdin__", CERTAIN),
+    ("_memoryview", "", "getbuffer", CERTAIN),
+    ("copyreg", "", "__reduce__ __reduce_ex__ __getstate__", POSSIBLE),
+    ("_complex", "operator", "pow ipow", POSSIBLE),
+    ("_complex", "", "__pow__ __rpow__ __ipow__", REMOTE),
+    ("unicodedata", "", "namereplace namereplace_errors", CERTAIN),
+    ("unicodedata", "", "unicode_escape unicode-escape unicode_escape_decode", REMOTE),
+    ("io", "codecs", "open", REMOTE),
+    ("binascii", "codecs", "hex hex_codec", CERTAIN),
+    ("base64", "codecs", "base64 base64_codec base_64", CERTAIN),
+    ("zlib", "codecs", "zlib zlib_codec", REMOTE),
+    ("os", "contextlib", "chdir", REMOTE),
+    ("typing", "__future__", "singledispatch singledispatchmethod", POSSIBLE),  # its annotations
+    ("compiler", "__future__", "singledispatch singledispatchmethod", POSSIBLE),
+    ("typing", "functools", "singledispatch singledispatchmethod", REMOTE),
+    ("compiler", "functools", "singledispatch singledispatchmethod", REMOTE),
+    ("compiler", "inspect", "eval_str", CERTAIN),
+    ("compiler", "typing", "get_type_hints", POSSIBLE),
+    ("io", "linecache", "getline getlines", REMOTE),
+    ("string", "logging", "$", CERTAIN),
+    ("logging", "unittest", "assertLogs assertNoLogs", CERTAIN),
+    ("os", "unittest", "discover", REMOTE),
+    ("re", "unittest", "assertRegex assertNotRegex assertRaisesRegex assertWarnsRegex", CERTAIN),
+    ("re", "warnings", "filterwarnings", POSSIBLE),
+]
+
+# What src/object/codec.c does by itself, in the spellings that people use.
+CORE_CODECS = """utf8 u8 utf ascii usascii us latin1 latin l1 iso88591 strict ignore replace
+    backslashreplace surrogateescape surrogatepass xmlcharrefreplace""".split()
+# What asks for the properties of characters, and what can bring in one beyond ASCII.
+ASKS_OF_CHARACTERS = """upper lower casefold capitalize title swapcase capwords isalpha isalnum
+    isdigit isdecimal isnumeric isupper islower istitle isidentifier isprintable""".split()
+MAKES_TEXT = "decode chr input stdin load loads eval exec".split()
+
+
+class Wish:
+    def __init__(self, part: str, sureness: int, place: Place) -> None:
+        self.part = part
+        self.sureness = sureness
+        self.place = place
+
+
+def may_give_complex(power: Use) -> bool:
+    """Only a negative number does, and only to a fractional power."""
+    if power.arguments is None or power.keywords:
+        return True
+    if len(power.arguments) != 2:
+        return False
+    base, exponent = power.arguments
+    return not (isinstance(base, (int, float)) and base >= 0
+                or isinstance(exponent, (int, float)) and exponent % 1 == 0)
+
+
+def needs_codecs(name: object) -> bool:
+    """Whether it names an encoding or an error handler that only the module `codecs` has."""
+    if not isinstance(name, str) or len(name) > 20 or not name.isascii() \
+            or "".join(filter(str.isalnum, name.lower())) in CORE_CODECS:
+        return False
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        return name == "namereplace"
+    return True
+
+
+class Program:
+    """The code of a product that is not Kiln's, and the modules that it imports."""
+
+    def __init__(self, usages: list[Usage], imported: set[str], has_own_c: bool) -> None:
+        self._usages = usages
+        self._imported = imported | {""}
+        self._words = {word for usage in usages for word in usage.words}
+        self._has_own_c = has_own_c
+
+    def wishes(self, is_host: bool) -> list[Wish]:
+        """A host has `unicode` and `codecs` whatever its code says."""
+        found = []
+        for usage in self._usages:
+            found += self._fetched(usage) + self._powers(usage)
+        return found if is_host else found + self._encodings() + self._characters()
+
+    def _fetched(self, usage: Usage) -> list[Wish]:
+        found = [Wish(part, sureness, usage.place_of(word))
+                 for part, fetcher, words, sureness in FETCHED if fetcher in self._imported
+                 for word in words.split() if word in usage.words]
+        if any("\\N{" in word for word in usage.words):  # for the compiler, or for `re`
+            found.append(Wish("unicodedata", REMOTE, usage.place(None)))
+        return found
+
+    def _powers(self, usage: Usage) -> list[Wish]:
+        powers = usage.uses("pow", "operator") + usage.uses("pow", "read") * (
+            not usage.shadows("pow"))
+        return [Wish("_complex", POSSIBLE, usage.place(power, "a power may be complex in"))
+                for power in powers if may_give_complex(power)]
+
+    def _conversions(self, usage: Usage) -> list[tuple[Use, tuple[object, ...]]]:
+        """Each use that may turn text to bytes or back, and its encoding and error handler."""
+        found = []
+        for use in usage.report.uses:
+            given, keywords = use.arguments or (), use.keywords or ()
+            if use.kind == "attribute" and use.name in ("encode", "decode"):
+                found.append((use, given))
+            elif use.kind == "read" and use.name in ("str", "bytes", "bytearray") and given[1:]:
+                found.append((use, given[1:]))
+            elif "encoding" in keywords:
+                found.append((use, (given[keywords.index("encoding") - len(keywords)],)))
+        return found
+
+    def _encodings(self) -> list[Wish]:
+        deed = "an encoding is chosen in"
+        conversions = [(usage, use, given) for usage in self._usages
+                       for use, given in self._conversions(usage)]
+        is_one_named = bool(conversions) and any(map(needs_codecs, self._words))
+        found = []
+        for usage, use, given in conversions:
+            # A program's own encode() takes something else.
+            is_own = any(each.uses(use.name, "bind", "member") for each in self._usages)
+            is_computed = not all(isinstance(each, str) for each in given)
+            if any(map(needs_codecs, given)):
+                found.append(Wish("codecs", CERTAIN, usage.place(use, deed)))
+            elif (is_computed and (is_one_named or not is_own)
+                  or is_one_named and use.arguments is None):
+                found.append(Wish("codecs", POSSIBLE, usage.place(use, deed)))
+        return found
+
+    def _characters(self) -> list[Wish]:
+        if not (self._has_own_c or self._words.intersection(MAKES_TEXT)
+                or not all(map(str.isascii, self._words))
+                or any(self._conversions(usage) and usage.calls("str") for usage in self._usages)):
+            return []
+        words = ASKS_OF_CHARACTERS + ["re"] * ("re" in self._imported)
+        return [Wish("unicode", POSSIBLE, usage.place_of(word))
+                for usage in self._usages for word in words if word in usage.words]

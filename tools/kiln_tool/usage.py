@@ -1,0 +1,82 @@
+"""What one piece of Python does with names, from the freezer's report of it."""
+
+from __future__ import annotations
+
+from _kiln_freezer import Report, Use
+
+from kiln_tool.errors import Place
+from kiln_tool.model import Module
+
+# A module that reads one of these may bind names that its code does not show.
+BINDS_ANYTHING = ("globals", "locals", "vars", "exec", "setattr")
+
+
+class Usage:
+    """Of a module's source; or, with `is_quoted`, of a str in it that may be given to exec()."""
+
+    def __init__(self, module: Module, report: Report, is_quoted: bool = False) -> None:
+        self.module = module
+        self.report = report
+        self.is_quoted = is_quoted
+        self.is_standard = module.is_standard()
+        self.words = set(report.reads + report.strings)
+        self._uses: dict[str, list[Use]] = {}
+        self._aliases: dict[str, str] = {}  # the module that a global was bound to
+        for use in report.uses:
+            self._uses.setdefault(use.name, []).append(use)
+            imported = use.kind == "bind" and self.module_in(use.owner)
+            if imported:
+                self._aliases[use.name] = imported
+
+    def uses(self, name: str, *kinds: str) -> list[Use]:
+        return [use for use in self._uses.get(name, []) if use.kind in kinds]
+
+    def place(self, use: Use | None, deed: str = "named by") -> Place:
+        return Place(self.module.source or self.module.place.file,
+                     use.line if use and not self.is_quoted else None, deed)
+
+    def place_of(self, word: str, deed: str = "named by") -> Place:
+        """A word that is only a constant has no line."""
+        return self.place(self._uses[word][0] if word in self._uses else None, deed)
+
+    def module_in(self, use: object) -> str | None:
+        """The name of the module that a use gives, if it is seen to give one."""
+        while isinstance(use, Use) and use.kind == "copy":
+            use = use.owner
+        if not isinstance(use, Use):
+            return None
+        if use.kind == "import":
+            return use.name
+        return self._aliases.get(use.name) if use.kind == "read" else None
+
+    def shadows(self, name: str) -> bool:
+        """Whether the global is bound before anything reads it, so that no built-in is meant."""
+        uses = self.uses(name, "read", "bind")
+        return not uses or (uses[0].kind == "bind" and uses[0].is_sure)
+
+    def calls(self, name: str) -> list[Use]:
+        """Those of a built-in."""
+        uses = [] if self.shadows(name) else self.uses(name, "read")
+        return [use for use in uses if use.arguments is not None]
+
+    def asks_about(self, name: str) -> bool:
+        return any(name in (call.arguments or ()) for call in self.calls("hasattr"))
+
+    def hands_on(self, module: str) -> bool:
+        """Whether a module is treated as a value, whose attributes anything may then name."""
+        for use in self.report.uses:
+            given = use.arguments or ()
+            if use.name in ("getattr", "hasattr") and given[1:] and isinstance(given[1], str):
+                continue
+            if use.name == "__dict__":
+                given = (use.owner,)
+            if any(self.module_in(each) == module for each in given):
+                return True
+        return False
+
+    def may_bind(self, name: str, times: int = 1) -> bool:
+        report = self.report
+        return (report.binds.count(name) >= times or "__getattr__" in report.binds
+                or any(word in report.reads for word in BINDS_ANYTHING)
+                or ("sys" in report.reads and "modules" in self.words)
+                or any(members == ("*",) for _, members, *_ in report.imports))
