@@ -5,9 +5,24 @@ typedef volatile struct Registers { uint32_t data, state, control, interrupts, d
 
 enum { TRANSMIT = 1, RECEIVE = 2, INTERRUPT_ON_RECEIVE = 8, LEAST_DIVISOR = 16 };
 
+// A byte is ten bits, and may have to wait for the start of the first.
+enum { BITS_IN_A_BYTE = 10, BITS_TO_START = 1 };
+
+// Each GPIO block has a register that hands pins of the expansion port to their peripherals.
+#define GPIO_ALTFUNCSET(block) REGISTER(0x40010018 + (block)*0x1000)
+
 static const struct {
-    uint8_t interrupt, page;
-} uarts[] = {{0, 4}, {2, 5}, {4, 6}, {18, 7}, {20, 9}};
+    uint8_t interrupt, page, gpio;
+    uint16_t pins;
+} uarts[] = {{0, 4, 0, 0},
+             {2, 5, 1, 1 << 7 | 1 << 8},
+             {4, 6, 0, 0},
+             {18, 7, 0, 1 << 0 | 1 << 4},
+             {20, 9, 1, 1 << 10 | 1 << 14}};
+
+// The hardware tells only of its buffer, and not of the byte that it is shifting out. So this is
+// when each UART was last written to, and the ticks that it needed from then.
+static struct { uint32_t start, ticks; } sending[COUNT_OF(uarts)];
 
 static Registers *registers_of(const MachineUart *uart) {
     return (Registers *)register_at(0x40000000 + uarts[uart->id].page * 0x1000);
@@ -18,10 +33,12 @@ int chip_uart_interrupt(unsigned id) {
 }
 
 bool chip_uart_start(const MachineUart *uart) {
-    uint32_t divisor = machine_frequency() / uart->baudrate;
+    uint32_t divisor = (machine_frequency() + uart->baudrate / 2) / uart->baudrate;
     if (uart->bits != 8 || uart->stop != 1 || uart->parity || uart->tx || uart->rx ||
         divisor < LEAST_DIVISOR || divisor > 0xFFFFF)
         return false;
+    if (uarts[uart->id].pins)
+        GPIO_ALTFUNCSET(uarts[uart->id].gpio) = uarts[uart->id].pins;
     registers_of(uart)->divisor = divisor;
     registers_of(uart)->control = TRANSMIT | RECEIVE | INTERRUPT_ON_RECEIVE;
     return true;
@@ -38,13 +55,18 @@ int chip_uart_take(const MachineUart *uart) {
 }
 
 bool machine_uart_send(MachineUart *uart, uint8_t byte) {
-    if (!machine_uart_is_idle(uart))
+    Registers *registers = registers_of(uart);
+    if (registers->state & TRANSMIT)
         return false;
-    registers_of(uart)->data = byte;
+    unsigned bytes = machine_uart_is_idle(uart) ? 1 : 2;
+    registers->data = byte;
+    sending[uart->id].start = chip_count();
+    sending[uart->id].ticks = (BITS_TO_START + bytes * BITS_IN_A_BYTE) * registers->divisor;
     return true;
 }
 
-// The hardware tells no more than that its buffer is empty.
 bool machine_uart_is_idle(MachineUart *uart) {
-    return !(registers_of(uart)->state & TRANSMIT);
+    if (chip_count() - sending[uart->id].start >= sending[uart->id].ticks)
+        sending[uart->id].ticks = 0;
+    return !sending[uart->id].ticks && !(registers_of(uart)->state & TRANSMIT);
 }

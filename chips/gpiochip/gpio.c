@@ -20,9 +20,9 @@ typedef struct Line {
     struct Line *next;
     const MachinePin *pin;
     MachinePinConfig config;
+    uint32_t last_event; // the kernel numbers a line's events, from 1
     uint8_t edges;
     bool latch, is_requested;
-    bool has_bias;    // once a pull has been asked for, no pull means disabled, and not as it was
     MachinePin found; // for a line that is in no table
     char name[GPIO_MAX_NAME_SIZE];
 } Line;
@@ -51,13 +51,24 @@ static int open_chip(const MachinePin *pin, uint32_t *offset) {
     return gpiochip_open_line(place, offset);
 }
 
+// When its buffer is full, the kernel drops the oldest events, which leaves a gap in the numbers.
+// They were like this one or, if both edges are watched, alternated up to it.
+static void report_event(Line *line, const struct gpio_v2_line_event *event) {
+    unsigned edge = event->id == GPIO_V2_LINE_EVENT_RISING_EDGE ? MACHINE_RISING : MACHINE_FALLING;
+    unsigned other = line->edges == MACHINE_BOTH_EDGES ? MACHINE_BOTH_EDGES - edge : edge;
+    for (int32_t dropped = (int32_t)(event->line_seqno - line->last_event - 1); dropped > 0;)
+        machine_pin_report_edge(line->pin->number, dropped-- % 2 ? other : edge);
+    machine_pin_report_edge(line->pin->number, edge);
+    line->last_event = event->line_seqno;
+}
+
 static void read_edges(Watch *watch) {
     struct gpio_v2_line_event events[16];
     ssize_t size = read(watch->descriptor, events, sizeof events);
+    if (size < 0 && errno == ENODEV)
+        gpiochip_unwatch(watch); // the chip has been unplugged
     for (ssize_t i = 0; i < size / (ssize_t)sizeof *events; i++)
-        machine_pin_report_edge(((Line *)watch)->pin->number,
-                                events[i].id == GPIO_V2_LINE_EVENT_RISING_EDGE ? MACHINE_RISING
-                                                                               : MACHINE_FALLING);
+        report_event((Line *)watch, &events[i]);
 }
 
 static bool get_level(const Line *line) {
@@ -79,6 +90,7 @@ static void request(Line *line) {
         line->watch = (Watch){.descriptor = wish.fd, .ready = read_edges};
         fcntl(wish.fd, F_SETFL, O_NONBLOCK);
         line->config.mode = info.flags & GPIO_V2_LINE_FLAG_OUTPUT ? MACHINE_OUT : MACHINE_IN;
+        line->config.pull = MACHINE_PULL_UNKNOWN;
         line->latch = line->config.mode == MACHINE_OUT && get_level(line);
     } else {
         fail(errno);
@@ -143,8 +155,7 @@ static bool apply(Line *line, MachinePinConfig config) {
         wish.attrs[0] = (struct gpio_v2_line_config_attribute){
             {.id = GPIO_V2_LINE_ATTR_ID_OUTPUT_VALUES, .values = line->latch}, .mask = 1};
     }
-    line->has_bias |= config.pull != MACHINE_PULL_NONE;
-    if (line->has_bias)
+    if (config.pull != MACHINE_PULL_UNKNOWN)
         wish.flags |= config.pull == MACHINE_PULL_UP     ? GPIO_V2_LINE_FLAG_BIAS_PULL_UP
                       : config.pull == MACHINE_PULL_DOWN ? GPIO_V2_LINE_FLAG_BIAS_PULL_DOWN
                                                          : GPIO_V2_LINE_FLAG_BIAS_DISABLED;
@@ -192,8 +203,8 @@ void machine_pin_watch(const MachinePin *pin, unsigned edges) {
     if (line) {
         struct gpio_v2_line_event stale;
         gpiochip_unwatch(&line->watch);
-        while (read(line->watch.descriptor, &stale, sizeof stale) > 0) {
-        }
+        while (read(line->watch.descriptor, &stale, sizeof stale) > 0)
+            line->last_event = stale.line_seqno;
         line->edges = (uint8_t)edges;
         if (apply(line, line->config) && edges)
             fail(gpiochip_watch(&line->watch));

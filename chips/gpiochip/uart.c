@@ -9,11 +9,19 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <kiln/port.h>
+#include <kiln/task.h>
+
 #include "uart_driver.h"
+
+// What lies beyond the kernel's sight. A UART hands over its input at every 32 bytes or fewer, and
+// a USB adapter every 16 ms. An adapter also takes in hundreds of bytes before it has sent any.
+enum { LARGEST_BATCH = 32, LONGEST_DELAY_MS = 20, LARGEST_ADAPTER_BUFFER = 1024 };
 
 typedef struct Port {
     Watch watch;
-    MachineUart *uart; // NULL unless it is open
+    MachineUart *uart;   // NULL unless it is open
+    uint64_t sent_by_ns; // when all that was written will have left, going by the rate
 } Port;
 
 static Port ports[8];
@@ -41,7 +49,7 @@ static int set_up(Port *port, const MachineUart *uart) {
     int file = open(path, O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
         return errno == ENOENT ? ENODEV : errno;
-    port->watch = (Watch){.descriptor = file, .ready = read_input};
+    *port = (Port){.watch = {.descriptor = file, .ready = read_input}};
     int error = ioctl(file, TCSETSF2, &raw) != 0 ? errno : gpiochip_watch(&port->watch);
     if (error)
         close(file);
@@ -69,14 +77,37 @@ void machine_uart_close(MachineUart *uart) {
     machine_restore_interrupts(state);
 }
 
-// As on a cut wire, what is sent to a device that has gone is lost.
-bool machine_uart_send(MachineUart *uart, uint8_t byte) {
-    return write(ports[uart->id].watch.descriptor, &byte, 1) == 1 ||
-           (errno != EAGAIN && errno != EINTR);
+uint64_t machine_uart_fetch(MachineUart *uart) {
+    unsigned state = machine_mask_interrupts();
+    read_input(&ports[uart->id].watch);
+    machine_restore_interrupts(state);
+    return LARGEST_BATCH * machine_uart_byte_ns(uart) + LONGEST_DELAY_MS * KILN_MS;
 }
 
+// As on a cut wire, what is sent to a device that has gone is lost.
+bool machine_uart_send(MachineUart *uart, uint8_t byte) {
+    Port *port = &ports[uart->id];
+    if (write(port->watch.descriptor, &byte, 1) != 1)
+        return errno != EAGAIN && errno != EINTR;
+    uint64_t now = kiln_port_monotonic_ns();
+    if (port->sent_by_ns < now)
+        port->sent_by_ns = now;
+    port->sent_by_ns += machine_uart_byte_ns(uart);
+    return true;
+}
+
+// The kernel's queue empties first, and then the hardware's. Not every adapter tells of that.
 bool machine_uart_is_idle(MachineUart *uart) {
+    Port *port = &ports[uart->id];
     int waiting = 0;
-    ioctl(ports[uart->id].watch.descriptor, TIOCOUTQ, &waiting);
-    return waiting == 0;
+    unsigned status;
+    if (ioctl(port->watch.descriptor, TIOCOUTQ, &waiting) == 0 && waiting > 0)
+        return false;
+    if (ioctl(port->watch.descriptor, TIOCSERGETLSR, &status) == 0)
+        return status & TIOCSER_TEMT;
+    uint64_t now = kiln_port_monotonic_ns();
+    uint64_t latest = now + LARGEST_ADAPTER_BUFFER * machine_uart_byte_ns(uart);
+    if (port->sent_by_ns > latest)
+        port->sent_by_ns = latest;
+    return now >= port->sent_by_ns;
 }

@@ -31,23 +31,37 @@ static void set_flag(uint8_t *flags, unsigned number, bool on) {
 }
 
 void lm3s_select_peripheral(unsigned number) {
+    Port *port = port_of(number);
+    uint32_t bit = bit_of(number);
     unsigned state = machine_mask_interrupts();
-    port_of(number)->afsel |= bit_of(number);
-    port_of(number)->den |= bit_of(number);
+    port->pur |= bit;
+    port->afsel |= bit;
+    port->den |= bit;
     machine_restore_interrupts(state);
 }
 
 // ---- Levels -------------------------------------------------------------------------------------
 
+// A pad is off after reset, and reads as 0. Once it is on, its level takes two cycles to come in,
+// which reading the register back gives it.
 bool machine_pin_read(const MachinePin *pin) {
-    return port_of(pin->number)->data[bit_of(pin->number)];
+    Port *port = port_of(pin->number);
+    uint32_t bit = bit_of(pin->number);
+    if (!(port->den & bit)) {
+        unsigned state = machine_mask_interrupts();
+        port->den |= bit;
+        (void)port->den;
+        machine_restore_interrupts(state);
+    }
+    return port->data[bit];
 }
 
 bool machine_pin_latch(const MachinePin *pin) {
     return latches[pin->number / 8] & bit_of(pin->number);
 }
 
-// Drives the line or lets go of it, as the mode and the latch ask. Interrupts are masked.
+// Drives the line or lets go of it, as the mode and the latch ask, and leaves the pad enabled.
+// Interrupts are masked.
 static void apply(const MachinePin *pin, MachineMode mode) {
     Port *port = port_of(pin->number);
     uint32_t bit = bit_of(pin->number);
@@ -57,12 +71,14 @@ static void apply(const MachinePin *pin, MachineMode mode) {
     if (port->dir & bit)
         port->icr = bit;
     set_bits(&port->im, bit, is_watched && !drives);
-    if (drives)
-        port->data[bit] = level ? bit : 0;
+    // Only an output takes a value, so the pad is off until a new one has its own.
+    if (drives && !(port->dir & bit))
+        port->den &= ~bit;
     set_bits(&port->dir, bit, drives);
     if (!drives)
         return;
     port->data[bit] = level ? bit : 0;
+    port->den |= bit;
     if (is_watched && level != before)
         machine_pin_report_edge(pin->number, level ? MACHINE_RISING : MACHINE_FALLING);
 }
@@ -112,7 +128,6 @@ void machine_pin_configure(const MachinePin *pin, MachinePinConfig config) {
     set_bits(&port->pdr, bit, config.pull == MACHINE_PULL_DOWN);
     set_bits(&port->odr, bit,
              config.mode == MACHINE_OPEN_DRAIN || config.mode == MACHINE_ALT_OPEN_DRAIN);
-    port->den |= bit;
     apply(pin, config.mode);
     set_bits(&port->afsel, bit, config.mode >= MACHINE_ALT);
     machine_restore_interrupts(state);
@@ -138,7 +153,7 @@ void machine_pin_watch(const MachinePin *pin, unsigned edges) {
     set_flag(watched, pin->number, edges);
     set_bits(&port->ibe, bit, edges == MACHINE_BOTH_EDGES);
     set_bits(&port->iev, bit, edges == MACHINE_RISING);
-    port->den |= bit;
+    machine_pin_read(pin); // which enables the pad, and may make an edge
     port->icr = bit;
     set_bits(&port->im, bit, edges && !(port->dir & bit));
     cpu_attach(interrupts[pin->number / 8], on_interrupt);

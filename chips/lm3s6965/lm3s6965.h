@@ -6,7 +6,7 @@
 
 enum { LM3S_HERTZ = 50000000 };
 
-// Hands a pin to its one peripheral.
+// Hands a pin to its one peripheral, and pulls it up so that a loose wire is quiet.
 void lm3s_select_peripheral(unsigned number);
 
 #endif

@@ -16,6 +16,7 @@ enum {
     LINE_FIFOS = 1 << 4,
     LINE_BITS_SHIFT = 5,
     CONTROL_ENABLE = 1 | 1 << 8 | 1 << 9,
+    LEVELS_TWO_BYTES = 0, // an eighth of the FIFO, which leaves the most time to empty it
     MASK_RECEIVED = 1 << 4 | 1 << 6, // the FIFO is filling, or the line has gone quiet
 };
 
@@ -43,10 +44,12 @@ bool chip_uart_start(const MachineUart *uart) {
     registers->line = (uart->bits - 5U) << LINE_BITS_SHIFT | LINE_FIFOS |
                       (uart->stop == 2 ? LINE_TWO_STOPS : 0) | (uart->parity ? LINE_PARITY : 0) |
                       (uart->parity == MACHINE_EVEN ? LINE_EVEN : 0);
+    registers->levels = LEVELS_TWO_BYTES;
     registers->mask = MASK_RECEIVED;
-    registers->control = CONTROL_ENABLE;
+    // A receiver that has no pin yet would take the silence for a break.
     lm3s_select_peripheral(pin);
     lm3s_select_peripheral(pin + 1);
+    registers->control = CONTROL_ENABLE;
     return true;
 }
 

@@ -55,3 +55,7 @@ bool machine_uart_send(MachineUart *uart, uint8_t byte) {
 bool machine_uart_is_idle(MachineUart *uart) {
     return true;
 }
+
+uint64_t machine_uart_fetch(MachineUart *uart) {
+    return 0;
+}

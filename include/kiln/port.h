@@ -31,6 +31,11 @@ uint64_t kiln_port_monotonic_ns(void);
 // Nanoseconds since 1970. Returns false on a platform that has no calendar clock.
 bool kiln_port_calendar_ns(int64_t *now);
 
+// Fills `data`, of at most 256 bytes, with what differs each time, also from one start to the next,
+// or returns false. Bytes `for_keys` must be beyond all guessing, and are worth waiting for; others
+// are only seeds. A port may leave this out, and seeds then come from its clock.
+bool kiln_port_entropy(void *data, size_t size, bool for_keys);
+
 // Only a debug build calls this. It returns 0 in an interrupt, and else a number that tells the
 // calling thread from the others.
 uintptr_t kiln_port_caller(void);

@@ -3,6 +3,7 @@
 
 #include "chip_driver.h"
 #include "machine_module.h"
+#include "uart_driver.h"
 
 // On a board, each tick of MicroPython's ends the wait.
 static KilnValue idle(KilnVm *vm, void *state, const KilnArg *args) {
@@ -33,8 +34,12 @@ static KilnValue soft_reset(KilnVm *vm, void *state, const KilnArg *args) {
     kiln_raise_value(vm, kiln_value(&kiln_soft_reset));
 }
 
+KILN_WEAK(machine_flush_uarts);
+
 static KilnValue reset(KilnVm *vm, void *state, const KilnArg *args) {
     kiln_output(vm, KILN_STDOUT, "", 0);
+    if (&machine_flush_uarts)
+        machine_flush_uarts();
     machine_reset();
     return soft_reset(vm, state, args);
 }

@@ -176,11 +176,16 @@ static void configure(KilnVm *vm, const MachinePin *pin, Request request) {
                    "Pin(%s) needs an alt= for the mode %s: see its af_list()", pin->name,
                    modes.names[mode]);
 
-    // The latch comes first, so that a new output never shows its old value.
-    if (level != KEEP)
+    // The latch is written in whichever of the two modes drives the least, so that a new output
+    // never shows its old value, and one that is letting go never drives the new.
+    bool writes_first = config.mode == MACHINE_OUT ||
+                        (config.mode == MACHINE_OPEN_DRAIN && old.mode != MACHINE_OUT);
+    if (level != KEEP && writes_first)
         machine_pin_write(pin, level);
     if (mode != KEEP || pull != KEEP || drive != KEEP || mux != KEEP)
         machine_pin_configure(pin, config);
+    if (level != KEEP && !writes_first)
+        machine_pin_write(pin, level);
     machine_check_driver(vm, pin);
 }
 
@@ -217,7 +222,8 @@ static KilnValue pin_mode(KilnVm *vm, void *object, const KilnArg *args) {
 static KilnValue pin_pull(KilnVm *vm, void *object, const KilnArg *args) {
     if (!args[0].value) {
         uint8_t pull = machine_pin_config(pin_of(object)).pull;
-        return checked(vm, object, pull == MACHINE_PULL_NONE ? KILN_NONE : kiln_int(vm, pull));
+        bool has_pull = pull != MACHINE_PULL_NONE && pull != MACHINE_PULL_UNKNOWN;
+        return checked(vm, object, has_pull ? kiln_int(vm, pull) : KILN_NONE);
     }
     configure(vm, pin_of(object), (Request){.pull = args[0].value});
     return KILN_NONE;

@@ -61,7 +61,10 @@ typedef enum MachinePull {
     MACHINE_PULL_UP_22K,
     MACHINE_PULL_DOWN,
     MACHINE_PULL_HOLD,
-    MACHINE_PULL_COUNT
+    MACHINE_PULL_COUNT,
+    // From a driver that cannot read the pull back, until one is set. Configuring it keeps the
+    // pull.
+    MACHINE_PULL_UNKNOWN
 } MachinePull;
 
 // From the weakest to the strongest.

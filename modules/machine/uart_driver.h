@@ -25,13 +25,29 @@ typedef struct MachineUart {
 // there is no such UART, EBUSY if it is open or is the console, or EINVAL for a setting or a pin
 // that it cannot use.
 int machine_uart_open(MachineUart *uart);
-// After this, `receive` is not called again.
+// After this, `receive` is not called again. What has not left is lost, so wait until it is idle.
 void machine_uart_close(MachineUart *uart);
 
 // Returns false if the transmitter has no room yet.
 bool machine_uart_send(MachineUart *uart, uint8_t byte);
 // Whether the last bit has left.
 bool machine_uart_is_idle(MachineUart *uart);
+
+// The time that one byte takes on the line, with its start, parity and stop bits.
+static inline uint64_t machine_uart_byte_ns(const MachineUart *uart) {
+    uint64_t bits = 1U + uart->bits + (uart->parity != MACHINE_NO_PARITY) + uart->stop;
+    return bits * 1000000000 / uart->baudrate;
+}
+
+// ---- A driver may leave these two out -----------------------------------------------------------
+
+// A FIFO keeps what it has received until it is half full, or the line has gone quiet. This passes
+// to `receive` what the driver can reach, and returns for how many nanoseconds more a byte that has
+// arrived may stay hidden. Without it, that is taken to be the time of 20 bytes.
+uint64_t machine_uart_fetch(MachineUart *uart);
+
+// Waits until every open UART is idle, for a driver whose machine_reset() would cut them off.
+void machine_flush_uarts(void);
 
 #ifdef __cplusplus
 }

@@ -3,8 +3,15 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include <kiln/port.h>
+
 #include "machine_module.h"
 #include "uart_driver.h"
+
+// The most bytes that a driver holds on their way out, and by default on their way in.
+enum { MOST_UNSENT = 8192, MOST_HIDDEN = 20 };
+
+KILN_WEAK(machine_uart_fetch);
 
 typedef struct Uart {
     KilnObject base;
@@ -31,10 +38,17 @@ static void receive(MachineUart *driver, uint8_t byte) {
     wake_waiter(self);
 }
 
+// What has been written leaves first, unless the transmitter is stuck. This is also the finalizer,
+// so it runs no task, and goes by the real clock.
 static void close_uart(void *object) {
     Uart *self = object;
-    if (self->is_open)
-        machine_uart_close(&self->driver);
+    if (!self->is_open)
+        return;
+    uint64_t deadline =
+        kiln_port_monotonic_ns() + MOST_UNSENT * machine_uart_byte_ns(&self->driver);
+    while (!machine_uart_is_idle(&self->driver) && kiln_port_monotonic_ns() < deadline) {
+    }
+    machine_uart_close(&self->driver);
     self->is_open = false;
     wake_waiter(self);
 }
@@ -133,10 +147,18 @@ static void uart_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind
 
 // ---- Reading ------------------------------------------------------------------------------------
 
+static uint64_t fetch(MachineUart *driver) {
+    return &machine_uart_fetch ? machine_uart_fetch(driver)
+                               : MOST_HIDDEN * machine_uart_byte_ns(driver);
+}
+
+// The clock is read before the queue, so that a stall between the two cannot pass for a silence.
 static bool take(KilnVm *vm, Uart *self, uint8_t *byte, uint64_t patience_ns) {
-    uint64_t deadline = kiln_now(vm) + patience_ns;
-    while (open_uart(vm, self)->taken == self->arrived) {
-        uint64_t now = kiln_now(vm);
+    uint64_t now = kiln_now(vm), deadline = now + patience_ns;
+    for (; open_uart(vm, self)->taken == self->arrived; now = kiln_now(vm)) {
+        fetch(&self->driver);
+        if (self->taken != self->arrived)
+            break;
         if (now >= deadline)
             return false;
         kiln_sleep_until(vm, deadline - now < KILN_MS ? deadline : now + KILN_MS);
@@ -145,17 +167,24 @@ static bool take(KilnVm *vm, Uart *self, uint8_t *byte, uint64_t patience_ns) {
     return kiln_queue_take(&self->queue, byte);
 }
 
-// Between bytes it waits for at least the time that one takes.
+// How long to wait for a byte after the first: at least the time that one takes. Each byte of a
+// line may take the whole timeout, as in MicroPython.
+static uint64_t longest_gap_ns(Uart *self, bool is_line) {
+    uint32_t asked_ms = self->character_timeout_ms;
+    if (is_line && asked_ms < self->timeout_ms)
+        asked_ms = self->timeout_ms;
+    uint64_t least_ns = 13 * KILN_SECOND / self->driver.baudrate;
+    return (asked_ms * KILN_MS > least_ns ? asked_ms * KILN_MS : least_ns) + fetch(&self->driver);
+}
+
 static void read_some(KilnWriter *out, Uart *self, uint64_t limit, int last) {
-    uint64_t patience_ns = self->timeout_ms * KILN_MS;
+    uint64_t patience_ns = self->timeout_ms * KILN_MS, gap_ns = longest_gap_ns(self, last >= 0);
     kiln_safe_point(out->vm);
     for (uint8_t byte; out->size < limit && take(out->vm, self, &byte, patience_ns);) {
         kiln_write(out, &byte, 1);
         if (byte == last)
             return;
-        patience_ns = 13 * KILN_SECOND / self->driver.baudrate;
-        if (patience_ns < self->character_timeout_ms * KILN_MS)
-            patience_ns = self->character_timeout_ms * KILN_MS;
+        patience_ns = gap_ns;
     }
 }
 
@@ -188,7 +217,8 @@ static KilnValue uart_readinto(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static KilnValue uart_any(KilnVm *vm, void *object, const KilnArg *args) {
-    const Uart *self = open_uart(vm, object);
+    Uart *self = open_uart(vm, object);
+    fetch(&self->driver);
     return kiln_int(vm, self->arrived - self->taken);
 }
 

@@ -1,7 +1,11 @@
 // The Mersenne Twister MT19937, of Matsumoto and Nishimura, seeded from an array as theirs is.
 #include <kiln/module.h>
+#include <kiln/port.h>
 
 enum { SIZE = 624, SHIFT = 397 };
+
+// The bytes of a seed, and the most that a port gives at once.
+enum { SEED_SIZE = 32, MOST_ENTROPY = 256 };
 
 typedef struct Twister {
     KilnObject base;
@@ -57,12 +61,16 @@ static KilnValue twister_random(KilnVm *vm, void *object, const KilnArg *args) {
     return kiln_float(vm, (high * 0x1p26 + low) * 0x1p-53);
 }
 
-static KilnValue twister_bits(KilnVm *vm, void *object, const KilnArg *args) {
-    int64_t count = args[0].as_int;
+static int64_t checked_bit_count(KilnVm *vm, int64_t count) {
     if (count < 0)
         kiln_raise(vm, &kiln_value_error, "number of bits must be non-negative");
     if (count > INT32_MAX)
         kiln_raise(vm, &kiln_overflow_error, "too many bits");
+    return count;
+}
+
+static KilnValue twister_bits(KilnVm *vm, void *object, const KilnArg *args) {
+    int64_t count = checked_bit_count(vm, args[0].as_int);
     if (count <= 32)
         return kiln_int(vm, count ? next_word(object) >> (32 - count) : 0);
     size_t size = (size_t)(count + 31) / 32 * 4;
@@ -109,4 +117,38 @@ static KILN_TYPE(twister_type, "random._Twister", Twister,
         KILN_PROPERTY("_state", get_state, set_state)));
 // clang-format on
 
-KILN_MODULE(random, .members = KILN_MEMBERS(KILN_CLASS(twister_type)));
+// ---- Entropy ------------------------------------------------------------------------------------
+
+KILN_WEAK(kiln_port_entropy);
+
+// The clock is all that some ports have.
+static KilnValue new_seed(KilnVm *vm, void *state, const KilnArg *args) {
+    uint64_t words[SEED_SIZE / sizeof(uint64_t)] = {0};
+    if (&kiln_port_entropy)
+        kiln_port_entropy(words, sizeof words, false);
+    words[0] ^= kiln_port_monotonic_ns();
+    return kiln_int_from_bytes(vm, (const uint8_t *)words, sizeof words, true, false);
+}
+
+static KilnValue secret_bits(KilnVm *vm, void *state, const KilnArg *args) {
+    int64_t count = checked_bit_count(vm, args[0].as_int);
+    size_t size = (size_t)(count + 7) / 8;
+    uint8_t *bytes = kiln_memory(vm, size);
+    for (size_t at = 0; at < size; at += MOST_ENTROPY) {
+        size_t part = size - at < MOST_ENTROPY ? size - at : MOST_ENTROPY;
+        if (!&kiln_port_entropy || !kiln_port_entropy(bytes + at, part, true))
+            kiln_raise(vm, &kiln_not_implemented_error,
+                       "this board has no source of randomness that is fit for secrets");
+        kiln_safe_point(vm);
+    }
+    if (count % 8)
+        bytes[size - 1] >>= 8 - count % 8;
+    return kiln_int_from_bytes(vm, bytes, size, true, false);
+}
+
+// clang-format off
+KILN_MODULE(random, .members = KILN_MEMBERS(
+    KILN_CLASS(twister_type),
+    KILN_FUNCTION("_new_seed", new_seed),
+    KILN_FUNCTION("_secret_bits", secret_bits, KILN_INT("k"))));
+// clang-format on

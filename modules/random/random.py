@@ -6,20 +6,14 @@ from bisect import bisect
 from hashlib import sha512
 from itertools import accumulate
 from math import acos, ceil, cos, e, exp, floor, log, sin, sqrt, tau
-from time import monotonic_ns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
     _Twister: Any = object
 
-
-def _entropy(size: int) -> bytes:
-    try:
-        from os import urandom
-    except ImportError:
-        raise NotImplementedError("this board has no source of randomness") from None
-    return urandom(size)
+    def _new_seed() -> int: ...
+    def _secret_bits(k: int) -> int: ...
 
 
 def _integer(value: Any) -> int:
@@ -45,10 +39,7 @@ class Random(_Twister):  # type: ignore[misc]
 
     def seed(self, a: Any = None, version: int = 2) -> None:
         if a is None:
-            try:
-                a = int.from_bytes(_entropy(32))
-            except NotImplementedError:
-                a = monotonic_ns()
+            a = _new_seed()
         elif isinstance(a, (str, bytes, bytearray)):
             if version != 2:
                 raise NotImplementedError("only version 2 of seeding from text is supported")
@@ -266,9 +257,7 @@ class SystemRandom(Random):
         return self.getrandbits(53) * 2.0 ** -53
 
     def getrandbits(self, k: int) -> int:
-        if k < 0:
-            raise ValueError("number of bits must be non-negative")
-        return int.from_bytes(_entropy((k + 7) // 8)) >> -k % 8
+        return _secret_bits(k)
 
     def seed(self, *args: Any, **keywords: Any) -> None:
         """There is no state to set."""

@@ -63,6 +63,10 @@ void chip_uart_stop(const MachineUart *uart);
 // The next byte that has arrived, or else -1, by when the interrupt has been cleared.
 int chip_uart_take(const MachineUart *uart);
 
+// Only a chip that has a true random number generator defines this. It returns false if that fails,
+// or is missing from an emulator. Any other chip gives port_add_noise() what it has, as it starts.
+bool chip_entropy(uint8_t *data, size_t size);
+
 // ---- What a CPU supplies ------------------------------------------------------------------------
 
 // Besides these: kiln_port_name, kiln_port_caller(), machine_mask_interrupts() and
@@ -83,14 +87,24 @@ void cpu_sleep(void);
 // Fills in the variables, starts the CPU, the chip and the console, and runs main(). Unless the
 // product has its own, that gives a VM all the RAM that is left, and starts over at a soft reset.
 __attribute__((used)) _Noreturn void port_start(void);
-// Sleeps for good. ports/semihosting replaces it with one that ends the emulator.
+// Restarts the chip after a status other than 0, unless the product halts on errors. Otherwise it
+// sleeps for good. ports/semihosting replaces it with one that ends the emulator.
 _Noreturn void port_exit(int status);
 // Says what went wrong and where, and exits. `address` is what was accessed, if that is known.
 _Noreturn void port_fault(const char *what, uint32_t pc, uint32_t lr, const uint32_t *address);
 
 void port_timer_interrupt(int number);
 
+// Mixes a reading, some of whose bits differ from one start to the next, into the seeds. Returns a
+// digest of all that has been given.
+uint32_t port_add_noise(uint32_t reading);
+// Waits for any of these bits to be set. Returns false if none is after a second.
+bool port_wait_for(const volatile uint32_t *word, uint32_t bits);
+
 // ---- Among the port's own files -----------------------------------------------------------------
+
+// Turns of a loop that outlast a second on the fastest CPU, for a wait that must end in any case.
+enum { PORT_MOST_TURNS = 1 << 26 };
 
 void port_start_clock(void);
 void port_start_console(void);

@@ -2,7 +2,7 @@
 #include "bare_metal.h"
 
 #include <kiln/console.h>
-#include <kiln/module.h>
+#include <kiln/task.h>
 
 #include <picolibc.h>
 #include <picotls.h>
@@ -64,12 +64,23 @@ void port_start(void) {
     cpu_unmask_interrupts();
     __libc_init_array();
     int status = main();
-    kiln_port_write(KILN_STDOUT, "", 0);
+    machine_flush_uarts();
     port_exit(status);
+}
+
+// Only a reset puts the outputs back as they are at power-on, so it comes at once. But firmware
+// that fails as it starts is held to one attempt a second.
+static void restart(void) {
+    for (uint32_t turn = 0; turn < PORT_MOST_TURNS; turn++)
+        if (kiln_port_monotonic_ns() >= KILN_SECOND)
+            break;
+    machine_reset();
 }
 
 __attribute__((weak)) void port_exit(int status) {
     machine_mask_interrupts();
+    if (status != 0)
+        restart();
     for (;;)
         cpu_sleep();
 }
@@ -92,6 +103,6 @@ void port_fault(const char *what, uint32_t pc, uint32_t lr, const uint32_t *addr
         print_address(", lr ", lr);
     }
     port_print("\n");
-    kiln_port_write(KILN_STDERR, "", 0);
+    machine_flush_uarts();
     port_exit(STATUS_FAULT);
 }

@@ -49,6 +49,6 @@ FILE *const stdout = &console;
 FILE *const stderr = &console;
 
 void _exit(int status) {
-    kiln_port_write(KILN_STDOUT, "", 0);
+    machine_flush_uarts();
     port_exit(status);
 }

@@ -1,6 +1,8 @@
 // Which UARTs are open, and their receive interrupts.
 #include "bare_metal.h"
 
+#include <kiln/task.h>
+
 #include <errno.h>
 
 static MachineUart *open_uarts[CHIP_MAX_UARTS];
@@ -41,4 +43,20 @@ void machine_uart_close(MachineUart *uart) {
     port_hold_uart(uart, true);
     chip_uart_stop(uart);
     open_uarts[uart->id] = NULL;
+}
+
+// Nothing stays hidden. The millisecond is for a sender that pauses between two bytes.
+uint64_t machine_uart_fetch(MachineUart *uart) {
+    unsigned state = machine_mask_interrupts();
+    drain(uart);
+    machine_restore_interrupts(state);
+    return KILN_MS;
+}
+
+// It counts its turns, because a fault may have stopped a transmitter and spoilt the clock too.
+void machine_flush_uarts(void) {
+    for (unsigned id = 0; id < CHIP_MAX_UARTS; id++)
+        for (uint32_t turn = 0; turn < PORT_MOST_TURNS; turn++)
+            if (!open_uarts[id] || machine_uart_is_idle(open_uarts[id]))
+                break;
 }

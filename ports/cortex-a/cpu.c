@@ -36,7 +36,9 @@ enum {
     INTERRUPT_COUNT = 192,
     VIRTUAL_TIMER = 27,
     SCTLR_MMU_AND_CACHES = 1 | 1 << 2 | 1 << 12,
-    SCTLR_ALIGNMENT_AND_HIGH_VECTORS = 1 << 1 | 1 << 13,
+    // What a boot loader may have chosen: checks of alignment, vectors that are high or in Thumb
+    // code, and other meanings for the bits of the translation table.
+    SCTLR_OPTIONS = 1 << 1 | 1 << 13 | 1 << 30 | 3 << 19 | 3 << 28,
     ACTLR_SMP = 1 << 6,
     DFSR_KIND = 0x40F,
     DFSR_PERMISSION = 0xD,
@@ -135,6 +137,7 @@ __asm__(".pushsection .vectors, \"ax\"\n"
         "    b .Lundefined\n"
         ".Lreset:\n"
         "    cpsid if, #0x13\n"
+        "    bl cpu_stop_caches\n"
         "    ldr sp, =port_stack_top\n"
         "    blx port_start\n"
         ".Linterrupt:\n"
@@ -172,6 +175,61 @@ __asm__(".pushsection .vectors, \"ax\"\n"
 
 // ---- Starting -----------------------------------------------------------------------------------
 
+// U-Boot's `go` leaves its MMU and the caches on, and part of this image may be only in the data
+// cache, where fetching instructions does not look. So this stops that cache from filling, writes
+// every line of every level back to memory, turns the rest off, and forgets what was fetched. It
+// touches no memory meanwhile. It lies beside the vectors, which were the first to be loaded, and
+// so to leave the cache.
+//
+// r0 is twice the level. A line is named by that, its set in r2, and its way in r3.
+__asm__(".pushsection .vectors, \"ax\"\n"
+        ".arm\n"
+        "cpu_stop_caches:\n"
+        "    mrc p15, 0, r8, c1, c0, 0\n" // SCTLR
+        "    bic r8, #4\n"
+        "    mcr p15, 0, r8, c1, c0, 0\n"
+        "    isb\n"
+        "    mrc p15, 1, r7, c0, c0, 1\n" // CLIDR, which has three bits for each level
+        "    bic r7, #0xFF000000\n"
+        "    bic r7, #0x00E00000\n"
+        "    mov r0, #0\n"
+        ".Leach_level:\n"
+        "    tst r7, #6\n" // does it hold data?
+        "    beq .Lnext_level\n"
+        "    mcr p15, 2, r0, c0, c0, 0\n" // CSSELR
+        "    isb\n"
+        "    mrc p15, 1, r1, c0, c0, 0\n" // CCSIDR
+        "    ubfx r2, r1, #13, #15\n"
+        "    ubfx r4, r1, #3, #10\n"
+        "    clz r5, r4\n" // where the way goes
+        "    and r1, #7\n"
+        "    add r1, #4\n" // and the set
+        ".Leach_set:\n"
+        "    mov r3, r4\n"
+        ".Leach_way:\n"
+        "    orr r6, r0, r2, lsl r1\n"
+        "    orr r6, r6, r3, lsl r5\n"
+        "    mcr p15, 0, r6, c7, c14, 2\n" // DCCISW
+        "    subs r3, #1\n"
+        "    bpl .Leach_way\n"
+        "    subs r2, #1\n"
+        "    bpl .Leach_set\n"
+        "    dsb\n"
+        ".Lnext_level:\n"
+        "    add r0, #2\n"
+        "    lsrs r7, #3\n"
+        "    bne .Leach_level\n"
+        "    bic r8, #1\n"
+        "    bic r8, #0x1000\n"
+        "    mcr p15, 0, r8, c1, c0, 0\n"
+        "    isb\n"
+        "    mcr p15, 0, r7, c7, c5, 0\n" // ICIALLU, which takes the branch predictor along
+        "    dsb\n"
+        "    isb\n"
+        "    bx lr\n"
+        ".thumb\n"
+        ".popsection");
+
 static bool holds(const char *start, const char *end, uint32_t section) {
     return (uintptr_t)start >> SECTION_SHIFT <= section &&
            section <= ((uintptr_t)end - 1) >> SECTION_SHIFT;
@@ -194,12 +252,14 @@ static void map_memory(void) {
     WRITE(DACR, 1);
     WRITE(TLBIALL, 0);
     READ(SCTLR, control);
-    WRITE(SCTLR, (control & ~SCTLR_ALIGNMENT_AND_HIGH_VECTORS) | SCTLR_MMU_AND_CACHES);
+    WRITE(SCTLR, (control & ~SCTLR_OPTIONS) | SCTLR_MMU_AND_CACHES);
 }
 
 void cpu_start(void) {
     WRITE(VBAR, port_flash_start);
     map_memory();
+    for (unsigned word = 0; word < INTERRUPT_COUNT / 32; word++)
+        gic(GICD_ICENABLER)[word] = UINT32_MAX; // the boot loader's have no handlers here
     *gic(GICD_CTLR) = 1;
     *gic(GICC_PMR) = 0xFF;
     *gic(GICC_CTLR) = 1;

@@ -1,9 +1,10 @@
-// The port for POSIX systems: the stack, the terminal and the clocks.
+// The port for POSIX systems: the stack, the terminal, the clocks and entropy.
 #define _GNU_SOURCE // pthread_getattr_np() and gettid()
 
 #include <kiln/port.h>
 
 #include <pthread.h>
+#include <sys/random.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -64,4 +65,13 @@ bool kiln_port_calendar_ns(int64_t *now) {
         return false;
     *now = (int64_t)time.tv_sec * NS_PER_SECOND + time.tv_nsec;
     return true;
+}
+
+// Linux makes a caller wait until it has gathered enough, which may take minutes after it boots.
+bool kiln_port_entropy(void *data, size_t size, bool for_keys) {
+#if defined(__linux__)
+    return getrandom(data, size, for_keys ? 0 : GRND_NONBLOCK) == (ssize_t)size;
+#else
+    return getentropy(data, size) == 0;
+#endif
 }

@@ -1,7 +1,9 @@
-// The port for Windows 10 and later, with MinGW: the stack, the terminal and the clocks.
+// The port for Windows 10 and later, with MinGW: the stack, the terminal, the clocks and entropy.
 #include <kiln/port.h>
 
 #include <windows.h>
+
+#include <ntsecapi.h>
 
 enum { NS_PER_SECOND = 1000000000, LARGEST_STACK = 4 << 20 };
 
@@ -39,4 +41,8 @@ bool kiln_port_calendar_ns(int64_t *now) {
     GetSystemTimePreciseAsFileTime(&time);
     *now = (((int64_t)time.dwHighDateTime << 32 | time.dwLowDateTime) - TICKS_BEFORE_1970) * 100;
     return true;
+}
+
+bool kiln_port_entropy(void *data, size_t size, bool for_keys) {
+    return RtlGenRandom(data, (ULONG)size);
 }

@@ -90,8 +90,13 @@ uint32_t kn_keyed_hash(KilnVm *vm, KilnValue key, uint32_t seed) {
     return kind == &kn_frozenset_type ? hash_frozenset(vm, (const Set *)key, seed) : 0;
 }
 
+KILN_WEAK(kiln_port_entropy);
+
 uint32_t kn_new_seed(KilnVm *vm) {
-    return absorb((uint32_t)kiln_port_monotonic_ns(), (uint32_t)(uintptr_t)vm, 0) | 2;
+    uint32_t noise = 0;
+    if (&kiln_port_entropy)
+        kiln_port_entropy(&noise, sizeof noise, false);
+    return absorb((uint32_t)kiln_port_monotonic_ns(), (uint32_t)(uintptr_t)vm, noise) | 2;
 }
 
 bool kn_note_crowding(KilnVm *vm, uint32_t *seed, KilnValue key) {

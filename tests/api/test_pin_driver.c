@@ -106,12 +106,19 @@ static void a_new_output_gets_its_value_first(void **state) {
     assert_string_equal(chip.log, "wc");
 }
 
+static void an_output_lets_go_before_its_value_changes(void **state) {
+    assert_int_equal(kiln_run(*state, "Pin(5, Pin.OUT).init(Pin.IN, value=1)"), KILN_OK);
+    assert_string_equal(chip.log, "ccw");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_missing_setting_is_named_and_changes_nothing, set_up,
                                         tear_down),
         cmocka_unit_test_setup_teardown(naming_a_pin_leaves_the_hardware_alone, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_new_output_gets_its_value_first, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(an_output_lets_go_before_its_value_changes, set_up,
+                                        tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
