@@ -1,2 +1,3 @@
 metadata(version="0.1.0", description="Encodings and error handlers by name.", license="MIT")
+native("coder.c")
 package("codecs")

@@ -77,18 +77,20 @@ static KilnValue delegate(KilnVm *vm, const Str *function,
         return NULL;
     KilnValue args[] = {subject(vm, data), kiln_value(kn_str_from(vm, encoding)),
                         kiln_value(kn_str_from(vm, errors))};
-    KilnValue module = kn_import_linked(vm, SYM(codecs));
-    if (!module && !is_known)
+    KilnValue convert = kn_find_hook(vm, SYM(codecs), function);
+    KilnValue module = convert ? NULL : kn_import_linked(vm, SYM(codecs));
+    convert = module ? kn_get_attr(vm, module, function) : convert;
+    if (!convert && !is_known)
         kiln_raise(vm, &kn_lookup_error, "unknown encoding: %s; others need require(\"codecs\")",
                    encoding);
-    KilnValue result = module ? kn_call_method(vm, module, function, KN_COUNT(args), args) : NULL;
+    KilnValue result = convert ? kn_call(vm, convert, KN_COUNT(args), args) : NULL;
     if (result && !kn_is_a(result, function == SYM(_encode) ? &kiln_bytes_type : &kiln_str_type))
         kiln_raise(vm, &kiln_type_error, "the codec '%s' returned a '%T'", encoding, result);
     return result;
 }
 
-static KilnValue as_str(KilnVm *vm, const void *str) {
-    return str;
+static KilnValue as_it_is(KilnVm *vm, const void *value) {
+    return value;
 }
 
 static KilnValue as_bytes(KilnVm *vm, const void *text) {
@@ -128,9 +130,10 @@ static bool write_substitute(KilnWriter *out, Codec codec, Handler handler, uint
 
 KilnValue kn_encode(KilnVm *vm, TextKind kind, const Str *str, const char *encoding,
                     const char *errors) {
-    const Str *other = (const Str *)delegate(vm, SYM(_encode), as_str, str, encoding, errors);
+    const Str *other = (const Str *)delegate(vm, SYM(_encode), as_it_is, str, encoding, errors);
     if (other)
-        return kn_text_new(vm, kind, other->text, other->size);
+        return kind == TEXT_BYTES ? kiln_value(other)
+                                  : kn_text_new(vm, kind, other->text, other->size);
     Codec codec = codec_named(encoding);
     Text rest = kn_text_of_str(str);
     // Every surrogate starts with this byte.
@@ -250,6 +253,11 @@ KilnValue kn_text_encode(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 KilnValue kn_text_decode(KilnVm *vm, void *object, const KilnArg *args) {
+    const char *encoding = args[0].as_string, *errors = args[1].as_string;
+    // Bytes cannot change, so a codec may have them uncopied.
+    KilnValue other = KILN_OPTION_SPEED && kn_is(object, &kiln_bytes_type) && args[0].value
+                          ? delegate(vm, SYM(_decode), as_it_is, object, encoding, errors)
+                          : NULL;
     Text bytes = kn_text_of(vm, object);
-    return kiln_value(kn_decode(vm, &bytes, args[0].as_string, args[1].as_string));
+    return other ? other : kiln_value(kn_decode(vm, &bytes, encoding, errors));
 }

@@ -38,6 +38,10 @@ size_t kn_utf8_valid_size(const char *text, size_t size) {
             done += sizeof(size_t);
             continue;
         }
+        if (KILN_OPTION_SPEED && (uint8_t)text[done] < 0x80) {
+            done++;
+            continue;
+        }
         size_t needed;
         size_t right = kn_utf8_check(text + done, size - done, &needed);
         if (right != needed)

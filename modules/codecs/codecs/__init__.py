@@ -14,6 +14,7 @@ from ._streams import (BufferedIncrementalDecoder, Codec, IncrementalDecoder,  #
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+    _Coder: Any = None
 
 BOM_UTF8 = b"\xef\xbb\xbf"
 BOM_LE = BOM_UTF16_LE = b"\xff\xfe"
@@ -25,6 +26,7 @@ BOM_UTF32 = BOM_UTF32_LE if sys.byteorder == "little" else BOM_UTF32_BE
 
 class CodecInfo(tuple):  # type: ignore[type-arg]
     _is_text_encoding = True
+    _coder: Any = None
 
     def __new__(cls, encode: Any, decode: Any, streamreader: Any = None, streamwriter: Any = None,
                 incrementalencoder: Any = None, incrementaldecoder: Any = None,
@@ -40,6 +42,7 @@ class CodecInfo(tuple):  # type: ignore[type-arg]
 
 _searchers: list[Any] = []
 _found: dict[str, Any] = {}
+_coders: dict[str, Any] = {}  # which the C half's _encode() and _decode() use without coming here
 
 
 def register(search_function: Any, /) -> None:
@@ -57,7 +60,9 @@ def unregister(search_function: Any, /) -> None:
 def _standard(name: str) -> Any:
     parts = _encodings.find(name)
     if parts:
-        return CodecInfo(**_streams.parts_of(*parts))
+        info = CodecInfo(**_streams.parts_of(*parts))
+        info._coder = _encodings.coder_of(parts[0])
+        return info
     stem = name.removesuffix("_codec").replace("_", "")
     return _transform(stem) if stem in ("hex", "base64", "zlib", "rot13") else None
 
@@ -79,6 +84,8 @@ def _transform(name: str) -> Any:
 
 
 def lookup(encoding: str, /) -> Any:
+    if isinstance(encoding, str) and encoding in _found:
+        return _found[encoding]
     name = "_".join("".join([c if c.isalnum() or c == "." else " "
                              for c in str.lower(encoding)]).split())
     for search in () if name in _found else (_standard, *_searchers):
@@ -87,6 +94,7 @@ def lookup(encoding: str, /) -> Any:
             break
     if name not in _found:
         raise LookupError("unknown encoding: " + encoding)
+    _found[encoding] = _found[name]
     return _found[name]
 
 
@@ -112,17 +120,20 @@ def decode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
 
 
 def _for_text(encoding: str, verb: str) -> Any:
-    if not lookup(encoding)._is_text_encoding:
+    info = lookup(encoding)
+    if not info._is_text_encoding:
         raise LookupError(
             f"{encoding!r} is not a text encoding; use codecs.{verb}() to handle arbitrary codecs")
-    return getattr(lookup(encoding), verb)
+    if info._coder:
+        _coders[encoding] = info._coder
+    return getattr(info, verb)
 
 
-def _encode(text: str, encoding: str, errors: str) -> Any:
+def _encode_by_codec(text: str, encoding: str, errors: str) -> Any:
     return _for_text(encoding, "encode")(text, errors)[0]
 
 
-def _decode(data: bytes, encoding: str, errors: str) -> Any:
+def _decode_by_codec(data: bytes, encoding: str, errors: str) -> Any:
     return _for_text(encoding, "decode")(data, errors)[0]
 
 
@@ -159,7 +170,7 @@ def __getattr__(name: str) -> Any:
         return _handlers.HANDLERS[stem]
     if not parts or verb not in ("encode", "decode"):
         raise AttributeError(f"module 'codecs' has no attribute {name!r}")
-    return parts[1 + (verb == "decode")]
+    return globals().setdefault(name, parts[1 + (verb == "decode")])
 
 
 __all__ = """BOM BOM_BE BOM_LE BOM_UTF8 BOM_UTF16 BOM_UTF16_BE BOM_UTF16_LE BOM_UTF32 BOM_UTF32_BE

@@ -1,13 +1,15 @@
 """The standard encodings.
 
-Each is made from a function that converts as far as it can from a position. That returns what it
-made and where it stopped; and unless that is the end, where the bad part ends and what is wrong.
+Each is made from a function that converts some way on from a position. That returns what it made
+and where it stopped; and if it stopped at a fault, where the bad part ends and what is wrong. A
+decoder's is told whether the data is final: if not, it just stops before what is cut short.
 """
 
 from __future__ import annotations
 
 import sys
 
+from . import _Coder
 from ._handlers import escape, recover
 
 TYPE_CHECKING = False
@@ -15,20 +17,24 @@ if TYPE_CHECKING:
     from typing import Any
 
 _CUT_SHORT = ("unexpected end of data", "truncated data")
-_ORDERS: Any = {"le": "little", "be": "big"}
 _NATIVE = sys.byteorder[0] + "e"
 
 
 def _encoder(name: str, convert: Any, unit: int = 1) -> Any:
     def encode(text: str, errors: str | None = None) -> tuple[bytes, int]:
-        pieces, position, text = [], 0, str.__str__(text)
+        pieces: list[bytes] = []
+        position, errors = 0, errors or "strict"
+        text = text if type(text) is str else str.__str__(text)
         while position < len(text):
-            piece, position, *fault = convert(text, position)
+            piece, position, *fault = convert(text, position, errors)
+            if position == len(text) and not pieces:
+                return piece, position
             pieces.append(piece)
             if fault:
                 error = UnicodeEncodeError(name, text, position, *fault)
                 piece, position = recover(errors, error)
-                piece, _, *fault = convert(piece, 0) if isinstance(piece, str) else (piece, 0)
+                piece, _, *fault = (convert(str.__str__(piece), 0, "strict")
+                                    if isinstance(piece, str) else (piece, 0))
                 if fault or len(piece) % unit:
                     raise error
                 pieces.append(piece)
@@ -37,103 +43,64 @@ def _encoder(name: str, convert: Any, unit: int = 1) -> Any:
 
 
 def _decoder(name: str, convert: Any) -> Any:
-    def decode(data: Any, errors: str | None = None, final: bool = False) -> tuple[str, int]:
-        pieces, position, data = [], 0, b"".join([data])
+    def decode(data: Any, errors: str | None = None, final: bool = False,
+               position: int = 0) -> tuple[str, int]:
+        pieces: list[str] = []
+        data = data if type(data) is bytes else b"".join([data])
         while position < len(data):
-            piece, position, *fault = convert(data, position)
+            before = position
+            piece, position, *fault = convert(data, position, errors or "strict", final)
+            if position == len(data) and not pieces:
+                return piece, position
             pieces.append(piece)
-            ahead = data[position:position + 2]
-            in_surrogate = name == "utf-8" and b"\xed\xa0" <= ahead < b"\xed\xc0"
-            if fault and not final and (fault[1] in _CUT_SHORT or in_surrogate
-                                        and len(data) - position < 3):
-                break
             if fault:
                 piece, position = recover(errors, UnicodeDecodeError(name, data, position, *fault))
                 pieces.append(piece)
+            elif position == before:
+                break
         return "".join(pieces), position
     return decode
 
 
 def _of_the_core(name: str) -> tuple[Any, Any]:
     def through(method: Any) -> Any:
-        def convert(whole: Any, start: int) -> tuple[Any, ...]:
-            # A piece at a time, so that many errors do not make it quadratic.
-            piece = whole[start:start + 4096]
+        def convert(whole: Any, start: int, errors: str, final: bool = True) -> tuple[Any, ...]:
+            # After a fault it takes a piece at a time, so that many do not make it quadratic.
+            piece = whole[start:start + 4096] if start > 3 else whole[start:]
             try:
                 return method(piece, name), start + len(piece)
             except (UnicodeEncodeError, UnicodeDecodeError) as error:
-                is_cut = error.reason in _CUT_SHORT and start + len(piece) < len(whole)
-                fault = () if is_cut else (start + error.end, error.reason)
+                rest = piece[error.start:error.start + 3]
+                is_cut = error.reason in _CUT_SHORT or (
+                    name == "utf-8" and isinstance(rest, bytes) and len(rest) == 2
+                    and b"\xed\xa0" <= rest < b"\xed\xc0")
+                goes_on = not final or start + len(piece) < len(whole)
+                fault = () if is_cut and goes_on else (start + error.end, error.reason)
                 return method(piece[:error.start], name), start + error.start, *fault
         return convert
     return _encoder(name, through(str.encode)), _decoder(name, through(bytes.decode))
 
 
-def _wide(size: int, end: str) -> tuple[Any, Any]:
-    name, order = f"utf-{8 * size}-{end}", _ORDERS[end]
-
-    def to_units(text: str, start: int) -> tuple[Any, ...]:
-        data = bytearray()
-        for position in range(start, len(text)):
-            code = ord(text[position])
-            if code >> 11 == 0x1B:
-                return bytes(data), position, position + 1, "surrogates not allowed"
-            if size == 2 and code > 0xFFFF:
-                data += (0xD7C0 + (code >> 10)).to_bytes(2, order)
-                code = 0xDC00 | code & 0x3FF
-            data += code.to_bytes(size, order)
-        return bytes(data), len(text)
-
-    def from_units(data: bytes, at: int) -> tuple[Any, ...]:
-        text: list[str] = []
-        reason = ""
-        while at + size <= len(data):
-            code, length = int.from_bytes(data[at:at + size], order), size
-            if size == 2 and code >> 10 == 0x36:
-                if at + 4 > len(data):
-                    return "".join(text), at, len(data), _CUT_SHORT[0]
-                low = int.from_bytes(data[at + 2:at + 4], order)
-                reason = "" if low >> 10 == 0x37 else "illegal UTF-16 surrogate"
-                code, length = 0x10000 + ((code & 0x3FF) << 10 | low & 0x3FF), 4
-            elif code >> 11 == 0x1B or code > 0x10FFFF:
-                reason = "illegal encoding" if size == 2 else "code point not in range"
-            if reason:
-                return "".join(text), at, at + size, reason
-            text.append(chr(code))
-            at += length
-        return ("".join(text), at) + ((len(data), _CUT_SHORT[1]) if at < len(data) else ())
-
-    return _encoder(name, to_units, size), _decoder(name, from_units)
-
-
-def _by_table(table: str) -> tuple[Any, Any]:
-    """`table` has the character of each byte, or U+FFFE for none."""
-    def through(mapping: dict[Any, Any], nothing: Any) -> Any:
-        def convert(whole: Any, start: int) -> tuple[Any, ...]:
-            end = start
-            while end < len(whole) and whole[end] in mapping:
-                end += 1
-            fault = (end + 1, "character maps to <undefined>") if end < len(whole) else ()
-            return nothing.join([mapping[each] for each in whole[start:end]]), end, *fault
-        return convert
-
-    characters = {byte: each for byte, each in enumerate(table) if each != "\ufffe"}
-    return (_encoder("charmap",
-                     through({each: bytes([byte]) for byte, each in characters.items()}, b"")),
-            _decoder("charmap", through(characters, "")))
+def _by_coder(usual_name: str, name_in_errors: str = "", unit: int = 1) -> tuple[Any, Any]:
+    coder, name = coder_of(usual_name), name_in_errors or usual_name
+    return _encoder(name, coder.encode_from, unit), _decoder(name, coder.decode_from)
 
 
 def _escaped(is_raw: bool) -> tuple[Any, Any]:
     simple = {} if is_raw else dict(zip(b"\n\\'\"abfnrtv", ["", *"\\'\"\a\b\f\n\r\t\v"]))
     widths = {117: 4, 85: 8} if is_raw else {117: 4, 85: 8, 120: 2}
 
-    def to_escapes(text: str, start: int) -> tuple[bytes, int]:
+    def to_escapes(text: str, start: int, errors: str) -> tuple[bytes, int]:
         pieces = [each if is_raw and each <= "\xff" else repr(each)[1:-1] if each < "\x7f"
                   and not is_raw else escape(ord(each))
                   for each in text[start:]]
         return "".join(pieces).encode("latin-1"), len(text)
 
-    def from_escapes(data: bytes, start: int) -> tuple[Any, ...]:
+    def from_escapes(data: bytes, start: int, errors: str, final: bool) -> tuple[Any, ...]:
+        result = next_escape(data, start)
+        return result[:2] if not final and result[-1] in _CUT_SHORT else result
+
+    def next_escape(data: bytes, start: int) -> tuple[Any, ...]:
         at = data.find(b"\\", start)
         if at != start:
             end = len(data) if at < 0 else at
@@ -182,16 +149,26 @@ def _with_mark(usual: str, *others: str) -> tuple[Any, ...]:
         return None if not final and any(mark.startswith(data) for mark in marks) else 0, 0
 
     def decode(data: Any, errors: str | None = None, final: bool = False) -> tuple[str, int]:
-        data = b"".join([data])
+        data = data if type(data) is bytes else b"".join([data])
         choice, skipped = choose(data, final)
-        text, used = ("", 0) if choice is None else plain[choice][1](data[skipped:], errors, final)
-        return text, skipped + used
+        return ("", 0) if choice is None else plain[choice][1](data, errors, final, skipped)
 
     return encode, decode, plain, choose
 
 
-_LATIN = "".join(map(chr, range(256)))
-_WINDOWS = _LATIN[:128] + "€\ufffe‚ƒ„…†‡ˆ‰Š‹Œ\ufffeŽ\ufffe\ufffe‘’“”•–—˜™š›œ\ufffežŸ" + _LATIN[160:]
+def coder_of(name: str) -> Any:
+    """The C that converts the encoding of this usual name, or None."""
+    if name[:6] in ("utf-16", "utf-32"):
+        return _Coder(int(name[4:6]) // 8, (name[7:] or _NATIVE) == "be", has_mark=not name[7:])
+    latin = bytes(range(128, 256)).decode("latin-1")
+    if name == "cp1252":
+        return _Coder(1, upper="€\ufffe‚ƒ„…†‡ˆ‰Š‹Œ\ufffeŽ\ufffe\ufffe‘’“”•–—˜™š›œ\ufffežŸ"
+                      + latin[32:])
+    if name == "iso8859-15":
+        return _Coder(1, upper=latin.translate(str.maketrans("¤¦¨´¸¼½¾", "€ŠšŽžŒœŸ")))
+    return None
+
+
 _OTHER = "be" if _NATIVE == "le" else "le"
 _MAKERS: Any = {
     "utf-8 u8 utf cp65001": lambda: _of_the_core("utf-8"),
@@ -200,13 +177,12 @@ _MAKERS: Any = {
     "utf-8-sig": lambda: _with_mark("utf8"),
     "utf-16 u16": lambda: _with_mark("utf16" + _NATIVE, "utf16" + _OTHER),
     "utf-32 u32": lambda: _with_mark("utf32" + _NATIVE, "utf32" + _OTHER),
-    "utf-16-le": lambda: _wide(2, "le"),
-    "utf-16-be": lambda: _wide(2, "be"),
-    "utf-32-le": lambda: _wide(4, "le"),
-    "utf-32-be": lambda: _wide(4, "be"),
-    "cp1252 windows1252": lambda: _by_table(_WINDOWS),
-    "iso8859-15 latin9 l9": lambda: _by_table(
-        bytes(range(256)).decode("latin-1").translate(str.maketrans("¤¦¨´¸¼½¾", "€ŠšŽžŒœŸ"))),
+    "utf-16-le": lambda: _by_coder("utf-16-le", unit=2),
+    "utf-16-be": lambda: _by_coder("utf-16-be", unit=2),
+    "utf-32-le": lambda: _by_coder("utf-32-le", unit=4),
+    "utf-32-be": lambda: _by_coder("utf-32-be", unit=4),
+    "cp1252 windows1252": lambda: _by_coder("cp1252", "charmap"),
+    "iso8859-15 latin9 l9": lambda: _by_coder("iso8859-15", "charmap"),
     "unicode-escape": lambda: _escaped(False),
     "raw-unicode-escape": lambda: _escaped(True),
 }

@@ -45,7 +45,7 @@ class BufferedIncrementalDecoder(IncrementalDecoder):
     _buffer_decode: Any
 
     def decode(self, input: Any, final: bool = False) -> Any:
-        data = self.buffer + input
+        data = self.buffer + input if self.buffer or type(input) is not bytes else input
         text, used = self._buffer_decode(data, self.errors, final)
         self.buffer = data[used:]
         return text
@@ -191,7 +191,11 @@ def parts_of(name: str, encode: Any, decode: Any, plain: Any = None,
         def _buffer_decode(self, data: bytes, errors: str, final: bool) -> Any:
             if self.choice is not None:
                 return plain[self.choice][1](data, errors, final)
-            self.choice = choose(data, final)[0] if choose else None
+            if choose:
+                choice, skipped = choose(data, final)
+                if len(plain) > 1 and not skipped and decode(data, errors, final)[1]:
+                    raise UnicodeError(f"{name.upper()} stream does not start with BOM")
+                self.choice = choice if skipped or len(plain) == 1 else None
             return decode(data, errors, final)
 
         def reset(self) -> None:
