@@ -1,2 +1,3 @@
 metadata(version="0.1.0", description="Tables as delimited text.", license="MIT")
+native("dialect.c", "reader.c", "writer.c")
 module("csv.py")
