@@ -7,7 +7,11 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+    to_ordinal: Any = None
+    from_ordinal: Any = None
     zone_at: Any = None
+    break_down: Any = None
+    render: Any = None
     tzset: Any = None
     process_time: Any = None
     process_time_ns: Any = None
@@ -17,19 +21,6 @@ MONTHS = (
     "January February March April May June July August September October November December".split()
 )
 EPOCH = 719163  # the ordinal of 1 January 1970
-
-
-def to_ordinal(year: int, month: int, day: int) -> int:
-    """Years are counted from March, which puts the leap day last."""
-    year, month = divmod(year * 12 + month - 3, 12)
-    return 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + day - 306
-
-
-def from_ordinal(ordinal: int) -> tuple[int, int, int]:
-    centuries, days = divmod(4 * (ordinal + 305) + 3, 146097)
-    years, days = divmod(days | 3, 1461)
-    month, day = divmod(5 * (days // 4) + 2, 153)
-    return 100 * centuries + years + (month > 9), (month + 2) % 12 + 1, day // 5 + 1
 
 
 def days_in_month(year: int, month: int) -> int:
@@ -46,134 +37,70 @@ def iso_date(ordinal: int) -> tuple[int, int, int]:
     return year, (ordinal - iso_monday(year)) // 7 + 1, (ordinal - 1) % 7 + 1
 
 
+def _item(index: int) -> Any:
+    return property(lambda self: self[index])
+
+
 class struct_time(tuple):  # type: ignore[type-arg]
     __module__ = "time"
     __match_args__ = ("tm_year", "tm_mon", "tm_mday", "tm_hour", "tm_min", "tm_sec", "tm_wday",
                       "tm_yday", "tm_isdst")
-    tm_zone: Any
-    tm_gmtoff: Any
+    tm_year, tm_mon, tm_mday, tm_hour, tm_min, tm_sec, tm_wday, tm_yday, tm_isdst = map(
+        _item, range(9))
+    _rest: Any
+    tm_zone = property(lambda self: self._rest[0])
+    tm_gmtoff = property(lambda self: self._rest[1])
 
     def __new__(cls, sequence: Any) -> struct_time:
         items = tuple(sequence)
         if not 9 <= len(items) <= 11:
             raise TypeError(f"time.struct_time() takes a 9-sequence ({len(items)}-sequence given)")
         self = tuple.__new__(cls, items[:9])
-        self.tm_zone, self.tm_gmtoff = (items[9:] + (None, None))[:2]
-        vars(self).update(zip(cls.__match_args__, items))
+        self._rest = items[9:] + (None, None)
         return self
 
     def __repr__(self) -> str:
         return f"time.struct_time({', '.join(map('{}={}'.format, self.__match_args__, self))})"
 
 
-def _broken_down(seconds: Any, zone: Any) -> struct_time:
-    moment = (time.time() if seconds is None else seconds).__floor__()
-    if not -2 ** 55 < moment < 2 ** 55:
-        raise OverflowError("timestamp out of range for platform time_t")
-    offset, name, is_summer = zone(moment)
-    days, rest = divmod(moment + offset + EPOCH * 86400, 86400)
-    year, month, day = from_ordinal(days)
-    return struct_time((year, month, day, rest // 3600, rest // 60 % 60, rest % 60, (days - 1) % 7,
-                        days - to_ordinal(year, 1, 0), is_summer, name, offset))
-
-
 def gmtime(seconds: Any = None, /) -> struct_time:
-    return _broken_down(seconds, lambda moment: (0, "GMT", 0))
+    return struct_time(break_down((time.time() if seconds is None else seconds).__floor__(), False))
 
 
 def localtime(seconds: Any = None, /) -> struct_time:
-    return _broken_down(seconds, zone_at)
-
-
-def _fields(given: Any) -> Any:
-    if not (isinstance(given, tuple) and len(given) in (8, 9)
-            and all(isinstance(each, int) for each in given)):
-        raise TypeError("a time is a tuple of 9 integers")
-    if not -2 ** 31 + 1900 <= given[0] < 2 ** 31:
-        raise OverflowError("year out of range")
-    return (*given, -1)[:9]
-
-
-def local_readings(wall: int) -> list[int]:
-    """The moments at which the clock shows this, if the offsets before and after it hold."""
-    return [wall - zone_at(wall + shift)[0] for shift in (-86400, 86400)]
+    return struct_time(break_down((time.time() if seconds is None else seconds).__floor__(), True))
 
 
 def mktime(t: Any, /) -> float:
-    year, month, day, hour, minute, second, _, _, is_summer = _fields(t)
+    if not (isinstance(t, tuple) and len(t) in (8, 9)):
+        raise TypeError("a time is a tuple of 9 integers")
+    year, month, day, hour, minute, second, _, _, is_summer = (*t, -1)[:9]
+    if not -2 ** 31 + 1900 <= year < 2 ** 31:
+        raise OverflowError("year out of range")
     wall = (((to_ordinal(year, month, day) - EPOCH) * 24 + hour) * 60 + minute) * 60 + second
-    readings = local_readings(wall)
+    before, after = zone_at(wall - 86400)[0], zone_at(wall + 86400)[0]
+    if before == after:
+        return float(wall - before)
+    # The clock may show this twice, or never.
+    readings = [wall - before, wall - after]
     true = [each for each in readings if each + zone_at(each)[0] == wall] or readings
     return float(([each for each in true if zone_at(each)[2] == is_summer] or true)[0])
 
 
-def _checked(t: Any) -> Any:
-    fields = [*_fields(localtime() if t is None else t)]
-    for at, (least, most) in enumerate([(0, 12), (0, 31), (0, 23), (0, 59), (0, 61), (-1, 2 ** 31),
-                                        (0, 366)], 1):
-        if not least <= fields[at] <= most:
-            raise ValueError(f"{struct_time.__match_args__[at]} out of range")
-        fields[at] = max(fields[at], 1) if at in (1, 2, 7) else fields[at]
-    return fields
-
-
-_SHORTHAND = {"c": "%a %b %e %H:%M:%S %Y", "D": "%m/%d/%y", "x": "%m/%d/%y", "F": "%Y-%m-%d",
-              "T": "%H:%M:%S",
-              "X": "%H:%M:%S", "R": "%H:%M", "r": "%I:%M:%S %p", "h": "%b"}
-
-
-def expand(format: str, meaning: Any) -> str:
-    """Replaces each directive for which `meaning(letter, flag)` is not None."""
-    pieces: list[str] = []
-    at = 0
-    while (sign := str.find(format, "%", at)) >= 0:
-        end = sign + 2 + (format[sign + 1:sign + 2] in ("-", "_", "0", "^"))
-        text = meaning(format[end - 1:end], format[sign + 1:end - 1])
-        pieces += format[at:sign], format[sign:end] if text is None else text
-        at = end
-    return "".join(pieces) + format[at:]
-
-
 def strftime(format: str, t: Any = None, /) -> str:
+    def other(letter: str) -> Any:
+        if letter == "z":
+            offset = getattr(t, "tm_gmtoff", None) or 0
+            hours, minutes = divmod(abs(offset) // 60, 60)
+            return f"{'-' if offset < 0 else '+'}{hours:02}{minutes:02}"
+        if letter == "Z":
+            is_summer = (*t, -1)[8]
+            return getattr(t, "tm_zone", None) or (
+                for_time("tzname")[is_summer > 0] if is_summer >= 0 else "")
+        return int(mktime(t)) if letter == "s" else None
+
     t = localtime() if t is None else t
-    year, month, day, hour, minute, second, weekday, yearday, is_summer = _checked(t)
-    weekday %= 7
-    iso, offset = iso_date(to_ordinal(year, month, day)), getattr(t, "tm_gmtoff", None) or 0
-    numbers = dict(Y=(year, 1), y=(year % 100, 2), C=(year // 100, 2), m=(month, 2), d=(day, 2),
-                   e=(day, -2), H=(hour, 2),
-                   k=(hour, -2), I=(hour % 12 or 12, 2), l=(hour % 12 or 12, -2), M=(minute, 2),
-                   S=(second, 2), j=(yearday, 3),
-                   w=((weekday + 1) % 7, 1), u=(weekday + 1, 1),
-                   U=((yearday + 6 - (weekday + 1) % 7) // 7, 2),
-                   W=((yearday + 6 - weekday) // 7, 2), G=(iso[0], 1), g=(iso[0] % 100, 2),
-                   V=(iso[1], 2))
-    words = {
-        "A": DAYS[weekday],
-        "a": DAYS[weekday][:3],
-        "B": MONTHS[month - 1],
-        "b": MONTHS[month - 1][:3],
-        "p": "AP"[hour > 11] + "M",
-        "P": "ap"[hour > 11] + "m",
-        "n": "\n",
-        "t": "\t",
-        "%": "%",
-        "z": f"{'-' if offset < 0 else '+'}{abs(offset) // 3600:02}{abs(offset) // 60 % 60:02}",
-        "Z": getattr(t, "tm_zone", None) or (
-            for_time("tzname")[is_summer > 0] if is_summer >= 0 else ""
-        ),
-    }
-
-    def meaning(letter: str, flag: str) -> Any:
-        if letter in numbers:
-            number, width = numbers[letter]
-            return str(number).rjust(0 if flag == "-" else abs(width),
-                                     " " if flag == "_" or (width < 0 and not flag) else "0")
-        if letter == "s":
-            return str(int(mktime(t)))
-        text = expand(_SHORTHAND[letter], meaning) if letter in _SHORTHAND else words.get(letter)
-        return text.upper() if text and flag == "^" else text
-
-    return expand(format, meaning)
+    return render(format, t, other)
 
 
 def asctime(t: Any = None, /) -> str:
@@ -191,6 +118,28 @@ _NUMBERS = dict(Y=(4, 0, 9999), G=(4, 0, 9999), y=(2, 0, 99), m=(2, 1, 12), d=(2
                 M=(2, 0, 59), S=(2, 0, 61), j=(3, 1, 366), U=(2, 0, 53), W=(2, 0, 53), V=(2, 0, 53),
                 w=(1, 0, 6), u=(1, 1, 7),
                 f=(6, 0, 999999))
+_SHORTHAND = {"c": "%a %b %d %H:%M:%S %Y", "D": "%m/%d/%y", "x": "%m/%d/%y", "F": "%Y-%m-%d",
+              "T": "%H:%M:%S", "X": "%H:%M:%S", "R": "%H:%M", "r": "%I:%M:%S %p", "h": "%b",
+              "e": "%d"}
+_steps_of: dict[str, Any] = {}
+
+
+def _steps(format: str) -> list[str]:
+    """Each is "%" and a letter, " " for any run of spaces, or a character in lower case."""
+    steps: list[str] = []
+    characters = iter("" + format)
+    for character in characters:
+        letter = next(characters, "") if character == "%" else None
+        letter = next(characters, "") if letter in ("-", "_", "0", "^") else letter
+        if letter == "":
+            raise ValueError(f"stray % in format {format!r}")
+        if letter in _SHORTHAND:
+            steps += _steps(_SHORTHAND[letter])
+        elif letter and letter != "%":
+            steps.append("%" + letter)
+        elif not character.isspace() or steps[-1:] != [" "]:
+            steps.append(" " if character.isspace() else character.lower()[0])
+    return steps
 
 
 def _readings(letter: str, text: str) -> Any:
@@ -218,39 +167,39 @@ def _readings(letter: str, text: str) -> Any:
                 seconds = int(digits[:2]) * 3600 + int(digits[2:4]) * 60 + int(digits[4:] or 0)
                 yield (seconds * 10 ** 6 + int(fraction.ljust(6, "0"))) * int(text[0] + "1"), length
     else:
-        names = dict(A=DAYS, a=DAYS, B=MONTHS, b=MONTHS, p=["AM", "PM"],
-                     Z=["UTC", "GMT", *for_time("tzname")]).get(letter)
+        names = (["UTC", "GMT", *for_time("tzname")] if letter == "Z"
+                 else dict(A=DAYS, a=DAYS, B=MONTHS, b=MONTHS, p=["AM", "PM"]).get(letter))
         if names is None:
             raise ValueError(f"{letter!r} is a bad directive in the format")
-        for number, name in enumerate([name[:3] if letter in "ab" else name for name in names]):
-            if text.lower().startswith(name.lower()):
+        text = text.lower()
+        for number, name in enumerate(names):
+            name = name[:3] if letter in "ab" else name
+            if text.startswith(name.lower()):
                 yield name if letter == "Z" else number, len(name)
 
 
-def _match(format: str, text: str) -> Any:
+def _match(steps: list[str], at: int, text: str) -> Any:
     """The values by their letters, with the text that is left over under "", or None."""
-    while format and (format[0] != "%" or format[:2] == "%%"):
-        if not (text[:1].isspace() if format[0].isspace()
-                else text[:1].lower() == format[0].lower()):
+    while at < len(steps) and len(step := steps[at]) == 1:
+        if not (text[:1].isspace() if step == " " else text[:1].lower()[:1] == step):
             return None
-        format, text = (format.lstrip(), text.lstrip()) if format[0].isspace() else (
-            format[1 + (format[0] == "%"):], text[1:])
-    if not format:
+        at, text = at + 1, text.lstrip() if step == " " else text[1:]
+    if at == len(steps):
         return {"": text}
-    for value, length in _readings(format[1:2], text):
-        if (found := _match(format[2:], text[length:])) is not None:
-            return found | {format[1]: value}
+    for value, length in _readings(step[1], text):
+        if (found := _match(steps, at + 1, text[length:])) is not None:
+            found[step[1]] = value
+            return found
     return None
 
 
 def parse(text: str, format: str) -> tuple[struct_time, int, int | None]:
     """The time, its microseconds, and its offset in microseconds."""
-    found = _match(
-        expand(
-            format, lambda letter, flag: _SHORTHAND.get(letter, "%" + letter).replace("%e", "%d")
-        ),
-        "" + text,
-    )
+    if format not in _steps_of:
+        if len(_steps_of) > 8:
+            _steps_of.clear()
+        _steps_of[format] = _steps(format)
+    found = _match(_steps_of[format], 0, "" + text)
     if found is None or found[""]:
         raise ValueError(f"unconverted data remains: {found['']}" if found
                          else f"time data {text!r} does not match format {format!r}")
@@ -302,8 +251,8 @@ def for_time(name: str) -> Any:
 
 
 _OF_THE_ZONE = "timezone", "altzone", "daylight", "tzname"
-_FOR_TIME = {each.__name__: each for each in (struct_time, gmtime, localtime, mktime, strftime,
-                                              strptime, asctime, ctime)}
+_FOR_TIME: Any = dict(struct_time=struct_time, gmtime=gmtime, localtime=localtime, mktime=mktime,
+                      strftime=strftime, strptime=strptime, asctime=asctime, ctime=ctime)
 try:
     _FOR_TIME.update(tzset=tzset, process_time=process_time, process_time_ns=process_time_ns)
 except NameError:

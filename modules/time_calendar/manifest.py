@@ -3,5 +3,5 @@ require("time")
 extends("time", "struct_time", "gmtime", "localtime", "mktime", "strftime", "strptime", "asctime",
         "ctime", "timezone", "altzone", "daylight", "tzname", "tzset", "process_time",
         "process_time_ns")
-native("zones.c" if target.has_os else "utc.c")
+native("calendar.c", "zones.c" if target.has_os else "utc.c")
 module("_calendar.py")

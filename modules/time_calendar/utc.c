@@ -1,10 +1,8 @@
 // A board without an operating system has one time zone. zones.c has the others.
-#include <kiln/module.h>
+#include "calendar.h"
 
-static KilnValue zone_at(KilnVm *vm, void *state, const KilnArg *args) {
-    return kiln_tuple(vm, 3,
-                      (KilnValue[]){kiln_int(vm, 0), kiln_string(vm, "UTC"), kiln_int(vm, 0)});
+CalendarZone kiln_calendar_zone(KilnVm *vm, int64_t seconds) {
+    return (CalendarZone){.name = "UTC"};
 }
 
-KILN_MODULE(_calendar,
-            .members = KILN_MEMBERS(KILN_FUNCTION("zone_at", zone_at, KILN_INT("seconds"))));
+KILN_MODULE(_calendar, .members = KILN_MEMBERS(CALENDAR_MEMBERS));

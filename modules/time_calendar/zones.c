@@ -2,15 +2,14 @@
 #define _DEFAULT_SOURCE
 #define _POSIX_C_SOURCE 200809L
 
-#include <kiln/module.h>
+#include "calendar.h"
 
 #include <time.h>
 
-// (seconds east of UTC, the zone's name, whether it is summer time) at a moment.
-static KilnValue zone_at(KilnVm *vm, void *state, const KilnArg *args) {
-    time_t moment = (time_t)args[0].as_int;
+CalendarZone kiln_calendar_zone(KilnVm *vm, int64_t seconds) {
+    time_t moment = (time_t)seconds;
     struct tm local;
-    if (moment != args[0].as_int || !localtime_r(&moment, &local))
+    if (moment != seconds || !localtime_r(&moment, &local))
         kiln_raise(vm, &kiln_overflow_error, "timestamp out of range for platform time_t");
     bool is_summer = local.tm_isdst > 0;
 #ifdef _WIN32
@@ -20,8 +19,7 @@ static KilnValue zone_at(KilnVm *vm, void *state, const KilnArg *args) {
     int64_t offset = local.tm_gmtoff;
     const char *name = local.tm_zone;
 #endif
-    KilnValue items[] = {kiln_int(vm, offset), kiln_string(vm, name), kiln_int(vm, is_summer)};
-    return kiln_tuple(vm, 3, items);
+    return (CalendarZone){(int32_t)offset, name, is_summer};
 }
 
 static KilnValue process_time_ns(KilnVm *vm, void *state, const KilnArg *args) {
@@ -40,7 +38,6 @@ static KilnValue reread_zone(KilnVm *vm, void *state, const KilnArg *args) {
 }
 
 KILN_MODULE(_calendar,
-            .members = KILN_MEMBERS(KILN_FUNCTION("zone_at", zone_at, KILN_INT("seconds")),
-                                    KILN_FUNCTION("process_time", process_time),
+            .members = KILN_MEMBERS(CALENDAR_MEMBERS, KILN_FUNCTION("process_time", process_time),
                                     KILN_FUNCTION("process_time_ns", process_time_ns),
                                     KILN_FUNCTION("tzset", reread_zone)));

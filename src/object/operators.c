@@ -140,6 +140,13 @@ static KilnValue ask_comparison(KilnVm *vm, KilnOperator op, KilnValue left, Kil
     const KilnType *type = kn_type_of(self);
     if (!kn_is_class(type) && type->compare)
         return kn_compare_natively(vm, type, self, op, other);
+    // A class that leaves this to a base in C, as `datetime` does, needs no call of a method.
+    if (KILN_OPTION_SPEED && kn_is_class(type) && !kn_has_flag(self, KN_UNREADY)) {
+        const Str *name = kn_operator_name(op, FORM_PLAIN);
+        Found found = kn_lookup(vm, type, name);
+        if (kn_is(found.value, &kn_slot_type))
+            return kn_compare_natively(vm, found.owner, self, op, other);
+    }
     return self == KILN_NONE ? KILN_NOT_IMPLEMENTED
                              : call_operator(vm, self, op, FORM_PLAIN, other);
 }
