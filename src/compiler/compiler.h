@@ -26,7 +26,6 @@ typedef struct Compiler {
     uint32_t size;
 
     char *pool_next, *pool_end;
-    const Str *held_names[61]; // by address: some symbols that the arena is known to hold
 
     // Where the lines of the statements in hand start, and the number of the first.
     const uint32_t *line_starts;
@@ -35,6 +34,8 @@ typedef struct Compiler {
 
     Unit *unit;
     Dict *globals; // name: position, in the order of first mention
+
+    const Str *held_names[61]; // by address: some symbols that the arena is known to hold
 } Compiler;
 
 static inline bool kn_is_spelled(const Str *name, const char *word) {

@@ -39,8 +39,6 @@ extern const KnParameter kn_any_parameters[];
                          KN_UNLESS_LEFT_OUT(name, parameters, kn_any_parameters)})
 
 // A class among the built-ins. One that is left out is not there at all.
-#define KN_OPTIONAL_CLASS(name, type)                             \
-    KN_CONSTANT(KN_UNLESS_LEFT_OUT(name, (const char *)NULL, ""), \
-                KN_UNLESS_LEFT_OUT(name, &(type), &kiln_object_type), KN_IS_OBJECT)
+#define KN_OPTIONAL_CLASS(name, type) KN_UNLESS_LEFT_OUT(name, &(type), (const KilnType *)NULL)
 
 #endif

@@ -259,7 +259,7 @@ KN_TYPE(kiln_bytearray_type, "bytearray", ByteArray, 0, TEXT_SLOTS,
     .deletes_items = true,
     .buffer = bytearray_buffer,
     .kn_traced = 1,
-    .members = KILN_MEMBERS(
+    .members = (const KilnMember[]){
         SHARED_METHOD("append", bytearray_append, operand),
         SHARED_METHOD("extend", bytearray_extend, operand),
         KILN_METHOD("insert", bytearray_insert, KILN_INT("index"), KILN_ANY("item"), KILN_POSITIONAL),
@@ -268,5 +268,5 @@ KN_TYPE(kiln_bytearray_type, "bytearray", ByteArray, 0, TEXT_SLOTS,
         SHARED_METHOD("clear", bytearray_clear, no),
         SHARED_METHOD("copy", kn_text_plain, no),
         SHARED_METHOD("reverse", bytearray_reverse, no),
-        BINARY_MEMBERS));
+        KN_AND_THEN(kn_binary_members)});
 // clang-format on

@@ -150,11 +150,18 @@ static KilnBuffer bytes_buffer(KilnVm *vm, void *object) {
 static const KilnMember bytes_constructor = SHARED_CONSTRUCTOR(bytes_new, bytes);
 
 // clang-format off
+const KilnMember kn_binary_members[] = {
+    BINARY_METHODS(LIST_METHOD)
+    SHARED_METHOD("translate", kn_bytes_translate, translate),
+    SHARED_MEMBER(kn_native_type, "maketrans", kn_bytes_maketrans, maketrans),
+    SHARED_MEMBER(kn_class_method_type, "fromhex", kn_bytes_fromhex, operand),
+    KN_AND_THEN(kn_text_members)};
+
 KN_TYPE(kiln_bytes_type, "bytes", Str, TYPE_ALLOCATES | TYPE_VARIABLE, IMMUTABLE_TEXT_SLOTS,
     .make_new = &bytes_constructor,
     .buffer = bytes_buffer,
-    .members = KILN_MEMBERS(
-        BINARY_MEMBERS,
+    .members = (const KilnMember[]){
         SHARED_METHOD("__bytes__", kn_text_plain, no),
-        SHARED_METHOD("__getnewargs__", kn_text_getnewargs, no)));
+        SHARED_METHOD("__getnewargs__", kn_text_getnewargs, no),
+        KN_AND_THEN(kn_binary_members)});
 // clang-format on

@@ -209,21 +209,20 @@ const KilnType kiln_key_error = {.base = KILN_STATIC(kiln_type_type),
     X(static, syntax_warning, "SyntaxWarning", warning) \
     X(static, unicode_warning, "UnicodeWarning", warning) \
     X(static, user_warning, "UserWarning", warning)
-// clang-format on
 
 #define DEFINE(linkage, variable, name, parent) linkage KILN_EXCEPTION(variable, name, parent);
 PLAIN_EXCEPTIONS(DEFINE)
 
-#define MEMBER(linkage, variable, name, parent) KN_OPTIONAL_CLASS(name, variable),
-const KilnMember *const kn_exception_members = KILN_MEMBERS(
-    PLAIN_EXCEPTIONS(MEMBER) KILN_CLASS(kiln_base_exception), KILN_CLASS(kiln_key_error),
-    KILN_CLASS(kiln_stop_iteration), KILN_CLASS(kiln_system_exit), KILN_CLASS(kiln_import_error),
-    KN_OPTIONAL_CLASS("OSError", kiln_os_error),
-    KN_OPTIONAL_CLASS("SyntaxError", kiln_syntax_error), KILN_CLASS(kn_unicode_decode_error),
-    KILN_CLASS(kn_unicode_encode_error),
+#define LIST(linkage, variable, name, parent) KN_OPTIONAL_CLASS(name, variable),
+static const KilnType *const exception_types[] = {
+    PLAIN_EXCEPTIONS(LIST) &kiln_base_exception, &kiln_key_error, &kiln_stop_iteration,
+    &kiln_system_exit, &kiln_import_error, &kiln_os_error, &kiln_attribute_error, &kn_name_error,
+    &kn_unicode_decode_error, &kn_unicode_encode_error,
     KN_OPTIONAL_CLASS("UnicodeTranslateError", kn_unicode_translate_error),
-    KILN_CLASS(kiln_attribute_error), KILN_CLASS(kn_name_error),
-    KILN_OBJECT("IOError", &kiln_os_error), KILN_OBJECT("EnvironmentError", &kiln_os_error));
+    KN_OPTIONAL_CLASS("SyntaxError", kiln_syntax_error)};
+// clang-format on
+
+const TypeList kn_exception_types = {exception_types, KN_COUNT(exception_types)};
 
 const KilnType *kn_errno_type(int number) {
     static const struct {

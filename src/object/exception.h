@@ -42,8 +42,14 @@ extern const KilnType kn_arithmetic_error, kn_assertion_error, kn_generator_exit
     kn_unbound_local_error, kn_unicode_error, kn_unicode_decode_error, kn_unicode_encode_error,
     kn_unicode_translate_error, kn_traceback_type;
 
-// Every built-in exception, as members of `builtins`.
-extern const KilnMember *const kn_exception_members;
+// Built-ins that go by their own names, which takes less flash than a member for each. One that is
+// left out is NULL.
+typedef struct TypeList {
+    const KilnType *const *types;
+    size_t count;
+} TypeList;
+
+extern const TypeList kn_exception_types;
 
 // The subclass of OSError that belongs to an errno.
 const KilnType *kn_errno_type(int number);

@@ -142,10 +142,5 @@ const KilnMember *const kn_iteration_builtins = KILN_MEMBERS(
     KILN_FUNCTION("min", builtin_min, CANDIDATES),
     KILN_FUNCTION("sorted", builtin_sorted, ITERABLE, KILN_KEYWORDS, KILN_OPTIONAL("key"),
                   KILN_INT_OR("reverse", 0)),
-    KILN_FUNCTION("sum", builtin_sum, ITERABLE, KILN_OPTIONAL("start")),
-    KN_OPTIONAL_CLASS("enumerate", kn_enumerate_type),
-    KN_OPTIONAL_CLASS("filter", kn_filter_type),
-    KN_OPTIONAL_CLASS("map", kn_map_type),
-    KN_OPTIONAL_CLASS("reversed", kn_reversed_type),
-    KN_OPTIONAL_CLASS("zip", kn_zip_type));
+    KILN_FUNCTION("sum", builtin_sum, ITERABLE, KILN_OPTIONAL("start")));
 // clang-format on

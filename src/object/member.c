@@ -11,8 +11,13 @@ const char *kn_member_name(const KilnMember *member) {
     return member->name ? member->name : kn_type_name(member->as.constant.pointer);
 }
 
+// The row itself; or, if it ends its table, the first of the table that follows, or else NULL.
+static const KilnMember *member_at(const KilnMember *row) {
+    return row && !row->base.kn_type ? row->as.constant.pointer : row;
+}
+
 const KilnMember *kn_find_member(const KilnMember *members, const Str *name) {
-    for (const KilnMember *member = members; member && member->base.kn_type; member++) {
+    for (const KilnMember *member = members; (member = member_at(member)); member++) {
         const char *own = kn_member_name(member);
         if (*own && *own == *name->text && strcmp(own, name->text) == 0 &&
             strlen(own) == name->size)
@@ -23,7 +28,7 @@ const KilnMember *kn_find_member(const KilnMember *members, const Str *name) {
 
 void kn_list_members(KilnVm *vm, List *names, const KilnMember *members) {
     size_t mark = kn_arena_mark(vm);
-    for (const KilnMember *member = members; member && member->base.kn_type; member++) {
+    for (const KilnMember *member = members; (member = member_at(member)); member++) {
         if (*kn_member_name(member))
             kn_list_append(vm, names, kiln_value(kn_intern_string(vm, kn_member_name(member))));
         kn_arena_reset(vm, mark);
@@ -38,7 +43,7 @@ bool kn_is_constructor(KilnValue member) {
 // ---- Fields -------------------------------------------------------------------------------------
 
 void kn_trace_fields(KilnVm *vm, const KilnMember *members, const void *object) {
-    for (const KilnMember *member = members; member && member->base.kn_type; member++)
+    for (const KilnMember *member = members; (member = member_at(member)); member++)
         if (member->base.kn_type == &kn_field_type && member->as.field.kind == KN_FIELD_VALUE)
             kiln_mark(vm, *(const KilnValue *)((const char *)object + member->as.field.offset));
 }

@@ -26,6 +26,10 @@ typedef struct NativeMethod {
 
 extern const KilnType kn_slot_type, kn_native_method_type;
 
+// Ends a table as KILN_END does, but has it go on with another, which several may share.
+#define KN_AND_THEN(members) \
+    { .as.constant.pointer = (members) }
+
 // The member that has this name, or NULL. `members` may be NULL.
 const KilnMember *kn_find_member(const KilnMember *members, const Str *name);
 const char *kn_member_name(const KilnMember *member);

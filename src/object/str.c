@@ -37,15 +37,18 @@ KilnValue kn_text_getnewargs(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 // clang-format off
+const KilnMember kn_text_members[] = {COMMON_METHODS(LIST_METHOD) KILN_END};
+
 KN_TYPE(kiln_str_type, "str", Str, TYPE_ALLOCATES | TYPE_VARIABLE, IMMUTABLE_TEXT_SLOTS,
     .make_new = KILN_NATIVE(str_new, KILN_OPTIONAL("object"), CODEC_PARAMETERS),
-    .members = KILN_MEMBERS(
-        COMMON_METHODS(LIST_METHOD) STR_METHODS(LIST_METHOD)
+    .members = (const KilnMember[]){
+        STR_METHODS(LIST_METHOD)
         SHARED_METHOD("translate", kn_str_translate, operand),
         KILN_FUNCTION("maketrans", kn_str_maketrans,
                       KILN_ANY("x"), KILN_OPTIONAL("y"), KILN_OPTIONAL("z"), KILN_POSITIONAL),
         SHARED_METHOD("__format__", kn_str_format_method, operand),
-        SHARED_METHOD("__getnewargs__", kn_text_getnewargs, no)));
+        SHARED_METHOD("__getnewargs__", kn_text_getnewargs, no),
+        KN_AND_THEN(kn_text_members)});
 // clang-format on
 
 // ---- Built-in functions -------------------------------------------------------------------------

@@ -1,8 +1,9 @@
-// The slots and methods of str, bytes and bytearray. The three types list the same functions, and
-// share their tables of parameters.
+// The slots and methods of str, bytes and bytearray. The three types share their functions, and
+// most of their tables.
 #ifndef KILN_TEXT_METHODS_H
 #define KILN_TEXT_METHODS_H
 
+#include "object/member.h"
 #include "object/text.h"
 
 // ---- Slots --------------------------------------------------------------------------------------
@@ -62,12 +63,8 @@ intptr_t kn_text_subscript(KilnVm *vm, TextKind kind, KilnValue key);
     KN_MEMBER(kn_method_type, NULL, .native = {function, kn_##parameters##_parameters})
 #define LIST_METHOD(name, parameters) SHARED_METHOD(#name, kn_text_##name, parameters),
 
-// The members of both bytes and bytearray.
-#define BINARY_MEMBERS \
-    BINARY_METHODS(LIST_METHOD) COMMON_METHODS(LIST_METHOD) \
-    SHARED_METHOD("translate", kn_bytes_translate, translate), \
-    SHARED_MEMBER(kn_native_type, "maketrans", kn_bytes_maketrans, maketrans), \
-    SHARED_MEMBER(kn_class_method_type, "fromhex", kn_bytes_fromhex, operand)
+// The members of all three types; and those of bytes and bytearray, which go on with the first.
+extern const KilnMember kn_text_members[], kn_binary_members[];
 
 COMMON_METHODS(DECLARE_METHOD)
 STR_METHODS(DECLARE_METHOD)

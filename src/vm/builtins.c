@@ -174,21 +174,35 @@ static const KilnMember *const own_members = KILN_MEMBERS(
     KILN_FUNCTION("__import__", builtin_import, KILN_INSTANCE("name", kiln_str_type),
                   KILN_INSTANCE_OR_NONE("globals", kiln_dict_type), KILN_OPTIONAL("locals"),
                   KILN_OPTIONAL("fromlist"), KILN_INT_OR("level", 0)),
-    KILN_CLASS(kiln_bool_type), KN_OPTIONAL_CLASS("bytearray", kiln_bytearray_type),
-    KILN_CLASS(kiln_bytes_type), KILN_CLASS(kn_classmethod_type), KILN_CLASS(kiln_dict_type),
-    KILN_CLASS(kiln_float_type), KN_OPTIONAL_CLASS("frozenset", kn_frozenset_type),
-    KILN_CLASS(kiln_int_type), KILN_CLASS(kiln_list_type), KILN_CLASS(kiln_object_type),
-    KN_OPTIONAL_CLASS("property", kn_property_type), KILN_CLASS(kn_range_type),
-    KN_OPTIONAL_CLASS("set", kiln_set_type), KILN_CLASS(kiln_slice_type),
-    KILN_CLASS(kn_staticmethod_type), KILN_CLASS(kiln_str_type),
-    KN_OPTIONAL_CLASS("super", kn_super_type), KILN_CLASS(kiln_tuple_type),
-    KILN_CLASS(kiln_type_type), KILN_OBJECT("Ellipsis", &kn_ellipsis),
-    KILN_OBJECT("NotImplemented", &kn_not_implemented), KILN_OBJECT("__debug__", KILN_TRUE),
-    KILN_STRING_CONSTANT("__name__", "builtins"));
+    KILN_OBJECT("IOError", &kiln_os_error), KILN_OBJECT("EnvironmentError", &kiln_os_error),
+    KILN_OBJECT("Ellipsis", &kn_ellipsis), KILN_OBJECT("NotImplemented", &kn_not_implemented),
+    KILN_OBJECT("__debug__", KILN_TRUE), KILN_STRING_CONSTANT("__name__", "builtins"));
 
-static const KilnMember *const *const tables[] = {&own_members,        &kn_iteration_builtins,
+static const KilnMember *const *const tables[] = {&own_members, &kn_iteration_builtins,
                                                   &kn_number_builtins, &kn_text_builtins,
-                                                  &kn_eval_builtins,   &kn_exception_members};
+                                                  &kn_eval_builtins};
+
+// clang-format off
+static const KilnType *const own_types[] = {
+    &kiln_bool_type, &kiln_bytes_type, &kn_classmethod_type, &kiln_dict_type, &kiln_float_type,
+    &kiln_int_type, &kiln_list_type, &kiln_object_type, &kn_range_type, &kiln_slice_type,
+    &kn_staticmethod_type, &kiln_str_type, &kiln_tuple_type, &kiln_type_type,
+    KN_OPTIONAL_CLASS("bytearray", kiln_bytearray_type), KN_OPTIONAL_CLASS("set", kiln_set_type),
+    KN_OPTIONAL_CLASS("frozenset", kn_frozenset_type), KN_OPTIONAL_CLASS("super", kn_super_type),
+    KN_OPTIONAL_CLASS("property", kn_property_type), KN_OPTIONAL_CLASS("map", kn_map_type),
+    KN_OPTIONAL_CLASS("enumerate", kn_enumerate_type), KN_OPTIONAL_CLASS("zip", kn_zip_type),
+    KN_OPTIONAL_CLASS("filter", kn_filter_type), KN_OPTIONAL_CLASS("reversed", kn_reversed_type)};
+// clang-format on
+
+// The next built-in type, from a `position` of 0, or NULL.
+static const KilnType *next_type(size_t *position) {
+    const KilnType *type = NULL;
+    for (; !type && *position < KN_COUNT(own_types) + kn_exception_types.count; ++*position)
+        type = *position < KN_COUNT(own_types)
+                   ? own_types[*position]
+                   : kn_exception_types.types[*position - KN_COUNT(own_types)];
+    return type;
+}
 
 // A module such as `io` adds its built-ins only where it is allowed.
 static bool may_add(const KilnVm *vm, const char *name) {
@@ -205,6 +219,10 @@ static KilnValue search(KilnVm *vm, const Str *name) {
         if (member)
             return kn_member_get(vm, member, NULL);
     }
+    const KilnType *type;
+    for (size_t position = 0; (type = next_type(&position));)
+        if (strcmp(type->name, name->text) == 0 && strlen(type->name) == name->size)
+            return kiln_value(type);
     const KilnModule *native;
     for (size_t position = 0; (native = kn_next_native(&position));) {
         const KilnMember *member = kn_find_member(native->builtins, name);
@@ -232,6 +250,9 @@ KilnValue kn_find_builtin(KilnVm *vm, const Str *name) {
 void kn_list_builtins(KilnVm *vm, List *names) {
     for (size_t i = 0; i < KN_COUNT(tables); i++)
         kn_list_members(vm, names, *tables[i]);
+    const KilnType *type;
+    for (size_t position = 0; (type = next_type(&position));)
+        kn_list_append(vm, names, kiln_value(kn_intern_string(vm, type->name)));
     const KilnModule *native;
     for (size_t position = 0; (native = kn_next_native(&position));)
         if (adds_builtins(vm, native))
