@@ -1,4 +1,4 @@
-// The built-in functions that consume an iterable, and the table that adds the iterator types.
+// The built-in functions that consume an iterable.
 #include "object/iterators.h"
 #include "object/number.h"
 #include "object/sequence.h"
