@@ -32,7 +32,7 @@ static inline void set_bits(volatile uint32_t *word, uint32_t bits, bool on) {
 extern char port_flash_start[], port_flash_end[], port_ram_start[], port_ram_end[];
 extern char port_stack_top[], port_heap_start[];
 
-extern const uint8_t port_console_uart;
+extern const uint8_t port_halts_on_error, port_console_uart;
 extern const uint32_t port_console_baudrate;
 
 // ---- What a chip supplies -----------------------------------------------------------------------

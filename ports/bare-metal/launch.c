@@ -79,7 +79,7 @@ static void restart(void) {
 
 __attribute__((weak)) void port_exit(int status) {
     machine_mask_interrupts();
-    if (status != 0)
+    if (status != 0 && !port_halts_on_error)
         restart();
     for (;;)
         cpu_sleep();

@@ -23,6 +23,16 @@ static void memory_the_stack_and_the_calendar(void **state) {
     assert_int_equal(kiln_port_is_terminal(KILN_STDERR), isatty(STDERR_FILENO));
 }
 
+static void entropy_differs_each_time_and_fills_its_buffer(void **state) {
+    for (int for_keys = 0; for_keys < 2; for_keys++) {
+        uint8_t first[256] = {0}, second[256] = {0};
+        assert_true(kiln_port_entropy(first, sizeof first, for_keys));
+        assert_true(kiln_port_entropy(second, sizeof second, for_keys));
+        for (size_t at = 0; at < sizeof first; at += 16)
+            assert_memory_not_equal(first + at, second + at, 16);
+    }
+}
+
 typedef struct Watch {
     KilnAlarm alarm;
     KilnBell bell;
@@ -80,6 +90,7 @@ static void the_prompt_reads_the_console(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_the_stack_and_the_calendar),
+        cmocka_unit_test(entropy_differs_each_time_and_fills_its_buffer),
         cmocka_unit_test(an_alarm_rings_a_bell_and_is_not_early),
         cmocka_unit_test(a_thread_is_another_caller),
         cmocka_unit_test(the_prompt_reads_the_console),

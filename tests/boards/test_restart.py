@@ -1,5 +1,6 @@
 """Firmware as it is shipped: what follows a failure, and what differs between starts."""
 
+import subprocess
 import time
 
 from emulator import EmulatorCase
@@ -59,6 +60,19 @@ class RestartTest(EmulatorCase):
                 # No other has a true generator in QEMU.
                 self.assertEqual(len(keys - {"None"}), 3 if board == "microbit" else 0)
                 self.process.kill()
+
+    def test_it_stays_halted_if_it_is_told_to_or_has_finished(self):
+        for manifest, main in (("firmware(on_error='halt')", "raise ValueError('the end')"),
+                               ("", "print('the end')")):
+            with self.subTest(main):
+                self.ship("mps2-an385", {"manifest.py": manifest, "main.py": main}, "-no-reboot")
+                self.console.expect("the end")
+                with self.assertRaises(subprocess.TimeoutExpired):
+                    self.process.wait(3)
+                self.process.kill()
+        self.product({"manifest.py": "firmware(on_error='stop')"})
+        self.assertIn("manifest.py:1: error: on_error must be 'restart' or 'halt', not 'stop'",
+                      self.kiln("build", "app", "--board", "mps2-an385", status=1).stderr)
 
     def test_a_product_that_fails_at_once_does_not_flood(self):
         self.product({"main.py": "raise ValueError"})

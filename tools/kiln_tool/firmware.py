@@ -31,7 +31,8 @@ def linker_script(settings: Firmware) -> str:
 
 
 def console_source(settings: Firmware) -> str:
-    return ("// The console's settings, written by Kiln. Do not edit.\n#include <stdint.h>\n\n"
+    return ("// The port's settings, written by Kiln. Do not edit.\n#include <stdint.h>\n\n"
+            f"const uint8_t port_halts_on_error = {int(settings.on_error == 'halt')};\n"
             f"const uint8_t port_console_uart = {(settings.console or 0) & 0xFF};\n"
             f"const uint32_t port_console_baudrate = {settings.baudrate or 115200};\n")
 

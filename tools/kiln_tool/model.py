@@ -96,6 +96,7 @@ class Firmware:
         self.baudrate: int | None = None
         self.interpreter: str | None = None
         self.tight: bool | None = None
+        self.on_error: str | None = None
         self.emulator: tuple[str, ...] | None = None
 
     def merge(self, later: Firmware) -> None:

@@ -204,6 +204,8 @@ class Vocabulary:
             return value
         if name == "interpreter" and value not in ("size", "speed"):
             raise self._error(f"interpreter must be 'size' or 'speed', not {value!r}")
+        if name == "on_error" and value not in ("restart", "halt"):
+            raise self._error(f"on_error must be 'restart' or 'halt', not {value!r}")
         text = self._text(value, name)
         return self._file(text) if name == "linker_script" else text
 
