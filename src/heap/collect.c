@@ -110,6 +110,10 @@ size_t kiln_heap_used(KilnVm *vm) {
     return vm->heap.used;
 }
 
+// What a heap has taken so far says nothing of what it can take. One with no limit is said to have
+// room for a step that any host can afford, since a program may well allocate what it is told.
 size_t kiln_heap_free(KilnVm *vm) {
-    return vm->heap.capacity - vm->heap.used;
+    enum { UNLIMITED_ROOM = 16 << 20 };
+    const Heap *heap = &vm->heap;
+    return (heap->limit == SIZE_MAX ? heap->capacity + UNLIMITED_ROOM : heap->limit) - heap->used;
 }

@@ -6,7 +6,7 @@ block = bytearray(50000)
 print("counted", gc.mem_alloc() - before >= 49000)
 del block
 gc.collect()
-print("freed", gc.mem_alloc() - before < 2000, gc.mem_free() >= 0)
+print("freed", gc.mem_alloc() - before < 2000, gc.mem_free() > 49000)
 
 
 def make_cycle():
