@@ -53,10 +53,10 @@ uint64_t machine_uart_fetch(MachineUart *uart) {
     return KILN_MS;
 }
 
-// It counts its turns, because a fault may have stopped a transmitter and spoilt the clock too.
+// A fault may have stopped a transmitter, and spoilt the clock or a UART that is in the heap.
 void machine_flush_uarts(void) {
     for (unsigned id = 0; id < CHIP_MAX_UARTS; id++)
         for (uint32_t turn = 0; turn < PORT_MOST_TURNS; turn++)
-            if (!open_uarts[id] || machine_uart_is_idle(open_uarts[id]))
+            if (!open_uarts[id] || open_uarts[id]->id != id || machine_uart_is_idle(open_uarts[id]))
                 break;
 }
