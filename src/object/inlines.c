@@ -17,6 +17,7 @@
 #include "object/object.h"
 #include "object/sequence.h"
 #include "object/set.h"
+#include "object/set_table.h"
 #include "object/str.h"
 #include "object/symbol.h"
 #include "object/table.h"
