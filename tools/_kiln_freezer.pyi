@@ -2,8 +2,8 @@ class Use:
     """One place where code does something with a name."""
 
     # "read" or "bind" of a global, "attribute" or "store" of an attribute, "member" that a class
-    # body binds, "import" of a module, "copy" of what another Use gave, or "operator", which is
-    # `**` under the name "pow"
+    # body binds, "item" that is set by a constant key, "import" of a module, "copy" of what another
+    # Use gave, or "operator", which is `**` under the name "pow"
     kind: str
     name: str
     owner: Use | None  # what gave the object that has the attribute, or the value bound or copied

@@ -15,6 +15,7 @@ PROGRAMS = [
     "import io; print(io.BytesIO(b'ab').getbuffer()[1])",
     "open('f', 'w', encoding='utf-16').close(); print(open('f', encoding='utf-16').read(), 1)",
     "from time import *; print(strftime('%Y', gmtime(0)))",
+    "from asyncio import *; print(StreamReader.__name__, start_server.__name__)",
     "import time as t; print(getattr(t, 'GMTIME'.lower())(0)[0])",
     "print(__import__('math').isqrt(99)); exec('import bisect; print(bisect.bisect([1], 2))')",
     "import codecs; print(codecs.encode(b'a', 'hex'), codecs.encode(b'a', 'base64'))",
@@ -85,12 +86,20 @@ class Parts(Case):
                 self.product({"main.py": main})
                 self.assertEqual(self.linked(*BOARD), set(parts.split()))
 
+    def test_a_part_in_doubt_gives_way_to_a_full_flash(self):
+        self.product({"main.py": "def text(data, charset):\n  return str(data, charset)\n"
+                                 "print(text(b'\\xe9', 'latin-1'))",
+                      "manifest.py": "firmware(tight=False, flash=(0, 230 * 1024))"})
+        result = self.kiln("run", "app", *BOARD)
+        self.assertEqual(result.stdout, "é\n")
+        self.assertIn("main.py:2: warning: this may need 'codecs'", result.stderr)
+
     def test_a_programs_own_names_are_not_refused(self):
         self.product({"main.py": OWN_NAMES, "helper.py": "def open(x): 0\ndef f(): open(1)"})
         self.assertEqual(self.linked(*BOARD) & {"io"}, set())
 
     def test_what_a_board_lacks_is_refused_at_its_line(self):
-        for main in ["import asyncio as a\na.start_server", "\nfrom asyncio import start_server",
+        for main in ["import uasyncio as a\na.start_server", "\nfrom asyncio import start_server",
                      "def f():\n  import asyncio; asyncio.start_server()",
                      "from asyncio import *\nstart_server()", "\nopen('a')",
                      "class A:\n  def open(self): open('a')"]:
@@ -106,7 +115,9 @@ class Parts(Case):
             "pack/fast.py": "from . import deeper", "pack/deeper.py": "import _absent",
             "pack/unused.py": "import absent_too", "plugins/one.py": "print('one')",
             "main.py": """
-                import pack, time
+                import pack, sys, time
+                sys.modules["made"] = time
+                import made
                 time.added = 1
                 from time import added
                 try:

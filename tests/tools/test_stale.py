@@ -63,7 +63,7 @@ class Stale(Case):
         output()
         self.assertEqual(objects(), before)
 
-    def follow_in_cmake(self, generator):
+    def test_a_cmake_project_with_variables_of_its_own(self):
         def output():
             self.call("cmake", "--build", "built", env=UNCACHED)
             return self.call("built/app").stdout
@@ -77,7 +77,7 @@ class Stale(Case):
             set(CMAKE_UNITY_BUILD ON)
             find_package(Kiln REQUIRED)
             kiln_add_app(app app STATIC)"""})
-        self.call("cmake", "-S", ".", "-B", "built", "-G", generator, f"-DKiln_DIR={RUNTIME}",
+        self.call("cmake", "-S", ".", "-B", "built", "-GNinja", f"-DKiln_DIR={RUNTIME}",
                   "-DCMAKE_C_FLAGS=-O0")
         self.follow(output)
         self.assertEqual(self.libraries("built/app"), set())
@@ -93,9 +93,6 @@ class Stale(Case):
         self.kiln("build", "app", env={"PATH": environment["PATH"]})
         self.move("2.h", "far/sub/v.h")
         self.assertEqual(self.kiln("run", "app", env=environment).stdout, "2 1 1 1\n")
-
-    def test_a_cmake_project_with_variables_of_its_own(self):
-        self.follow_in_cmake("Ninja")
 
 
 if __name__ == "__main__":

@@ -128,6 +128,7 @@ static KilnValue read_instruction(Reader *reader, uint32_t word) {
     KilnVm *vm = reader->job->vm;
     const KilnValue *globals = reader->code->unit->globals->keys;
     KilnValue a = reader->held[ARG_A(word)], b = reader->held[ARG_B(word)];
+    KilnValue c = reader->held[ARG_C(word)];
     switch (OPCODE(word)) {
     case OP_LOAD: return constant(reader, ARG_D(word));
     case OP_MOVE: return as_use(b) ? note(reader, "copy", as_use(b)->name, b) : b;
@@ -147,8 +148,12 @@ static KilnValue read_instruction(Reader *reader, uint32_t word) {
     case OP_GET_METHOD_FAR: return note(reader, "attribute", last_constant(reader), b);
     case OP_SET_ATTR:
     case OP_SET_ATTR_FAR: note(reader, "store", last_constant(reader), b); break;
+    case OP_SET_ITEM:
+        if (as_use(b) && c && kn_is_a(c, &kiln_str_type))
+            note(reader, "item", c, b);
+        break;
     case OP_POWER:
-    case OP_IN_PLACE_POWER: read_power(reader, b, reader->held[ARG_C(word)]); break;
+    case OP_IN_PLACE_POWER: read_power(reader, b, c); break;
     case OP_POWER_K:
     case OP_IN_PLACE_POWER_K: read_power(reader, b, last_constant(reader)); break;
     case OP_CALL: read_call(reader, word, false, false); break;

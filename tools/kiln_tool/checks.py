@@ -41,7 +41,8 @@ class Check:
     def run(self) -> None:
         product = self._product
         for statement in product.unresolved:
-            self._report(statement, self._why_missing(statement))
+            if statement.refusal or not self._may_be_made(statement.missing):
+                self._report(statement, self._why_missing(statement))
         for statement in product.imports:
             if statement not in product.unresolved:
                 self._check_members(statement)
@@ -70,6 +71,15 @@ class Check:
                 needed.add(name)
                 waiting += leads.get(name, [])
         return needed
+
+    def _may_be_made(self, name: str) -> bool:
+        """A program may put a module in sys.modules, and a plain module may have submodules so."""
+        parent = self._product.usages.get(name.rpartition(".")[0])
+        if parent and not (parent.is_standard or parent.module.is_package) \
+                and parent.uses("modules", "attribute"):
+            return True
+        return any(use.owner and use.owner.name == "modules"
+                   for usage in self._product.own_usages() for use in usage.uses(name, "item"))
 
     def _why_missing(self, statement: Import) -> str:
         name = statement.missing
@@ -116,14 +126,15 @@ class Check:
                 for each in product.catalog.extenders()):
             return
         loaded = compiled(statement.name)
-        if loaded is None or hasattr(loaded, member) or self._may_be_added(module, member):
+        if loaded is None or member in dir(loaded) or hasattr(loaded, member) \
+                or self._may_be_added(module, member):
             return
         self._report(statement, f"the module '{statement.name}' has no '{member}'"
                      + suggestion(member, dir(loaded)), is_final=True)
 
     def _may_be_added(self, module: Module, member: str) -> bool:
         """A program may fill a gap in the library, or put something else in a module's place."""
-        return any(usage.uses(member, "store") or "modules" in usage.words
+        return any(usage.uses(member, "store") or usage.uses(module.name, "item")
                    or usage.hands_on(module.name) and usage.words & {"setattr", "vars", "__dict__"}
                    for usage in self._product.own_usages())
 

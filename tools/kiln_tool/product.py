@@ -206,7 +206,7 @@ class Product:
                         statement.refusal = refusal
                         self.unresolved.append(statement)
                 uses = [use for use in usage.uses(name, "attribute")
-                        if usage.module_in(use.owner) == manifest.extended]
+                        if usage.gives(use.owner, manifest.extended)]
                 if has_star and name not in usage.report.binds:
                     uses += usage.uses(name, "read")
                 if uses and not usage.asks_about(name):
@@ -398,7 +398,7 @@ class Product:
             return
         place = usage.place_of(name, f"`{name}` is in")
         uses = usage.uses(name, "read") + [use for use in usage.uses(name, "attribute")
-                                           if usage.module_in(use.owner) == "builtins"]
+                                           if usage.gives(use.owner, "builtins")]
         is_imported = any(module == "builtins" and name in (members or ())
                           for module, members, *_ in usage.report.imports)
         if is_imported or (uses and not usage.is_quoted and not self._has_own(usage, name)):
@@ -440,6 +440,9 @@ class Product:
                       or catalog.namespace_in(parent.folder, name))
         elif module is None and not (package and catalog.own(package)):
             module = catalog.foreign(name)
+        if module is None and name in self.target.module_names and not self._chain:
+            self._link(catalog.standard("machine"), self._cause)
+            module = self.modules.get(name)
         if module is None and not package:
             module = catalog.namespace_in(self.folder, name)
         return self._add(module) if module else None

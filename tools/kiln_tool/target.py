@@ -43,6 +43,7 @@ class Target:
         self.board_path = self._find_board(board or DEFAULT_BOARD)
         self.board = os.path.basename(os.path.dirname(self.board_path))
         self.firmware = Firmware()
+        self.module_names: list[str] = []  # of the modules that the board and its chip bring
         reader = Reader(home, Platform(self.board, "posix"))
         self.manifest = reader.read(self.board_path)
         self._gather(reader, self.manifest, [])
@@ -69,6 +70,7 @@ class Target:
     def _gather(self, reader: Reader, manifest: Manifest, seen: list[Manifest]) -> None:
         """What a manifest says overrides what those that it requires have said."""
         seen.append(manifest)
+        self.module_names += manifest.modules
         for requirement in manifest.requirements:
             path = find_hardware(self.tops, ["chips", "ports"], requirement.name)
             required = requirement.manifest or (path and reader.read(path, requirement.options))

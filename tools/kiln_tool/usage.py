@@ -24,7 +24,7 @@ class Usage:
         self._aliases: dict[str, str] = {}  # the module that a global was bound to
         for use in report.uses:
             self._uses.setdefault(use.name, []).append(use)
-            imported = use.kind == "bind" and self.module_in(use.owner)
+            imported = use.kind == "bind" and self._module_in(use.owner)
             if imported:
                 self._aliases[use.name] = imported
 
@@ -39,15 +39,20 @@ class Usage:
         """A word that is only a constant has no line."""
         return self.place(self._uses[word][0] if word in self._uses else None, deed)
 
-    def module_in(self, use: object) -> str | None:
-        """The name of the module that a use gives, if it is seen to give one."""
+    def gives(self, use: object, module: str) -> bool:
+        """Whether a use is seen to give a module, perhaps by its older name."""
+        return self._module_in(use) in (module, "u" + module)
+
+    def _module_in(self, use: object) -> str | None:
         while isinstance(use, Use) and use.kind == "copy":
             use = use.owner
         if not isinstance(use, Use):
             return None
         if use.kind == "import":
             return use.name
-        return self._aliases.get(use.name) if use.kind == "read" else None
+        # One that is never bound has come with an `import *`.
+        unbound = None if use.name in self.report.binds else use.name
+        return self._aliases.get(use.name, unbound) if use.kind == "read" else None
 
     def shadows(self, name: str) -> bool:
         """Whether the global is bound before anything reads it, so that no built-in is meant."""
@@ -70,7 +75,7 @@ class Usage:
                 continue
             if use.name == "__dict__":
                 given = (use.owner,)
-            if any(self.module_in(each) == module for each in given):
+            if any(self.gives(each, module) for each in given):
                 return True
         return False
 

@@ -54,9 +54,18 @@ def iscoroutinefunction(func: Any) -> bool:
     return hasattr(func, "__code__") and bool(func.__code__.co_flags & 0x80)
 
 
+def _is_linked(part: str) -> bool:
+    try:
+        __import__(part)
+    except ImportError:
+        return False
+    return True
+
+
 def __getattr__(name: str) -> Any:
     if name == "__all__":
-        return [*_AT_HAND, *" ".join(_PARTS.values()).split()]
+        linked = [names for part, names in _EXTENSIONS.items() if _is_linked(part)]
+        return [*_AT_HAND, *" ".join([*_PARTS.values(), *linked]).split()]
     for part, names in (_PARTS | _EXTENSIONS).items():
         if name in names.split():
             value = globals()[name] = getattr(__import__(part, None, None, [name]), name)
