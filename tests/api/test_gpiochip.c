@@ -31,7 +31,8 @@ static struct {
 
 static char edges_seen[16];
 
-int ioctl(int descriptor, unsigned long request, ...) {
+// These two take the place of the C library's.
+int ioctl(int fd, unsigned long request, ...) {
     va_list rest;
     va_start(rest, request);
     void *data = va_arg(rest, void *);
@@ -47,8 +48,8 @@ int ioctl(int descriptor, unsigned long request, ...) {
     return request == TIOCSERGETLSR && kernel.line_status < 0 ? -1 : 0;
 }
 
-int open(const char *path, int flags, ...) {
-    return openat(AT_FDCWD, strcmp(path, "/dev/serial0") ? path : "/dev/null", flags, 0666);
+int open(const char *file, int oflag, ...) {
+    return openat(AT_FDCWD, strcmp(file, "/dev/serial0") ? file : "/dev/null", oflag, 0666);
 }
 
 int gpiochip_open_line(const char *name, uint32_t *offset) {

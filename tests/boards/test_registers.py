@@ -98,6 +98,20 @@ class An385Test(RegisterCase):
             self.assertLess(self.first(block + 0x18, 0xFFFF, pins), self.first(control, 3, 3))
 
 
+class Nrf51Test(RegisterCase):
+    def test_keys_that_collide_get_a_secret_from_the_generator(self):
+        shown = self.trace("microbit", """
+            table = {}
+            for n in range(80):
+                table[n * (2 ** 31 - 1)] = None
+            print(len(table))
+            """)
+        self.assertEqual(shown, "80\n")
+        corrected, started, stopped = (self.first(0x4000D000 + offset, 1, 1)
+                                       for offset in (0x504, 0, 4))
+        self.assertTrue(corrected < started < stopped)
+
+
 class ImxTest(RegisterCase):
     # Turns on the MMU and the caches, with a table of its own and the options that Kiln does not
     # use, selects the mode WAIT, and jumps to the image.

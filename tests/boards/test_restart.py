@@ -61,6 +61,19 @@ class RestartTest(EmulatorCase):
                 self.assertEqual(len(keys - {"None"}), 3 if board == "microbit" else 0)
                 self.process.kill()
 
+    def test_random_starts_anew_and_passes_off_no_noise_as_a_secret(self):
+        self.ship("mps2-an385", {"main.py": """
+            import random
+            print("drew", random.getrandbits(64))
+            random.SystemRandom().random()
+            """})
+        drawn = set()
+        for _ in range(2):
+            self.console.expect("drew ")
+            drawn.add(self.console.expect("\n"))
+            self.console.expect("NotImplementedError: this board has no source of randomness")
+        self.assertEqual(len(drawn), 2)
+
     def test_it_stays_halted_if_it_is_told_to_or_has_finished(self):
         for manifest, main in (("firmware(on_error='halt')", "raise ValueError('the end')"),
                                ("", "print('the end')")):

@@ -1,0 +1,1 @@
+/usr/lib/python3.11/fractions.py
