@@ -27,7 +27,8 @@ def _is_atom(kind: type) -> bool:
 
 
 _ATOMS: Any = {type(None), type(...), type(NotImplemented), bool, int, float, str, bytes, range,
-               property, type(len), type([].append), type(_is_atom), type(_is_atom.__code__)}
+               property, type(len), type([].append), type(_is_atom), type(_is_atom.__code__),
+               type(int | str), type(list[int])}
 # These go by name, so that copying does not link their modules.
 _OPTIONAL_ATOMS = (("builtins", "complex"), ("weakref", "ReferenceType"))
 _Method = type(_is_atom.__get__(0))

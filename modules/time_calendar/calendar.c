@@ -135,13 +135,25 @@ static int64_t number_of(const int64_t *fields, char letter) {
     }
 }
 
-static void write_number(Rendering *rendering, char letter, char flag) {
-    int64_t number = number_of(rendering->fields, letter);
-    int width = flag == '-' || strchr("YGwu", letter) ? 1 : letter == 'j' ? 3 : 2;
-    bool has_spaces = flag == '_' || (flag != '0' && strchr("ekl", letter));
-    for (int limit = width == 3 ? 100 : 10; --width && number >= 0 && number < limit; limit /= 10)
-        kiln_write(&rendering->out, has_spaces ? " " : "0", 1);
-    kiln_write_format(&rendering->out, "%lld", (long long)number);
+// Widens what has been written since `start`.
+static void pad(KilnWriter *out, size_t start, size_t width, char filler) {
+    size_t size = out->size - start;
+    if (size >= width)
+        return;
+    kiln_write_reserve(out, width - size);
+    memmove(out->data + start + width - size, out->data + start, size);
+    memset(out->data + start, filler, width - size);
+    out->size = start + width;
+}
+
+// `width` is the one that was asked for, or 0.
+static void write_number(Rendering *rendering, char letter, char flag, size_t width) {
+    KilnWriter *out = &rendering->out;
+    size_t start = out->size;
+    size_t usual = flag == '-' || strchr("YGwu", letter) ? 1 : letter == 'j' ? 3 : 2;
+    bool has_spaces = flag == '_' || flag == '-' || (flag != '0' && strchr("ekl", letter));
+    kiln_write_format(out, "%lld", (long long)number_of(rendering->fields, letter));
+    pad(out, start, width > usual ? width : usual, has_spaces ? ' ' : '0');
 }
 
 static void write_name(Rendering *rendering, char letter) {
@@ -191,34 +203,44 @@ static bool write_other(Rendering *rendering, char letter) {
 static void render(Rendering *rendering, const char *at, const char *end);
 
 // Returns false if the letter means nothing.
-static bool write_directive(Rendering *rendering, char letter, char flag) {
+static bool write_directive(Rendering *rendering, char letter, char flag, size_t width) {
     KilnWriter *out = &rendering->out;
     size_t start = out->size;
     const char *format = longhand(rendering->fields, letter);
     if (format)
         render(rendering, format, format + strlen(format));
     else if (is_one_of(letter, "YyCmdeHkIlMSjwuUWGgV"))
-        write_number(rendering, letter, flag);
+        write_number(rendering, letter, flag, width);
     else if (is_one_of(letter, "aAbBh"))
         write_name(rendering, letter);
     else if (!is_one_of(letter, "fszZ") || !write_other(rendering, letter))
         return false;
-    for (; flag == '^' && start < out->size; start++)
-        if (out->data[start] >= 'a' && out->data[start] <= 'z')
-            out->data[start] -= 'a' - 'A';
+    pad(out, start, width, flag == '0' ? '0' : ' ');
+    // A `#` asks for the other case than a name's usual one.
+    bool lowers = flag == '#' && is_one_of(letter, "pZ");
+    bool raises = flag == '^' || (flag == '#' && is_one_of(letter, "aAbBh"));
+    for (; (lowers || raises) && start < out->size; start++)
+        if ((unsigned)(out->data[start] - (lowers ? 'A' : 'a')) < 26)
+            out->data[start] ^= 'a' ^ 'A';
     return true;
 }
 
 static void render(Rendering *rendering, const char *at, const char *end) {
     while (at < end) {
-        const char *letter = at + 1;
-        char flag = letter < end && is_one_of(*letter, "-_0^") ? *letter++ : '\0';
-        // The C locale has no alternative forms, which is what these ask for.
-        letter += letter < end && is_one_of(*letter, "EO");
-        if (*at == '%' && letter < end && write_directive(rendering, *letter, flag))
-            at = letter + 1;
-        else
-            kiln_write(&rendering->out, at++, 1);
+        if (*at == '%') {
+            const char *letter = at + 1;
+            char flag = letter < end && is_one_of(*letter, "-_0^#") ? *letter++ : '\0';
+            size_t width = 0;
+            while (letter < end && is_one_of(*letter, "0123456789") && width < 1000)
+                width = 10 * width + (size_t)(*letter++ - '0');
+            // The C locale has no alternative forms, which is what these ask for.
+            letter += letter < end && is_one_of(*letter, "EO");
+            if (letter < end && write_directive(rendering, *letter, flag, width)) {
+                at = letter + 1;
+                continue;
+            }
+        }
+        kiln_write(&rendering->out, at++, 1);
     }
 }
 

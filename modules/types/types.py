@@ -241,11 +241,11 @@ def coroutine(func: Any) -> Any:
     flags = func.__code__.co_flags if type(func) is FunctionType else 0
     if flags & _CO_COROUTINE:
         return func
+    if flags & _CO_GENERATOR:
+        return getattr(func, "_make_awaitable")()
 
     def wrapped(*args: Any, **kwargs: Any) -> Any:
         result = func(*args, **kwargs)
-        if flags & _CO_GENERATOR:
-            result._awaitable = True
         return _GeneratorWrapper(result) if _needs_wrapper(result) else result
 
     for name in "__module__", "__name__", "__qualname__", "__doc__":

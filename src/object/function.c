@@ -11,7 +11,7 @@
 #include "object/sequence.h"
 #include "object/str.h"
 
-KILN_SYMBOLS(__defaults__, __kwdefaults__);
+KILN_SYMBOLS(__defaults__, __kwdefaults__, _awaitable);
 
 // ---- Cells --------------------------------------------------------------------------------------
 
@@ -225,6 +225,15 @@ static void set_doc(KilnVm *vm, void *object, KilnValue value) {
     set_override(vm, object, SYM(__doc__), value);
 }
 
+bool kn_function_is_awaitable(KilnVm *vm, const Function *function) {
+    return get_override(vm, function, SYM(_awaitable), NULL) != NULL;
+}
+
+static KilnValue make_awaitable(KilnVm *vm, void *object, const KilnArg *args) {
+    set_override(vm, object, SYM(_awaitable), KILN_TRUE);
+    return object;
+}
+
 static KilnValue get_globals(KilnVm *vm, void *object) {
     return kiln_value(kn_function_module(vm, object)->dict);
 }
@@ -265,6 +274,7 @@ KN_TYPE(kn_function_type, "function", Function, 0, .kn_traced = 4, .trace = func
         .sealed = true, .barriers = true, .call = &kn_invoking_call, .print = function_print,
         .members = KILN_MEMBERS(
             KILN_METHOD("__get__", function_get, KILN_ANY("instance"), KILN_OPTIONAL("owner")),
+            KILN_METHOD("_make_awaitable", make_awaitable),
             KILN_PROPERTY("__name__", get_name, set_name),
             KILN_PROPERTY("__qualname__", get_qualified_name, set_qualified_name),
             KILN_PROPERTY("__doc__", get_doc, set_doc),

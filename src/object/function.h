@@ -51,6 +51,8 @@ const Tuple *kn_function_defaults(KilnVm *vm, const Function *function);
 KilnValue kn_function_keyword_default(KilnVm *vm, const Function *function, KilnValue name);
 // As Code.annotations has them.
 void kn_function_annotate(KilnVm *vm, Function *function, KilnValue annotations);
+// Whether types.coroutine() has made its generators awaitable.
+bool kn_function_is_awaitable(KilnVm *vm, const Function *function);
 // Its `__dict__`, which is NULL until it is created.
 Dict *kn_function_dict(KilnVm *vm, const Function *function, bool create);
 void kn_function_replace_dict(KilnVm *vm, const Function *function, Dict *dict);

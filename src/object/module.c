@@ -100,8 +100,10 @@ static KilnValue describe(KilnVm *vm, Module *module, const Str *name) {
         value = kiln_value(kn_list_of(vm, 1, &value));
     } else if (name != SYM(__spec__) && name != SYM(__package__)) {
         return NULL;
-    } else if (!module->name || module->name == SYM(__main__)) {
+    } else if (!module->name) {
         return KILN_NONE;
+    } else if (module->name == SYM(__main__)) {
+        value = KILN_NONE;
     } else if (name == SYM(__package__)) {
         return before_last(vm, module->name, '.');
     } else {

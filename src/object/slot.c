@@ -118,6 +118,18 @@ KilnValue kn_construct(KilnVm *vm, const KilnType *owner, const KilnType *type, 
     return result == KILN_NONE ? object : result;
 }
 
+// A constructor that takes no keywords leaves them to the `__init__` of a subclass, if it has one.
+static Arguments own_arguments(KilnVm *vm, const KilnType *owner, const KilnType *type,
+                               Arguments args) {
+    const KnParameter *end = owner->make_new->as.native.parameters;
+    while (end->spec && end->spec[0] == 'V')
+        end++;
+    if (args.names && end->spec && end->spec[0] == '/' && !end[1].spec &&
+        kn_is_class(kn_lookup(vm, type, SYM(__init__)).owner))
+        return (Arguments){args.items, args.count - args.names->count, NULL};
+    return args;
+}
+
 // A module's type is constructed whole, or else marked as unready until its `__init__` has run.
 static KilnValue call_new(KilnVm *vm, const KilnType *owner, const KilnType *type, Arguments args) {
     const KilnType *native = kn_native(type);
@@ -128,7 +140,7 @@ static KilnValue call_new(KilnVm *vm, const KilnType *owner, const KilnType *typ
                    kn_type_name(owner), kn_type_name(type), kn_type_name(native));
     bool is_core = owner->kn_flags & TYPE_CORE;
     if ((owner->kn_flags & TYPE_ALLOCATES) || (!is_core && !kn_is_class(type)))
-        return kn_construct(vm, owner, type, args);
+        return kn_construct(vm, owner, type, own_arguments(vm, owner, type, args));
     void *object = kn_instance_new(vm, type, 0);
     kn_set_flag(object, KN_UNREADY, !is_core);
     return object;

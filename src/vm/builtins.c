@@ -11,7 +11,7 @@
 #include "vm/generator.h"
 #include "vm/import.h"
 
-KILN_SYMBOLS(keys);
+KILN_SYMBOLS(__spec__, keys);
 
 static KilnValue builtin_callable(KilnVm *vm, void *object, const KilnArg *args) {
     return kiln_bool(kn_is_callable(vm, args[0].value));
@@ -52,6 +52,8 @@ static KilnValue builtin_dir(KilnVm *vm, void *object, const KilnArg *args) {
 static KilnValue builtin_globals(KilnVm *vm, void *object, const KilnArg *args) {
     if (!vm->frame->module)
         kiln_raise(vm, &kiln_runtime_error, "no Python code is running, so there are no globals");
+    // The module makes this when it is asked, and the dict is not to grow under a loop over it.
+    kn_module_get(vm, vm->frame->module, SYM(__spec__));
     return kiln_value(vm->frame->module->dict);
 }
 

@@ -34,6 +34,7 @@ KilnValue kn_generator_new(KilnVm *vm, const Frame *frame, size_t count) {
     generator->function = frame->function;
     generator->module = frame->module;
     generator->pc = code->instructions;
+    generator->awaitable = !awaits && kn_function_is_awaitable(vm, frame->function);
     memcpy(generator->registers, frame->registers, count * sizeof(KilnValue));
     if (code->handler_count || awaits)
         kn_watch_death(vm, generator);
@@ -67,8 +68,12 @@ static bool resume(KilnVm *vm, Generator *generator, KilnValue sent, KilnValue t
         return false;
     }
     kn_check_resumable(vm, generator, sent);
+    KilnValue outer = thrown ? kn_handled_exception(vm) : NULL;
     kn_push_generator(vm, kn_next_frame(vm), generator, sent);
-    if (thrown)
+    // What is thrown gets its context from the generator's own handlers, and not from its caller's.
+    if (thrown && kn_handled_exception(vm) == outer)
+        vm->roots.error = kn_to_exception(vm, thrown);
+    else if (thrown)
         kn_set_error(vm, thrown);
     *result = kn_execute(vm, thrown != NULL);
     return generator->state != GENERATOR_FINISHED;

@@ -190,10 +190,13 @@ static bool find_source(KilnVm *vm, const Str *name, KilnValue parent, Origin *o
 static Module *own_module(KilnVm *vm, const Str *name) {
     Module *module = name == SYM(builtins) ? vm->roots.builtins : NULL;
     module = module ? module : kn_module_new(vm, name, NULL);
-    if (name == SYM(builtins))
+    if (name == SYM(builtins)) {
         vm->roots.builtins = module;
-    else
-        kn_table_set(vm, &kn_module_dict(vm, module)->table, kiln_value(SYM(__doc__)), KILN_NONE);
+    } else {
+        kn_module_dict(vm, module);
+        set_global(vm, module, SYM(__doc__), KILN_NONE);
+        set_global(vm, module, SYM(__package__), KILN_NONE);
+    }
     enlist(vm, name, kiln_value(module));
     return module;
 }

@@ -5,7 +5,6 @@ import gc
 import io
 import os
 import sys
-import types
 import warnings
 
 
@@ -58,11 +57,6 @@ def _():
     return bool in int.__subclasses__()
 
 
-@show("Keywords for a subclass")
-def _():
-    return type("T", (tuple,), {"__init__": lambda self, items, name: None})([], name=1)
-
-
 @show("Variables")
 def _():
     exec("def f(%s): pass" % ",".join(f"a{n}" for n in range(241)))
@@ -112,18 +106,16 @@ def _():
     (lambda: 0).__code__ = (lambda: 1).__code__
 
 
-@show("`types.coroutine`")
-def _():
-    def step():
-        yield
-    return types.coroutine(step) is step
-
-
 @show("`__annotations__`")
 def _():
     names = {}
     exec("found = __annotations__", names)
     return names["found"]
+
+
+@show("`__spec__`")
+def _():
+    return copy.__spec__.loader
 
 
 @show("Docstrings")

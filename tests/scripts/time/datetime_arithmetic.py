@@ -60,3 +60,4 @@ for text in ("2024-02-29", "20240229T1230", "2024-W09-4 12:30:01.1234567Z", "202
     show(lambda: datetime.fromisoformat(text))
 print(aware.isoformat("é", "milliseconds"), time.fromisoformat("T01:02:03.000004-00:00"), day)
 print(f"{aware:%a %A %b %B %d %e %j %U %W %G-%V-%u %I%p %y %f %z %Z %% %-d %_m %^a %c é %}")
+print(f"{date(5, 6, 7):%4Y %_5d %3e %-3m %#b %#p %10A %Ey %q}")
