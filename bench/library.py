@@ -31,6 +31,7 @@ TEXT = """
 import codecs
 plain, mixed = "The quick brown fox. " * 5000, "Größe: 5 €, 日本語 😀. " * 5000
 western = "Voilà un café à 5 €, s'il vous plaît. " * 3000
+latin = western.replace("€", "£")
 pieces = [mixed[at:at + 2000] for at in range(0, len(mixed), 2000)]
 def in_pieces(name):
     encoder, decoder = codecs.getincrementalencoder(name)(), codecs.getincrementaldecoder(name)()
@@ -60,6 +61,7 @@ import base64, binascii, copy, hashlib, json, re, string, struct, zlib
 data = bytes(range(256)) * 64
 coded, digits = base64.b64encode(data), data.hex()
 tree = {"rows": [{"id": n, "name": f"n{n}", "tags": ["a", "b"], "x": n / 3} for n in range(100)]}
+template = string.Template("$a")
 text, words = json.dumps(tree), "one two three, 45 six " * 100
 """
 OTHER = """
@@ -81,6 +83,7 @@ JOBS = {
         "UTF-32 round trip": 'mixed.encode("utf-32").decode("utf-32")',
         "UTF-8 in pieces": 'in_pieces("utf-8")',
         "cp1252 round trip": 'western.encode("cp1252").decode("cp1252")',
+        "Latin-1 round trip": 'latin.encode("latin-1").decode("latin-1")',
         "cp1252, replacing": 'mixed.encode("cp1252", "replace")',
     },
     DATES: {
@@ -115,6 +118,7 @@ JOBS = {
         "json": "json.loads(json.dumps(tree))",
         "json, a word": "json.loads(json.dumps([1]))",
         "re": r're.findall(r"\w+", words), re.sub(r"\d+", "#", words)',
+        "copy": "copy.copy(template)",
         "deepcopy": "copy.deepcopy(tree)",
         "string.Template": 'string.Template("$a and $b").substitute(a=1, b=2)',
     },

@@ -27,7 +27,7 @@ def __newobj_ex__(cls: Any, args: Any, keywords: Any) -> Any:
 
 def _slot_values(original: Any) -> dict[str, Any]:
     return {name: getattr(original, name)
-            for base in type(original).__mro__ if "__slots__" in base.__dict__
+            for base in type(original).__mro__[:-1] if "__slots__" in base.__dict__
             for name, member in base.__dict__.items()
             if type(member).__name__ == "member_descriptor" and hasattr(original, name)}
 
@@ -62,7 +62,8 @@ def _recipe(original: Any) -> tuple[Any, ...]:
         args = original.__getnewargs__()
     elif cls.__getstate__ is getattr(object, "__getstate__"):
         # Only a class that is written in Python has `__module__` in its own dict.
-        native = next(base for base in cls.__mro__ if "__module__" not in base.__dict__)
+        native = next(base for base in cls.__mro__
+                      if base is object or "__module__" not in base.__dict__)
         if native not in (object, list, dict):
             raise TypeError(f"cannot pickle {cls.__name__!r} object")
     start = (__newobj_ex__, (cls, args, keywords)) if keywords else (__newobj__, (cls, *args))

@@ -128,6 +128,17 @@ static bool write_substitute(KilnWriter *out, Codec codec, Handler handler, uint
     return true;
 }
 
+// Takes the start of `rest` that Latin-1 has, and returns how many characters that is.
+static size_t write_latin1(KilnWriter *out, Text *rest) {
+    const uint8_t *at = (const uint8_t *)rest->start, *end = (const uint8_t *)rest->end;
+    uint8_t *first = (uint8_t *)kiln_write_reserve(out, kn_text_size(rest)), *to = first;
+    for (; at < end && *at < 0xC4; at += *at < 0x80 ? 1 : 2)
+        *to++ = *at < 0x80 ? *at : (uint8_t)(*at << 6 | (at[1] & 0x3F));
+    rest->start = (const char *)at;
+    out->size += (size_t)(to - first);
+    return (size_t)(to - first);
+}
+
 KilnValue kn_encode(KilnVm *vm, TextKind kind, const Str *str, const char *encoding,
                     const char *errors) {
     const Str *other = (const Str *)delegate(vm, SYM(_encode), as_it_is, str, encoding, errors);
@@ -141,7 +152,8 @@ KilnValue kn_encode(KilnVm *vm, TextKind kind, const Str *str, const char *encod
         return kn_text_new(vm, kind, str->text, str->size);
     KilnWriter out;
     kiln_writer_open(vm, &out);
-    for (size_t index = 0; !kn_text_is_empty(&rest); index++) {
+    size_t index = KILN_OPTION_SPEED && codec == CODEC_LATIN1 ? write_latin1(&out, &rest) : 0;
+    for (; !kn_text_is_empty(&rest); index++) {
         uint32_t code_point = kn_text_take_first(&rest);
         if (can_encode(codec, code_point)) {
             if (codec == CODEC_UTF8)
@@ -214,6 +226,19 @@ static size_t handle_bad_bytes(KilnWriter *out, Codec codec, Handler handler, co
     return count;
 }
 
+// Takes all of `rest`.
+static void read_latin1(KilnWriter *out, Text *rest) {
+    const uint8_t *at = (const uint8_t *)rest->start, *end = (const uint8_t *)rest->end;
+    uint8_t *first = (uint8_t *)kiln_write_reserve(out, 2 * kn_text_size(rest)), *to = first;
+    for (; at < end; at++) {
+        if (*at >= 0x80)
+            *to++ = (uint8_t)(0xC0 | *at >> 6);
+        *to++ = *at & (*at >= 0x80 ? 0xBF : 0x7F);
+    }
+    rest->start = rest->end;
+    out->size += (size_t)(to - first);
+}
+
 static const Str *decode(KilnVm *vm, const Text *bytes, Codec codec, const char *errors) {
     Text rest = *bytes;
     size_t size = unchanged_size(codec, &rest);
@@ -226,7 +251,9 @@ static const Str *decode(KilnVm *vm, const Text *bytes, Codec codec, const char 
         rest.start += size;
         if (kn_text_is_empty(&rest))
             return kn_writer_str(&out);
-        if (codec == CODEC_LATIN1)
+        if (KILN_OPTION_SPEED && codec == CODEC_LATIN1)
+            read_latin1(&out, &rest);
+        else if (codec == CODEC_LATIN1)
             kiln_write_code_point(&out, kn_text_take_first(&rest));
         else
             rest.start += handle_bad_bytes(&out, codec, handler_named(vm, errors), bytes, &rest);

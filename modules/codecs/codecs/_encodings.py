@@ -10,7 +10,7 @@ from __future__ import annotations
 import sys
 
 from . import _Coder
-from ._handlers import escape, recover
+from ._handlers import recover
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -89,12 +89,12 @@ def _by_coder(usual_name: str, name_in_errors: str = "", unit: int = 1) -> tuple
 def _escaped(is_raw: bool) -> tuple[Any, Any]:
     simple = {} if is_raw else dict(zip(b"\n\\'\"abfnrtv", ["", *"\\'\"\a\b\f\n\r\t\v"]))
     widths = {117: 4, 85: 8} if is_raw else {117: 4, 85: 8, 120: 2}
+    specials = {code: repr(chr(code))[1:-1] for code in (*range(32), 92, 127)}
 
     def to_escapes(text: str, start: int, errors: str) -> tuple[bytes, int]:
-        pieces = [each if is_raw and each <= "\xff" else repr(each)[1:-1] if each < "\x7f"
-                  and not is_raw else escape(ord(each))
-                  for each in text[start:]]
-        return "".join(pieces).encode("latin-1"), len(text)
+        if is_raw:
+            return text[start:].encode("latin-1", "backslashreplace"), len(text)
+        return text[start:].translate(specials).encode("ascii", "backslashreplace"), len(text)
 
     def from_escapes(data: bytes, start: int, errors: str, final: bool) -> tuple[Any, ...]:
         result = next_escape(data, start)

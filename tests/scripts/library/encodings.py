@@ -38,6 +38,10 @@ for data, name in ((b"\xff\xfea\0\0\xdcb\0", "utf-16"), (b"\xfe\xff\0a\xd8\0\0b"
 for errors in "strict", "replace", "ignore", "xmlcharrefreplace":
     print(attempt("é€日本\ufffe¤".encode, "cp1252", errors), attempt("é€¤".encode, "l9", errors))
 print(attempt(in_pieces, b"a\0b\0", "utf-16", 1))
+every = bytes(range(256)).decode("latin-1")
+print(every.encode("latin-1") == bytes(range(256)), attempt("aÿĀā".encode, "latin-1"),
+      "éĀé".encode("latin-1", "replace"))
+print([(every[::7] + "\\'\n€😀").encode(name) for name in ("unicode_escape", "raw_unicode_escape")])
 
 # A fault, and then more than is converted at a time.
 long = "\udc80" + "a😀" * 400 + "\udc81"
