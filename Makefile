@@ -54,6 +54,7 @@ bench: all
 bench-growth: all
 	@$(INSTALL) bench
 	@$(PYTHON) bench/scaling.py
+	@echo; ulimit -Sn 4096 && build/kiln bench/sockets.py && $(PYTHON) bench/sockets.py
 	@echo; $(PYTHON) bench/library.py
 	@for runtime in build/kiln micropython; do echo; echo "The soak, on $$runtime"; \
 		PATH="$$PATH:build/peers/bin" $$runtime -X heapsize=48K bench/soak.py 10000000 || \

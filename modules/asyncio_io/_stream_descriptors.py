@@ -8,7 +8,7 @@ import os
 import select
 from select import POLLIN, POLLOUT
 
-from _stream_transport import DeviceTransport
+from _stream_transport import DeviceTransport  # type: ignore[import]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -148,7 +148,7 @@ async def until_ready(file: Any, event: int, future: Any = None) -> None:
         watch.turn(False)
 
 
-class FileTransport(DeviceTransport):
+class FileTransport(DeviceTransport):  # type: ignore[misc]
     """A pipe, a terminal or a socket as a device. A file object's own buffer is passed by."""
 
     _piece = select.PIPE_BUF  # what a pipe that is ready takes without blocking

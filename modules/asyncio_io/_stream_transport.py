@@ -227,7 +227,7 @@ def transport_of(source: Any, extra: dict[str, Any] | None) -> Transport:
     if hasattr(source, "ioctl"):
         return DeviceTransport(source, extra or {})
     try:
-        from _stream_descriptors import FileTransport
+        from _stream_descriptors import FileTransport  # type: ignore[import]
     except ImportError:
         raise TypeError(f"a stream needs ioctl(), and {source!r} has none") from None
     return FileTransport(source, extra or {})

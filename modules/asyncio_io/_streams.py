@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import asyncio
 
-from _stream_transport import Transport, transport_of
+from _stream_transport import Transport, transport_of  # type: ignore[import]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class IncompleteReadError(EOFError):
+    __module__ = "asyncio.exceptions"
+
     def __init__(self, partial: bytes, expected: int | None) -> None:
         super().__init__(
             f"{len(partial)} bytes read on a total of"
@@ -26,6 +28,8 @@ class IncompleteReadError(EOFError):
 
 
 class LimitOverrunError(Exception):
+    __module__ = "asyncio.exceptions"
+
     def __init__(self, message: str, consumed: int) -> None:
         super().__init__(message)
         self.consumed = consumed

@@ -8,8 +8,8 @@ import os
 import socket
 from select import POLLIN
 
-from _stream_descriptors import Watch
-from _stream_sockets import check_stream_socket, refuse_tls, streams_of
+from _stream_descriptors import Watch  # type: ignore[import]
+from _stream_sockets import check_stream_socket, refuse_tls, streams_of  # type: ignore[import]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

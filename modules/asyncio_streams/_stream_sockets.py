@@ -8,9 +8,9 @@ import os
 import socket
 from select import POLLIN, POLLOUT
 
-from _stream_descriptors import Watch, until_ready
-from _stream_transport import Transport
-from _streams import StreamReader, StreamWriter
+from _stream_descriptors import Watch, until_ready  # type: ignore[import]
+from _stream_transport import Transport  # type: ignore[import]
+from _streams import StreamReader, StreamWriter  # type: ignore[import]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ _space = memoryview(bytearray(2 ** 15))  # Input passes through it, on its way t
 _READS_IN_A_TURN = 8
 
 
-class SocketTransport(Transport):
+class SocketTransport(Transport):  # type: ignore[misc]
     """Reads whether or not a task waits, and so learns at once that the peer has gone. It stops
     while the reader holds much more than its limit, which in time holds back the peer."""
 

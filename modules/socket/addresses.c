@@ -121,6 +121,7 @@ KilnValue kiln_socket_getaddrinfo(KilnVm *vm, void *state, const KilnArg *args) 
     KilnValue host = args[0].value, port = args[1].value;
     if (kiln_is_instance(port, &kiln_int_type))
         port = kiln_str(vm, kiln_exact_int(vm, port));
+    kiln_flush(vm);
     struct addrinfo *found = look_up(vm, host == KILN_NONE ? NULL : to_name(vm, host),
                                      port == KILN_NONE ? NULL : to_name(vm, port),
                                      (struct addrinfo){.ai_family = (int)args[2].as_int,

@@ -77,7 +77,7 @@ class socket(_Socket):  # type: ignore[misc]
     def makefile(self, mode: str = "r", buffering: int | None = None, *,
                  encoding: str | None = None, errors: str | None = None,
                  newline: str | None = None) -> Any:
-        from _socket_file import open_file
+        from _socket_file import open_file  # type: ignore[import]
         return open_file(self, mode, buffering, encoding, errors, newline)
 
     # ---- Waiting ----
