@@ -4,13 +4,13 @@
 if(KILN_GENERATOR)
     set(builder "${KILN_GENERATOR}")
 else()
-    set(folders modules/_names modules/sys modules/gc modules/time modules/io modules/os modules/pathimport
+    set(folders modules/_filesystem modules/_names modules/sys modules/gc modules/time modules/io modules/os modules/pathimport
         modules/unicode modules/unicodedata tools/command tools/freezer tools/host)
     list(TRANSFORM folders PREPEND "${KILN_HOME}/")
     list(TRANSFORM folders APPEND "/*.c" OUTPUT_VARIABLE patterns)
     file(GLOB sources CONFIGURE_DEPENDS ${patterns})
     list(REMOVE_ITEM sources "${KILN_HOME}/modules/io/bare.c"
-        "${KILN_HOME}/modules/os/windows_calls.c")
+        "${KILN_HOME}/modules/_filesystem/windows_calls.c")
 
     add_executable(kiln_bootstrap ${sources})
     set_target_properties(kiln_bootstrap PROPERTIES OUTPUT_NAME kiln-bootstrap)

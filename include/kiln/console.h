@@ -27,13 +27,21 @@ int kiln_repl_run(KilnVm *vm);
 // Likewise, as a desktop's Python does it: there is no `__main__` to run, and Ctrl-D ends it.
 int kiln_repl_interact(KilnVm *vm);
 
+// ---- Output: a port may leave these two out -----------------------------------------------------
+
+// For a port whose kiln_port_write() changes line endings: this writes bytes as they are.
+int kiln_port_write_bytes(KilnStream stream, const void *data, size_t size);
+// The descriptor that a stream is written to.
+int kiln_port_descriptor(KilnStream stream);
+
 // ---- Input: a port needs these two only for `repl` ----------------------------------------------
 
 struct KilnEvent;
 
 // While there is a listener, the console neither echoes nor edits, Ctrl-C is an ordinary byte, and
 // `event` is signalled when input arrives after a kiln_port_read() that found none. With NULL, as
-// at first, Ctrl-C interrupts the running VM. Input that has not been read is kept either way.
+// at first, Ctrl-C interrupts the running VM, unless that is firmware with no prompt.
+// Input that has not been read is kept either way.
 void kiln_port_listen(struct KilnEvent *event);
 
 enum { KILN_NO_INPUT = -1, KILN_END_OF_INPUT = -2 };

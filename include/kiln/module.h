@@ -262,6 +262,9 @@ struct KilnType {
                                .size = sizeof(Struct),              \
                                __VA_ARGS__}
 
+// An entry of KILN_TYPE: instances take attributes of any name, as those of a Python class do.
+#define KILN_TAKES_ATTRIBUTES .kn_flags = 4
+
 // A subtype that adds no fields. Calling it makes one.
 #define KILN_SUBTYPE(variable, type_name, parent_type, ...)         \
     const KilnType variable = {.base = KILN_STATIC(kiln_type_type), \
@@ -489,6 +492,9 @@ KilnValue kiln_weak_target(KilnVm *vm, KilnValue weak);
 // are taken at safe points even if nothing allocates. Many calls may share one collection.
 void kiln_collect_soon(KilnVm *vm);
 
+// Has the `__del__` of a type in C called when this instance dies, as it is for a Python class.
+void kiln_watch(KilnVm *vm, void *object);
+
 // Zeroed memory that is collected as a value is. kiln_memory_value() is the value that holds it,
 // to store in a field.
 void *kiln_memory(KilnVm *vm, size_t size);
@@ -548,7 +554,11 @@ KilnValue kiln_frame(KilnVm *vm, size_t depth);
 
 // Writes to the host's `write`, or else to the port's console. A size of 0 flushes.
 void kiln_output(KilnVm *vm, KilnStream stream, const char *text, size_t size);
-// Whether that reaches a terminal.
+// Likewise for bytes that are not text: a port that changes line endings leaves these alone.
+void kiln_output_bytes(KilnVm *vm, KilnStream stream, const void *data, size_t size);
+// The descriptor that output goes to in the end, or -1.
+int kiln_output_descriptor(KilnVm *vm, KilnStream stream);
+// Whether it reaches a terminal.
 bool kiln_output_is_terminal(KilnVm *vm, KilnStream stream);
 
 // Writes all the output that the VM still buffers, for files and for the console. Whatever is about

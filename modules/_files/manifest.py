@@ -2,3 +2,4 @@ metadata(description="The built-in open(), which a board without files refuses."
 needs("files")
 require("io")
 builtin("open")
+extends("os", "fdopen")

@@ -5,15 +5,7 @@
 #ifndef KILN_NAMES_H
 #define KILN_NAMES_H
 
-#include <fcntl.h>
 #include <kiln/module.h>
-
-// What every open() adds: other programs do not inherit the file, and its bytes are not translated.
-#ifdef _WIN32
-#define OPEN_FLAGS (O_NOINHERIT | O_BINARY)
-#else
-#define OPEN_FLAGS O_CLOEXEC
-#endif
 
 typedef struct {
     char *data; // a copy, with a NUL after it, that lives as the native function's values do

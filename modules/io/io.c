@@ -5,7 +5,23 @@
 
 KILN_SYMBOLS(_stream_closed);
 
-KILN_EXCEPTION(kiln_io_unsupported, "io.UnsupportedOperation", kiln_os_error);
+// A type in C has one parent, so this is made as a class is.
+KilnValue kiln_io_unsupported(KilnVm *vm, void *state) {
+    IoState *io = state;
+    if (!io->unsupported) {
+        KilnValue bases[] = {kiln_value(&kiln_os_error), kiln_value(&kiln_value_error)};
+        KilnValue parts[] = {kiln_string(vm, "UnsupportedOperation"), kiln_tuple(vm, 2, bases),
+                             kiln_dict(vm)};
+        kiln_set_item(vm, parts[2], kiln_string(vm, "__module__"), kiln_string(vm, "io"));
+        io->unsupported = kiln_call(vm, kiln_value(&kiln_type_type), 3, parts);
+    }
+    return io->unsupported;
+}
+
+void kiln_io_raise_unsupported(KilnVm *vm, const char *message) {
+    KilnValue class = kiln_io_unsupported(vm, kiln_state(vm, &kiln_module_io));
+    kiln_raise(vm, (const KilnType *)class, "%s", message);
+}
 
 void kiln_io_raise_closed(KilnVm *vm) {
     kiln_raise(vm, &kiln_value_error, "I/O operation on closed file.");
@@ -56,6 +72,23 @@ static KilnValue call(KilnVm *vm, KilnValue object, const char *method) {
     return kiln_call_method(vm, object, method, 0, NULL);
 }
 
+typedef struct {
+    KilnValue stream;
+    const char *method;
+} Call;
+
+static void make_call(KilnVm *vm, void *data) {
+    const Call *wanted = data;
+    call(vm, wanted->stream, wanted->method);
+}
+
+KilnValue kiln_io_try(KilnVm *vm, KilnValue stream, const char *method) {
+    kiln_protect(vm, make_call, &(Call){stream, method});
+    KilnValue error = kiln_error(vm);
+    kiln_clear_error(vm);
+    return error;
+}
+
 static KilnValue open_stream(KilnVm *vm, void *object) {
     if (kiln_to_bool(vm, kiln_get_attr(vm, kiln_value(object), "closed")))
         kiln_io_raise_closed(vm);
@@ -70,9 +103,22 @@ static KilnValue stream_closed(KilnVm *vm, void *object) {
 
 static KilnValue stream_close(KilnVm *vm, void *object, const KilnArg *args) {
     if (stream_closed(vm, object) == KILN_FALSE) {
-        call(vm, kiln_value(object), "flush");
+        KilnValue error = kiln_io_try(vm, kiln_value(object), "flush");
         kiln_store_attr(vm, kiln_value(object), KILN_SYM(_stream_closed), KILN_TRUE);
+        if (error)
+            kiln_raise_value(vm, error);
     }
+    return KILN_NONE;
+}
+
+static void close_if_open(KilnVm *vm, void *object) {
+    call(vm, open_stream(vm, object), "close");
+}
+
+// It says nothing of a failure, as the stream may be one whose `__init__` failed.
+KilnValue kiln_io_close_dropped(KilnVm *vm, void *object, const KilnArg *args) {
+    kiln_protect(vm, close_if_open, object);
+    kiln_clear_error(vm);
     return KILN_NONE;
 }
 
@@ -86,7 +132,27 @@ static KilnValue stream_no(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static KilnValue stream_unsupported(KilnVm *vm, void *object, const KilnArg *args) {
-    kiln_raise(vm, &kiln_io_unsupported, "a %T cannot do that", kiln_value(object));
+    KilnValue class = kiln_io_unsupported(vm, kiln_state(vm, &kiln_module_io));
+    kiln_raise(vm, (const KilnType *)class, "a %T cannot do that", kiln_value(object));
+}
+
+static KilnValue fill_from(KilnVm *vm, void *object, const char *method, KilnBuffer space) {
+    KilnValue size = kiln_unsigned(vm, space.size);
+    KilnBuffer bytes =
+        kiln_to_buffer(vm, kiln_call_method(vm, kiln_value(object), method, 1, &size), false);
+    if (bytes.size > space.size)
+        kiln_raise(vm, &kiln_value_error, "%s() returned too much data", method);
+    if (bytes.size)
+        memmove(space.data, bytes.data, bytes.size);
+    return kiln_unsigned(vm, bytes.size);
+}
+
+static KilnValue stream_readinto(KilnVm *vm, void *object, const KilnArg *args) {
+    return fill_from(vm, object, "read", args[0].as_buffer);
+}
+
+static KilnValue stream_readinto1(KilnVm *vm, void *object, const KilnArg *args) {
+    return fill_from(vm, object, "read1", args[0].as_buffer);
 }
 
 static KilnValue stream_tell(KilnVm *vm, void *object, const KilnArg *args) {
@@ -163,6 +229,7 @@ KILN_TYPE(kiln_io_base_type, "io.IOBase", KilnObject,
         KILN_METHOD("writelines", stream_writelines, KILN_ANY("lines")),
         KILN_PROPERTY("closed", stream_closed, NULL),
         KILN_METHOD("close", stream_close),
+        KILN_METHOD("__del__", kiln_io_close_dropped),
         KILN_METHOD("flush", stream_flush),
         KILN_METHOD("tell", stream_tell),
         KILN_METHOD("isatty", stream_no), KILN_METHOD("readable", stream_no),
@@ -171,21 +238,13 @@ KILN_TYPE(kiln_io_base_type, "io.IOBase", KilnObject,
 
 KILN_SUBTYPE(kiln_io_binary_base_type, "io.BufferedIOBase", kiln_io_base_type,
     .members = KILN_MEMBERS(
+        KILN_METHOD("readinto", stream_readinto, KILN_BUFFER("buffer")),
+        KILN_METHOD("readinto1", stream_readinto1, KILN_BUFFER("buffer")),
         UNSUPPORTED("read"), UNSUPPORTED("read1"), UNSUPPORTED("write"), UNSUPPORTED("detach")));
 
 KILN_SUBTYPE(kiln_io_text_base_type, "io.TextIOBase", kiln_io_base_type,
     .members = KILN_MEMBERS(
         UNSUPPORTED("read"), UNSUPPORTED("readline"), UNSUPPORTED("write"), UNSUPPORTED("detach"),
-        KILN_OBJECT("encoding", KILN_NONE), KILN_OBJECT("errors", KILN_NONE)));
+        KILN_OBJECT("encoding", KILN_NONE), KILN_OBJECT("errors", KILN_NONE),
+        KILN_OBJECT("newlines", KILN_NONE)));
 // clang-format on
-
-// ---- The layers, which are a module of their own ------------------------------------------------
-
-KilnValue kiln_io_layer(KilnVm *vm, void *state, const KilnArg *args) {
-    KilnValue layers = kiln_import_if_linked(vm, "_io_layers");
-    if (!layers)
-        kiln_raise(vm, &kiln_attribute_error,
-                   "module 'io' has no attribute %R; its wrappers need require(\"io_layers\")",
-                   args[0].value);
-    return kiln_call_method(vm, layers, "for_io", 1, &args[0].value);
-}

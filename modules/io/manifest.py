@@ -3,7 +3,11 @@ native("io.c", "memory.c")
 builtin("input")
 if target.has_os:
     require("sys")
+    require("_filesystem")
+    require("_memoryview")
     require("_names")
-    native("hosted.c", "file.c", "text.c")
+    extends("sys", "stdin", "stdout", "stderr", "__stdin__", "__stdout__", "__stderr__")
+    native("hosted.c", "console.c", "file.c", "layers.c", "buffered.c", "buffered_types.c",
+           "text.c", "text_coding.c", "text_reading.c")
 else:
     native("bare.c")

@@ -29,10 +29,6 @@ typedef struct {
 
 enum { MILE = 256 };
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 static Memory *open_memory(KilnVm *vm, void *object) {
     Memory *self = object;
     if (self->closed)
@@ -281,7 +277,7 @@ static KilnValue memory_no(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static KilnValue memory_fileno(KilnVm *vm, void *object, const KilnArg *args) {
-    kiln_raise(vm, &kiln_io_unsupported, "fileno");
+    kiln_io_raise_unsupported(vm, "fileno");
 }
 
 // A subclass may have used the stream before it calls `__init__`.

@@ -1,35 +1,43 @@
 // What the files of `io` share.
 //
-// IOBase (io.c) gives every stream the methods that follow from its others. FileIO (file.c) is a
-// binary file over stdio, which does the buffering. TextIOWrapper (text.c) decodes one, and holds
-// no text of its own, so its position is always the file's. BytesIO and StringIO are in memory.c.
-// The module io_layers wraps any other stream, and serves the encodings that text.c does not.
+// IOBase (io.c) gives every stream the methods that follow from its others. BytesIO and StringIO
+// are in memory.c. The streams that stand on files, and on one another, are in layers.h. A board
+// has those, and its console's streams, as modules of their own: io_layers and io_console.
 #ifndef KILN_IO_STREAMS_H
 #define KILN_IO_STREAMS_H
-
-#define _POSIX_C_SOURCE 200809L
-#ifndef _FILE_OFFSET_BITS
-#define _FILE_OFFSET_BITS 64
-#endif
 
 #include <kiln/module.h>
 
 #include <stdio.h>
 
 extern const KilnModule kiln_module_io;
-extern const KilnType kiln_io_base_type, kiln_io_file_type, kiln_io_text_type, kiln_io_bytes_type,
-    kiln_io_string_type, kiln_io_unsupported, kiln_io_binary_base_type, kiln_io_text_base_type;
+extern const KilnType kiln_io_base_type, kiln_io_bytes_type, kiln_io_string_type,
+    kiln_io_binary_base_type, kiln_io_text_base_type;
 
-KilnValue kiln_io_layer(KilnVm *vm, void *state, const KilnArg *args);
+enum { BUFFER_SIZE = 8192 };
+
+typedef struct {
+    KilnValue unsupported; // the class UnsupportedOperation, once it has been needed
+    // These three are for a board's console.
+    bool has_next, after_return;
+    uint8_t next; // a byte that has been looked at, and not taken
+} IoState;
+
+KilnValue kiln_io_unsupported(KilnVm *vm, void *state);
 
 // What `io` has on every board.
-#define PORTABLE_MEMBERS                                                                   \
-    KILN_CLASS(kiln_io_binary_base_type), KILN_CLASS(kiln_io_text_base_type),              \
-        KILN_FUNCTION("__getattr__", kiln_io_layer, KILN_ANY("name")),                     \
-        KILN_CLASS(kiln_io_base_type), KILN_CLASS(kiln_io_bytes_type),                     \
-        KILN_CLASS(kiln_io_string_type), KILN_CLASS(kiln_io_unsupported),                  \
-        KILN_CONSTANT("DEFAULT_BUFFER_SIZE", BUFSIZ), KILN_CONSTANT("SEEK_SET", SEEK_SET), \
+#define PORTABLE_MEMBERS                                                                        \
+    KILN_CLASS(kiln_io_binary_base_type), KILN_CLASS(kiln_io_text_base_type),                   \
+        KILN_CLASS(kiln_io_base_type), KILN_CLASS(kiln_io_bytes_type),                          \
+        KILN_CLASS(kiln_io_string_type),                                                        \
+        KILN_PROPERTY("UnsupportedOperation", kiln_io_unsupported, NULL),                       \
+        KILN_HIDDEN_FIELD(IoState, unsupported),                                                \
+        KILN_CONSTANT("DEFAULT_BUFFER_SIZE", BUFFER_SIZE), KILN_CONSTANT("SEEK_SET", SEEK_SET), \
         KILN_CONSTANT("SEEK_CUR", SEEK_CUR), KILN_CONSTANT("SEEK_END", SEEK_END)
+
+// On a board: the console's next byte, or else KILN_NO_INPUT or KILN_END_OF_INPUT. It stays the
+// next until `has_next` is cleared.
+int kiln_io_peek_console(IoState *io);
 
 // ---- All streams --------------------------------------------------------------------------------
 
@@ -39,6 +47,12 @@ KilnValue kiln_io_layer(KilnVm *vm, void *state, const KilnArg *args);
 size_t kiln_io_limit(KilnVm *vm, KilnValue size);
 
 _Noreturn void kiln_io_raise_closed(KilnVm *vm);
+_Noreturn void kiln_io_raise_unsupported(KilnVm *vm, const char *message);
+
+// Calls a method that takes no arguments. Returns what it raises, or NULL.
+KilnValue kiln_io_try(KilnVm *vm, KilnValue stream, const char *method);
+// IOBase.__del__
+KilnValue kiln_io_close_dropped(KilnVm *vm, void *object, const KilnArg *args);
 
 // What `newline=` asks for.
 typedef enum {
@@ -54,6 +68,10 @@ Newline kiln_io_newline(KilnVm *vm, const char *argument);
 size_t kiln_io_translate_newlines(char *text, size_t size);
 // `text` as it is written under `newline`.
 KilnValue kiln_io_expand_newlines(KilnVm *vm, KilnValue text, Newline newline);
+
+static inline size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
 
 static inline void write_byte(KilnWriter *out, int byte) {
     *kiln_write_reserve(out, 1) = (char)byte;

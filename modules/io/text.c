@@ -1,294 +1,240 @@
-// io.TextIOWrapper: a file of text, in UTF-8 or in an encoding of single bytes.
-//
-// It finds the ends of lines and of characters among the file's bytes. bytes.decode() and
-// str.encode() do the rest.
-#include "files.h"
+// The class io.TextIOWrapper. See text.h.
+#include "text.h"
 
 #include <string.h>
 
-struct TextFile {
-    KilnObject base;
-    KilnValue buffer;                 // the File
-    KilnValue mode, encoding, errors; // as they were given
-    KilnValue wrapper;                // the class that takes over, for an encoding such as UTF-16
-    Newline newline;
-    bool is_utf8, is_strict;
-    bool has_mark; // the file starts with a byte-order mark
-    bool at_start; // and that is still to be read or written
-};
-
-static const uint8_t byte_order_mark[] = {0xEF, 0xBB, 0xBF};
-
-// ---- Encodings ----------------------------------------------------------------------------------
-
-// Letter case and separators do not count.
-static bool spells(const char *given, const char *name) {
-    for (; *given; given++) {
-        int letter = *given >= 'A' && *given <= 'Z' ? *given - 'A' + 'a' : *given;
-        if (!strchr("-_ ", letter) && letter != *name++)
-            return false;
-    }
-    return *name == '\0';
+KilnValue kiln_io_text_buffer(KilnVm *vm, const Text *self) {
+    if (!self->buffer)
+        kiln_raise(vm, &kiln_value_error,
+                   "underlying buffer has been detached, or was never given");
+    return kiln_hold(vm, self->buffer);
 }
 
-static KilnValue convert(KilnVm *vm, const TextFile *self, KilnValue value, const char *method) {
-    KilnValue codec = self->is_utf8 ? kiln_string(vm, "utf-8") : self->encoding;
-    return kiln_call_method(vm, value, method, 2, (KilnValue[]){codec, self->errors});
+Text *kiln_io_text_open(KilnVm *vm, void *object) {
+    if (kiln_io_is_closed(vm, kiln_io_text_buffer(vm, object)))
+        kiln_io_raise_closed(vm);
+    return object;
 }
 
-static void set_encoding(KilnVm *vm, TextFile *self, const char *name) {
-    self->encoding = kiln_string(vm, name);
-    self->has_mark = spells(name, "utf8sig");
-    self->is_utf8 =
-        self->has_mark || spells(name, "utf8") || spells(name, "utf") || spells(name, "u8");
+// ---- Beginning and ending -----------------------------------------------------------------------
+
+static bool is_given(const KilnArg *arg) {
+    return arg->value && arg->value != KILN_NONE;
 }
 
-// The sample raises LookupError for an encoding that str does not know.
-static bool is_wide(KilnVm *vm, const TextFile *self) {
-    return !self->is_utf8 &&
-           kiln_length(vm, convert(vm, self, kiln_string(vm, "\n"), "encode")) != 1;
-}
-
-static KilnValue decode(KilnVm *vm, const TextFile *self, KilnWriter *bytes) {
-    if (self->is_utf8 && self->is_strict)
-        return kiln_text(vm, bytes->data, bytes->size);
-    return convert(vm, self, kiln_writer_bytes(bytes), "decode");
-}
-
-// ---- Reading ------------------------------------------------------------------------------------
-
-typedef struct {
-    KilnVm *vm;
-    TextFile *text;
-    File *file;
-    KilnWriter bytes; // what has been read, in the file's encoding
-} Reader;
-
-static int peek(Reader *reader) {
-    int byte = read_byte(reader->vm, reader->file);
-    return ungetc(byte, reader->file->handle->stream);
-}
-
-// Takes the next byte if it is in the range, and else leaves it and returns EOF.
-static int take(Reader *reader, int lowest, int highest) {
-    int byte = read_byte(reader->vm, reader->file);
-    if (byte >= lowest && byte <= highest)
-        return byte;
-    ungetc(byte, reader->file->handle->stream);
-    return EOF;
-}
-
-static bool skip(Reader *reader, int byte) {
-    return take(reader, byte, byte) != EOF;
-}
-
-// POSIX promises one byte of pushback. The C libraries in use give the three that this may need.
-static void skip_mark(Reader *reader) {
-    size_t matched = 0;
-    while (matched < sizeof byte_order_mark && skip(reader, byte_order_mark[matched]))
-        matched++;
-    if (matched < sizeof byte_order_mark)
-        while (matched > 0)
-            ungetc(byte_order_mark[--matched], reader->file->handle->stream);
-    reader->text->at_start = false;
-}
-
-// Keeps the rest of the UTF-8 sequence that `first` began.
-static void finish_character(Reader *reader, int first) {
-    int missing = 1 + (first >= 0xE0) + (first >= 0xF0);
-    for (int byte; missing > 0 && (byte = take(reader, 0x80, 0xBF)) != EOF; missing--)
-        write_byte(&reader->bytes, byte);
-}
-
-static bool ends_line(Reader *reader, int previous, int byte) {
-    switch (reader->text->newline) {
-    case NEWLINE_CR: return byte == '\r';
-    case NEWLINE_CRLF: return previous == '\r' && byte == '\n';
-    case NEWLINE_ANY: return byte == '\n' || (byte == '\r' && peek(reader) != '\n');
-    default: return byte == '\n';
+static void start_coding(KilnVm *vm, Text *self, KilnValue buffer, KilnValue encoding,
+                         KilnValue errors) {
+    kiln_io_set_coding(vm, self, encoding, errors);
+    DecoderState state = {.flags = self->first_flags};
+    kiln_io_forget_text(self, state);
+    if (self->can_seek && (self->encoder || self->owes_mark) && self->can_write &&
+        kiln_to_bool(vm, kiln_call_method(vm, buffer, "tell", 0, NULL))) {
+        kiln_io_place_encoder(vm, self, false);
+        kiln_io_forget_text(self, (DecoderState){0});
     }
 }
 
-// Returns false if it stopped before the limit.
-static bool read_characters(Reader *reader, size_t limit, bool one_line) {
-    for (int previous = EOF; limit > 0; limit--) {
-        int byte = read_byte(reader->vm, reader->file);
-        if (byte == EOF)
-            return false;
-        if (byte == '\r' && reader->text->newline == NEWLINE_TRANSLATE) {
-            skip(reader, '\n');
-            byte = '\n';
-        }
-        write_byte(&reader->bytes, byte);
-        if (byte >= 0xC0 && reader->text->is_utf8)
-            finish_character(reader, byte);
-        else if (one_line && byte <= '\r' && ends_line(reader, previous, byte))
-            return false;
-        previous = byte;
-    }
-    return true;
+enum { BUFFER, ENCODING, ERRORS, NEWLINE, LINE_BUFFERING, WRITE_THROUGH };
+
+static KilnValue text_init(KilnVm *vm, void *object, const KilnArg *args) {
+    Text *self = object;
+    KilnValue buffer = args[BUFFER].value;
+    self->buffer = NULL;
+    self->newline = kiln_io_newline(vm, args[NEWLINE].as_string);
+    self->line_buffering = args[LINE_BUFFERING].as_bool;
+    self->write_through = args[WRITE_THROUGH].as_bool;
+    self->chunk_size = BUFFER_SIZE;
+    self->endings_seen = 0;
+    self->is_iterating = false;
+    self->can_read = kiln_io_ask(vm, buffer, "readable");
+    self->can_write = kiln_io_ask(vm, buffer, "writable");
+    self->can_seek = kiln_io_ask(vm, buffer, "seekable");
+    self->has_read1 = kiln_find_attr(vm, buffer, kiln_string(vm, "read1"));
+    start_coding(vm, self, buffer,
+                 is_given(&args[ENCODING]) ? args[ENCODING].value : kiln_string(vm, "UTF-8"),
+                 is_given(&args[ERRORS]) ? args[ERRORS].value : kiln_string(vm, "strict"));
+    bool is_all_in_c = kiln_io_as_buffered(buffer) || kiln_io_as_file(buffer) ||
+                       kiln_type_of(buffer) == &kiln_io_bytes_type;
+    if (kiln_type_of(kiln_value(self)) == &kiln_io_text_type && !is_all_in_c)
+        kiln_watch(vm, self);
+    self->buffer = buffer;
+    return KILN_NONE;
 }
 
-static void read_to_end(Reader *reader) {
-    KilnWriter *bytes = &reader->bytes;
-    kiln_io_read(reader->vm, reader->file, bytes, NO_LIMIT);
-    if (reader->text->newline == NEWLINE_TRANSLATE)
-        bytes->size = kiln_io_translate_newlines(bytes->data, bytes->size);
+// Its parameters are those of `__init__`, after the buffer.
+static KilnValue text_reconfigure(KilnVm *vm, void *object, const KilnArg *options) {
+    const KilnArg *encoding = &options[ENCODING - 1], *errors = &options[ERRORS - 1],
+                  *newline = &options[NEWLINE - 1], *by_line = &options[LINE_BUFFERING - 1],
+                  *through = &options[WRITE_THROUGH - 1];
+    Text *self = object;
+    KilnValue buffer = kiln_io_text_buffer(vm, self);
+    bool recodes = is_given(encoding) || is_given(errors) || newline->value;
+    if (recodes && self->chunk.input)
+        kiln_io_raise_unsupported(
+            vm, "It is not possible to set the encoding or newline of stream after the first read");
+    Newline ending = newline->value ? kiln_io_newline(vm, newline->as_string) : self->newline;
+    bool line_buffering =
+        is_given(by_line) ? kiln_to_int(vm, by_line->value) : self->line_buffering;
+    bool write_through = is_given(through) ? kiln_to_int(vm, through->value) : self->write_through;
+    kiln_call_method(vm, kiln_value(self), "flush", 0, NULL);
+    if (recodes)
+        start_coding(vm, self, buffer,
+                     is_given(encoding) ? encoding->value : kiln_hold(vm, self->encoding),
+                     is_given(errors)     ? errors->value
+                     : is_given(encoding) ? kiln_string(vm, "strict")
+                                          : kiln_hold(vm, self->errors));
+    self->newline = ending;
+    self->line_buffering = line_buffering;
+    self->write_through = write_through;
+    return KILN_NONE;
 }
 
-static File *file_of(KilnVm *vm, const TextFile *self) {
-    return kiln_to_object(vm, self->buffer, &kiln_io_file_type);
+static KilnValue text_close(KilnVm *vm, void *object, const KilnArg *args) {
+    Text *self = object;
+    kiln_io_close_layer(vm, kiln_value(self), kiln_io_text_buffer(vm, self));
+    kiln_io_forget_text(self, self->chunk.after);
+    return KILN_NONE;
 }
 
-static KilnValue read_text(KilnVm *vm, TextFile *self, size_t limit, bool one_line) {
-    Reader reader = {.vm = vm, .text = self, .file = file_of(vm, self)};
-    // Under errors="ignore" what was read may decode to nothing, which must not pass for the end.
-    for (;;) {
-        size_t mark = kiln_arena_save(vm);
-        kiln_writer_open(vm, &reader.bytes);
-        kiln_io_begin(vm, reader.file, READING);
-        if (self->at_start)
-            skip_mark(&reader);
-        bool more = false;
-        if (limit == NO_LIMIT && !one_line)
-            read_to_end(&reader);
-        else
-            more = read_characters(&reader, limit, one_line);
-        KilnValue text = decode(vm, self, &reader.bytes);
-        if (!more || limit == 0 || kiln_length(vm, text) > 0)
-            return text;
-        kiln_arena_restore(vm, mark);
-    }
+static KilnValue text_detach(KilnVm *vm, void *object, const KilnArg *args) {
+    Text *self = object;
+    KilnValue buffer = kiln_io_text_buffer(vm, self);
+    kiln_call_method(vm, kiln_value(self), "flush", 0, NULL);
+    self->buffer = NULL;
+    return buffer;
 }
+
+// ---- Reading and writing ------------------------------------------------------------------------
 
 static KilnValue text_read(KilnVm *vm, void *object, const KilnArg *args) {
-    return read_text(vm, object, kiln_io_limit(vm, args[0].value), false);
+    Text *self = object;
+    size_t limit = kiln_io_limit(vm, args[0].value);
+    KilnValue text = kiln_io_read_text(vm, self, limit, false);
+    if (limit == NO_LIMIT && !self->chunk.undecoded)
+        kiln_io_forget_text(self, self->chunk.after); // it may be a whole file
+    return text;
 }
 
 static KilnValue text_readline(KilnVm *vm, void *object, const KilnArg *args) {
-    return read_text(vm, object, kiln_io_limit(vm, args[0].value), true);
+    size_t limit = args[0].as_int < 0 ? NO_LIMIT : kiln_io_limit(vm, args[0].value);
+    return kiln_io_read_text(vm, object, limit, true);
 }
 
 static KilnValue text_next(KilnVm *vm, void *object) {
-    KilnValue line = read_text(vm, object, NO_LIMIT, true);
-    return kiln_length(vm, line) > 0 ? line : NULL;
-}
-
-// ---- Writing and seeking ------------------------------------------------------------------------
-
-static void write_text(KilnVm *vm, const TextFile *self, KilnValue text) {
-    size_t size;
-    const void *data = kiln_to_text(vm, text, &size);
-    // A str is UTF-8 already, but for lone surrogates, which start with this byte.
-    if (!self->is_utf8 || memchr(data, 0xED, size)) {
-        KilnBuffer bytes = kiln_to_buffer(vm, convert(vm, self, text, "encode"), false);
-        data = bytes.data;
-        size = bytes.size;
-    }
-    kiln_io_write(vm, file_of(vm, self), data, size);
+    Text *self = object;
+    self->is_iterating = true;
+    KilnValue line = kiln_type_of(kiln_value(self)) == &kiln_io_text_type
+                         ? kiln_io_read_text(vm, self, NO_LIMIT, true)
+                         : kiln_call_method(vm, kiln_value(self), "readline", 0, NULL);
+    self->is_iterating = kiln_to_bool(vm, line);
+    return self->is_iterating ? line : NULL;
 }
 
 static KilnValue text_write(KilnVm *vm, void *object, const KilnArg *args) {
-    TextFile *self = object;
-    if (self->at_start)
-        kiln_io_write(vm, file_of(vm, self), byte_order_mark, sizeof byte_order_mark);
-    self->at_start = false;
-    write_text(vm, self, kiln_io_expand_newlines(vm, args[0].value, self->newline));
+    Text *self = kiln_io_text_open(vm, object);
+    if (!self->can_write)
+        kiln_io_raise_unsupported(vm, "not writable");
+    KilnText text = args[0].as_text;
+    KilnText bytes =
+        kiln_io_encode(vm, self, kiln_io_expand_newlines(vm, args[0].value, self->newline));
+    KilnValue buffer = kiln_io_text_buffer(vm, self);
+    Buffered *buffered = kiln_io_as_buffered(buffer);
+    if (buffered)
+        kiln_io_buffered_write(vm, buffered, bytes.data, bytes.size);
+    else if (bytes.size)
+        kiln_call_method(vm, buffer, "write", 1,
+                         (KilnValue[]){kiln_bytes(vm, bytes.data, bytes.size)});
+    if (self->line_buffering &&
+        (memchr(text.data, '\n', text.size) || memchr(text.data, '\r', text.size)))
+        kiln_call_method(vm, buffer, "flush", 0, NULL);
+    // What is read next comes after this, and so after any mark.
+    if (self->can_read)
+        kiln_io_forget_text(
+            self, (DecoderState){.flags = self->chunk.input ? self->chunk.after.flags : 0});
     return kiln_unsigned(vm, kiln_length(vm, args[0].value));
 }
 
-static KilnValue text_seek(KilnVm *vm, void *object, const KilnArg *args) {
-    TextFile *self = object;
-    int64_t offset = args[0].as_int, whence = args[1].as_int;
-    if (offset != 0 && (whence == SEEK_CUR || whence == SEEK_END))
-        kiln_raise(vm, &kiln_io_unsupported, "can't do nonzero %s-relative seeks",
-                   whence == SEEK_CUR ? "cur" : "end");
-    if (offset < 0)
-        kiln_raise(vm, &kiln_value_error, "negative seek position %R", args[0].value);
-    int64_t position = kiln_io_seek(vm, file_of(vm, self), offset, whence);
-    self->at_start = self->has_mark && position == 0;
-    return kiln_int(vm, position);
+static KilnValue text_flush(KilnVm *vm, void *object, const KilnArg *args) {
+    Text *self = kiln_io_text_open(vm, object);
+    self->is_iterating = false;
+    return kiln_call_method(vm, kiln_io_text_buffer(vm, self), "flush", 0, NULL);
 }
 
-// ---- The type -----------------------------------------------------------------------------------
-
-static TextFile *configure(KilnVm *vm, TextFile *self, const KilnArg *options) {
-    const char *encoding = options[0].as_string, *errors = options[1].as_string;
-    self->newline = kiln_io_newline(vm, options[2].as_string);
-    self->errors = kiln_string(vm, errors ? errors : "strict");
-    self->is_strict = !errors || strcmp(errors, "strict") == 0;
-    set_encoding(vm, self, encoding ? encoding : "utf-8");
-    if (is_wide(vm, self))
-        self->wrapper =
-            kiln_io_layer(vm, NULL, &(KilnArg){.value = kiln_string(vm, "TextIOWrapper")});
-    return self;
+static KilnValue text_truncate(KilnVm *vm, void *object, const KilnArg *args) {
+    KilnValue size = args[0].value ? args[0].value : KILN_NONE;
+    kiln_call_method(vm, kiln_value(object), "flush", 0, NULL);
+    return kiln_call_method(vm, kiln_io_text_buffer(vm, object), "truncate", 1, &size);
 }
 
-TextFile *kiln_io_text_new(KilnVm *vm, const char *mode, const KilnArg *options) {
-    TextFile *self = kiln_new(vm, &kiln_io_text_type);
-    self->mode = kiln_string(vm, mode);
-    return configure(vm, self, options);
+// ---- Facts --------------------------------------------------------------------------------------
+
+static KilnValue get_chunk_size(KilnVm *vm, void *object) {
+    return kiln_unsigned(vm, ((const Text *)object)->chunk_size);
 }
 
-KilnValue kiln_io_text_attach(KilnVm *vm, TextFile *self, File *file, const KilnArg *options) {
-    if (!file->handle)
-        kiln_io_raise_closed(vm);
-    if (self->wrapper) {
-        KilnValue newline = options[2].value ? options[2].value : KILN_NONE;
-        KilnValue args[] = {kiln_value(file), self->encoding, self->errors, newline};
-        return kiln_call(vm, self->wrapper, 4, args);
-    }
-    self->buffer = kiln_value(file);
-    self->at_start = self->has_mark && ftello(file->handle->stream) <= 0;
-    return kiln_value(self);
-}
-
-static KilnValue text_new(KilnVm *vm, void *object, const KilnArg *args) {
-    return kiln_io_text_attach(vm, configure(vm, object, &args[1]), args[0].as_object, &args[1]);
+static void set_chunk_size(KilnVm *vm, void *object, KilnValue value) {
+    size_t size = kiln_io_limit(vm, value);
+    if (size == 0 || size == NO_LIMIT)
+        kiln_raise(vm, &kiln_value_error, "a strictly positive integer is required");
+    ((Text *)object)->chunk_size = size;
 }
 
 static void text_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
-    const TextFile *self = object;
-    kiln_write_format(out, "<io.TextIOWrapper name=%R encoding=%R>", file_of(vm, self)->name,
-                      self->encoding);
+    kiln_write_format(out, "<_io.TextIOWrapper");
+    kiln_io_print_attribute(out, object, "name");
+    kiln_io_print_attribute(out, object, "mode");
+    kiln_io_print_attribute(out, object, "encoding");
+    kiln_write(out, ">", 1);
 }
 
-// The file's own attribute serves for the text too.
-#define FROM_FILE(name)                                                      \
-    static KilnValue text_##name(KilnVm *vm, void *object) {                 \
-        return kiln_get_attr(vm, ((const TextFile *)object)->buffer, #name); \
+#define BUFFER_METHOD(name)                                                           \
+    static KilnValue text_##name(KilnVm *vm, void *object, const KilnArg *args) {     \
+        return kiln_call_method(vm, kiln_io_text_buffer(vm, object), #name, 0, NULL); \
+    }
+#define BUFFER_ATTRIBUTE(name)                                            \
+    static KilnValue text_##name(KilnVm *vm, void *object) {              \
+        return kiln_get_attr(vm, kiln_io_text_buffer(vm, object), #name); \
     }
 
 // clang-format off
-FROM_FILE(close) FROM_FILE(closed) FROM_FILE(fileno) FROM_FILE(flush) FROM_FILE(isatty)
-FROM_FILE(name) FROM_FILE(readable) FROM_FILE(seekable) FROM_FILE(tell) FROM_FILE(truncate)
-FROM_FILE(writable)
+BUFFER_METHOD(fileno) BUFFER_METHOD(isatty) BUFFER_METHOD(readable) BUFFER_METHOD(seekable)
+BUFFER_METHOD(writable) BUFFER_ATTRIBUTE(closed) BUFFER_ATTRIBUTE(name)
 
-KILN_TYPE(kiln_io_text_type, "io.TextIOWrapper", TextFile,
+KILN_TYPE(kiln_io_text_type, "_io.TextIOWrapper", Text,
+    KILN_TAKES_ATTRIBUTES,
     .parent = &kiln_io_text_base_type,
-    .sealed = true,
-    .make_new = KILN_NATIVE(text_new, KILN_INSTANCE("buffer", kiln_io_file_type), TEXT_PARAMETERS),
     .print = text_print,
     .next = text_next,
     .members = KILN_MEMBERS(
-        KILN_METHOD("read", text_read, KILN_OPTIONAL("size")),
-        KILN_METHOD("readline", text_readline, KILN_OPTIONAL("size")),
         KILN_METHOD("write", text_write, KILN_TEXT("text")),
-        KILN_METHOD("seek", text_seek, KILN_INT("offset"), KILN_INT_OR("whence", SEEK_SET)),
-        KILN_PROPERTY("close", text_close, NULL),
+        KILN_METHOD("read", text_read, KILN_OPTIONAL("size")),
+        KILN_METHOD("readline", text_readline, KILN_INT_OR("size", -1)),
+        KILN_METHOD("__init__", text_init, KILN_ANY("buffer"), CODING_PARAMETERS,
+                    KILN_BOOL_OR("line_buffering", false), KILN_BOOL_OR("write_through", false)),
+        KILN_METHOD("reconfigure", text_reconfigure, KILN_KEYWORDS, CODING_PARAMETERS,
+                    KILN_OPTIONAL("line_buffering"), KILN_OPTIONAL("write_through")),
+        KILN_METHOD("flush", text_flush),
+        KILN_METHOD("seek", kiln_io_text_seek, KILN_ANY("cookie"), KILN_INT_OR("whence", SEEK_SET)),
+        KILN_METHOD("tell", kiln_io_text_tell),
+        KILN_METHOD("truncate", text_truncate, KILN_OPTIONAL("size")),
+        KILN_METHOD("close", text_close),
+        KILN_METHOD("detach", text_detach),
+        KILN_METHOD("fileno", text_fileno),
+        KILN_METHOD("isatty", text_isatty),
+        KILN_METHOD("readable", text_readable),
+        KILN_METHOD("seekable", text_seekable),
+        KILN_METHOD("writable", text_writable),
         KILN_PROPERTY("closed", text_closed, NULL),
-        KILN_PROPERTY("fileno", text_fileno, NULL),
-        KILN_PROPERTY("flush", text_flush, NULL),
-        KILN_PROPERTY("isatty", text_isatty, NULL),
         KILN_PROPERTY("name", text_name, NULL),
-        KILN_PROPERTY("readable", text_readable, NULL),
-        KILN_PROPERTY("seekable", text_seekable, NULL),
-        KILN_PROPERTY("tell", text_tell, NULL),
-        KILN_PROPERTY("truncate", text_truncate, NULL),
-        KILN_PROPERTY("writable", text_writable, NULL),
-        KILN_HIDDEN_FIELD(TextFile, wrapper),
-        KILN_READONLY_FIELD("buffer", TextFile, buffer),
-        KILN_READONLY_FIELD("mode", TextFile, mode),
-        KILN_READONLY_FIELD("encoding", TextFile, encoding),
-        KILN_READONLY_FIELD("errors", TextFile, errors)));
+        KILN_PROPERTY("newlines", kiln_io_text_newlines, NULL),
+        KILN_PROPERTY("_CHUNK_SIZE", get_chunk_size, set_chunk_size),
+        KILN_READONLY_FIELD("buffer", Text, buffer),
+        KILN_READONLY_FIELD("encoding", Text, encoding),
+        KILN_READONLY_FIELD("errors", Text, errors),
+        KILN_READONLY_FIELD("line_buffering", Text, line_buffering),
+        KILN_READONLY_FIELD("write_through", Text, write_through),
+        KILN_HIDDEN_FIELD(Text, encoder),
+        KILN_HIDDEN_FIELD(Text, decoder),
+        KILN_HIDDEN_FIELD(Text, chunk.input),
+        KILN_HIDDEN_FIELD(Text, chunk.str)));
 // clang-format on

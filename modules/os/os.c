@@ -1,7 +1,6 @@
 // os: files, folders and the process. Each function is little more than its system call.
 #include "os_module.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -30,42 +29,30 @@ static KilnValue os_chdir(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_os_check(vm, chdir(path_of(vm, &args[0])), args[0].value);
 }
 
-static void close_folder(void *folder) {
-    closedir(folder);
+typedef struct {
+    KilnValue names;
+    bool is_bytes;
+} Listing;
+
+static void add_name(KilnVm *vm, const char *name, void *data) {
+    const Listing *listing = data;
+    size_t mark = kiln_arena_save(vm);
+    kiln_append(vm, listing->names, kiln_names_decode(vm, name, strlen(name), listing->is_bytes));
+    kiln_arena_restore(vm, mark);
 }
 
 static KilnValue os_listdir(KilnVm *vm, void *state, const KilnArg *args) {
     bool given = args[0].value && args[0].value != KILN_NONE;
     KilnValue path = given ? args[0].value : kiln_string(vm, ".");
     Name name = kiln_names_for_system(vm, path);
-    DIR *folder = opendir(name.data);
-    if (!folder && (errno == EMFILE || errno == ENFILE)) {
-        kiln_collect(vm); // which closes forgotten files
-        folder = opendir(name.data);
-    }
-    if (!folder)
-        kiln_raise_errno(vm, errno, path);
-    KilnCleanup cleanup;
-    kiln_defer(vm, &cleanup, close_folder, folder);
-
-    KilnValue names = kiln_list(vm, 0, NULL);
-    for (size_t mark = kiln_arena_save(vm);; kiln_arena_restore(vm, mark)) {
-        errno = 0;
-        const struct dirent *entry = readdir(folder);
-        if (!entry)
-            break;
-        const char *text = entry->d_name;
-        if (strcmp(text, ".") != 0 && strcmp(text, "..") != 0)
-            kiln_append(vm, names, kiln_names_decode(vm, text, strlen(text), name.is_bytes));
-    }
-    if (errno)
-        kiln_raise_errno(vm, errno, path);
-    kiln_finish(vm, &cleanup);
-    return names;
+    Listing listing = {kiln_list(vm, 0, NULL), name.is_bytes};
+    kiln_os_check_file(vm, kiln_files_list(vm, name.data, add_name, &listing), path);
+    return listing.names;
 }
 
 static KilnValue os_mkdir(KilnVm *vm, void *state, const KilnArg *args) {
-    return kiln_os_check(vm, mkdir(path_of(vm, &args[0]), (mode_t)args[1].as_int), args[0].value);
+    int result = kiln_files_make_folder(vm, path_of(vm, &args[0]), (int)args[1].as_int);
+    return kiln_os_check_file(vm, result, args[0].value);
 }
 
 // A parent that cannot be made is an error only if it is not there.
@@ -74,8 +61,9 @@ static void make_parents(KilnVm *vm, Name name) {
         if (slash[strspn(slash, SEPARATORS)] == '\0')
             return;
         *slash = '\0';
-        int error = mkdir(name.data, 0777) == 0 ? 0 : errno;
-        if (error && error != EEXIST && access(name.data, F_OK) != 0)
+        int error = -kiln_files_make_folder(vm, name.data, 0777);
+        FileStatus status;
+        if (error && error != EEXIST && kiln_files_stat(vm, name.data, true, &status) < 0)
             kiln_raise_errno(vm, error,
                              kiln_names_decode(vm, name.data, strlen(name.data), name.is_bytes));
         *slash = *SEPARATORS;
@@ -85,39 +73,42 @@ static void make_parents(KilnVm *vm, Name name) {
 static KilnValue os_makedirs(KilnVm *vm, void *state, const KilnArg *args) {
     Name name = kiln_names_for_system(vm, args[0].value);
     make_parents(vm, name);
-    if (mkdir(name.data, (mode_t)args[1].as_int) == 0)
+    int result = kiln_files_make_folder(vm, name.data, (int)args[1].as_int);
+    FileStatus status;
+    if (result < 0 && args[2].as_bool && kiln_files_stat(vm, name.data, true, &status) == 0 &&
+        (status.mode & KIND_BITS) == KIND_FOLDER)
         return KILN_NONE;
-    int error = errno;
-    struct stat status;
-    if (!args[2].as_bool || stat(name.data, &status) != 0 || !S_ISDIR(status.st_mode))
-        kiln_raise_errno(vm, error, args[0].value);
-    return KILN_NONE;
+    return kiln_os_check_file(vm, result, args[0].value);
 }
 
 static KilnValue os_rmdir(KilnVm *vm, void *state, const KilnArg *args) {
-    return kiln_os_check(vm, rmdir(path_of(vm, &args[0])), args[0].value);
+    return kiln_os_check_file(vm, kiln_files_remove_folder(vm, path_of(vm, args)), args[0].value);
 }
 
 // ---- Files --------------------------------------------------------------------------------------
 
 static KilnValue os_remove(KilnVm *vm, void *state, const KilnArg *args) {
-    return kiln_os_check(vm, unlink(path_of(vm, &args[0])), args[0].value);
+    return kiln_os_check_file(vm, kiln_files_remove(vm, path_of(vm, args)), args[0].value);
 }
 
-// For a system call on two paths, whose error names both.
-static KilnValue call_on_pair(KilnVm *vm, int (*call)(const char *, const char *),
-                              const KilnArg *args) {
-    const char *source = path_of(vm, &args[0]), *destination = path_of(vm, &args[1]);
-    if (call(source, destination) == 0)
+// For a call on two paths, whose error names both.
+static KilnValue check_pair(KilnVm *vm, int error, const KilnArg *args) {
+    if (!error)
         return KILN_NONE;
-    int error = errno;
     KilnValue details[] = {kiln_int(vm, error), kiln_string(vm, strerror(error)), args[0].value,
                            KILN_NONE, args[1].value};
     kiln_raise_value(vm, kiln_call(vm, kiln_value(&kiln_os_error), 5, details));
 }
 
+static KilnValue call_on_pair(KilnVm *vm, int (*call)(const char *, const char *),
+                              const KilnArg *args) {
+    const char *source = path_of(vm, &args[0]), *destination = path_of(vm, &args[1]);
+    return check_pair(vm, call(source, destination) == 0 ? 0 : errno, args);
+}
+
 static KilnValue os_rename(KilnVm *vm, void *state, const KilnArg *args) {
-    return call_on_pair(vm, rename, args);
+    const char *source = path_of(vm, &args[0]), *destination = path_of(vm, &args[1]);
+    return check_pair(vm, -kiln_files_rename(vm, source, destination), args);
 }
 
 static KilnValue os_symlink(KilnVm *vm, void *state, const KilnArg *args) {
@@ -137,15 +128,11 @@ static KilnValue os_chmod(KilnVm *vm, void *state, const KilnArg *args) {
 }
 
 static KilnValue os_stat(KilnVm *vm, void *state, const KilnArg *args) {
-    struct stat status;
-    kiln_os_check(vm, stat(path_of(vm, &args[0]), &status), args[0].value);
-    return kiln_os_stat_result(vm, &status);
+    return kiln_os_stat_result(vm, kiln_os_status(vm, args[0].value, args[1].as_bool));
 }
 
 static KilnValue os_lstat(KilnVm *vm, void *state, const KilnArg *args) {
-    struct stat status;
-    kiln_os_check(vm, lstat(path_of(vm, &args[0]), &status), args[0].value);
-    return kiln_os_stat_result(vm, &status);
+    return kiln_os_stat_result(vm, kiln_os_status(vm, args[0].value, false));
 }
 
 // ---- Names and the process ----------------------------------------------------------------------
@@ -183,12 +170,14 @@ static KilnValue os_utime(KilnVm *vm, void *state, const KilnArg *args) {
     struct timespec times[2] = {{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_NOW}};
     for (int i = 0; i < 2 && args[1].value && args[1].value != KILN_NONE; i++) {
         double seconds = kiln_to_float(vm, kiln_get_item(vm, args[1].value, kiln_int(vm, i)));
-        if (!(fabs(seconds) < 0x1p31 * (sizeof(time_t) > 4 ? 0x1p31 : 1)))
+        if (!(fabs(seconds) < 0x1p62))
             kiln_raise(vm, &kiln_overflow_error, "timestamp out of range for platform time_t");
         times[i] =
             (struct timespec){(time_t)floor(seconds), (long)((seconds - floor(seconds)) * 1e9)};
     }
-    return kiln_os_check(vm, utimensat(AT_FDCWD, path_of(vm, args), times, 0), args[0].value);
+    const char *path = path_of(vm, args);
+    kiln_files_settle_path(vm, path);
+    return kiln_os_check(vm, utimensat(AT_FDCWD, path, times, 0), args[0].value);
 }
 
 static KilnValue os_access(KilnVm *vm, void *state, const KilnArg *args) {
@@ -220,7 +209,10 @@ static KilnValue os_urandom(KilnVm *vm, void *state, const KilnArg *args) {
 #ifdef _WIN32
 #define SYSTEM_MEMBERS SPELLINGS("nt", "\\", ";", "nul"), FLAG(O_BINARY)
 #else
-#define SYSTEM_MEMBERS SPELLINGS("posix", "/", ":", "/dev/null"), FLAG(O_NONBLOCK), FLAG(O_NOCTTY)
+#define SYSTEM_MEMBERS                                                                          \
+    SPELLINGS("posix", "/", ":", "/dev/null"), FLAG(O_NONBLOCK), FLAG(O_NOCTTY),                \
+    KILN_FUNCTION("get_blocking", kiln_os_get_blocking, KILN_INT("fd")),                        \
+    KILN_FUNCTION("set_blocking", kiln_os_set_blocking, KILN_INT("fd"), KILN_BOOL("blocking"))
 #endif
 
 KILN_MODULE(os, .members = KILN_MEMBERS(
@@ -229,6 +221,13 @@ KILN_MODULE(os, .members = KILN_MEMBERS(
     KILN_FUNCTION("close", kiln_os_close, KILN_INT("fd")),
     KILN_FUNCTION("read", kiln_os_read, KILN_INT("fd"), KILN_INT("length")),
     KILN_FUNCTION("write", kiln_os_write, KILN_INT("fd"), KILN_BYTES("data")),
+    KILN_FUNCTION("lseek", kiln_os_lseek, KILN_INT("fd"), KILN_INT("position"), KILN_INT("how")),
+    KILN_FUNCTION("ftruncate", kiln_os_ftruncate, KILN_INT("fd"), KILN_INT("length")),
+    KILN_FUNCTION("fstat", kiln_os_fstat, KILN_INT("fd")),
+    KILN_FUNCTION("fsync", kiln_os_fsync, KILN_ANY("fd")),
+    KILN_FUNCTION("isatty", kiln_os_isatty, KILN_INT("fd")),
+    KILN_FUNCTION("dup", kiln_os_dup, KILN_INT("fd")),
+    KILN_FUNCTION("pipe", kiln_os_pipe),
     FLAG(O_RDONLY), FLAG(O_WRONLY), FLAG(O_RDWR), FLAG(O_APPEND), FLAG(O_CREAT), FLAG(O_EXCL),
     FLAG(O_TRUNC), SYSTEM_MEMBERS,
     KILN_FUNCTION("getcwd", os_getcwd),
@@ -252,7 +251,8 @@ KILN_MODULE(os, .members = KILN_MEMBERS(
     KILN_FUNCTION("umask", os_umask, KILN_INT("mask")),
     KILN_CONSTANT("F_OK", F_OK), KILN_CONSTANT("R_OK", R_OK),
     KILN_CONSTANT("W_OK", W_OK), KILN_CONSTANT("X_OK", X_OK),
-    KILN_FUNCTION("stat", os_stat, KILN_ANY("path")),
+    KILN_FUNCTION("stat", os_stat, KILN_ANY("path"), KILN_KEYWORDS,
+                  KILN_BOOL_OR("follow_symlinks", true)),
     KILN_FUNCTION("lstat", os_lstat, KILN_ANY("path")),
     KILN_CLASS(kiln_os_stat_type),
 

@@ -5,10 +5,8 @@
 #ifndef _XOPEN_SOURCE
 #define _XOPEN_SOURCE 700
 #endif
-#ifndef _FILE_OFFSET_BITS
-#define _FILE_OFFSET_BITS 64
-#endif
 
+#include "file_access.h"
 #include "names.h"
 
 #include <sys/stat.h>
@@ -23,6 +21,9 @@
 // system.c
 // Raises the OSError of `errno` if a system call's `result` is negative, and else returns None.
 KilnValue kiln_os_check(KilnVm *vm, int result, KilnValue path);
+// Likewise for a function of file_access.h, whose result is itself the negative errno.
+KilnValue kiln_os_check_file(KilnVm *vm, int64_t result, KilnValue path);
+FileStatus kiln_os_status(KilnVm *vm, KilnValue path, bool follows_link);
 
 // Each appends to `out`. kiln_os_write_link() returns 0, or -1 and sets errno.
 void kiln_os_write_cwd(KilnVm *vm, KilnWriter *out);
@@ -30,8 +31,8 @@ int kiln_os_write_link(KilnWriter *out, const char *path);
 
 // stat.c
 extern const KilnType kiln_os_stat_type;
-KilnValue kiln_os_stat_result(KilnVm *vm, const struct stat *status);
-KilnValue kiln_os_seconds(KilnVm *vm, struct timespec time);
+KilnValue kiln_os_stat_result(KilnVm *vm, FileStatus status);
+KilnValue kiln_os_seconds(KilnVm *vm, FileTime time);
 
 // environ.c
 extern const KilnObject kiln_os_environ;
@@ -45,5 +46,14 @@ KilnValue kiln_os_open(KilnVm *vm, void *state, const KilnArg *args);
 KilnValue kiln_os_close(KilnVm *vm, void *state, const KilnArg *args);
 KilnValue kiln_os_read(KilnVm *vm, void *state, const KilnArg *args);
 KilnValue kiln_os_write(KilnVm *vm, void *state, const KilnArg *args);
+KilnValue kiln_os_lseek(KilnVm *vm, void *state, const KilnArg *args);
+KilnValue kiln_os_ftruncate(KilnVm *vm, void *state, const KilnArg *args);
+KilnValue kiln_os_fstat(KilnVm *vm, void *state, const KilnArg *args);
+KilnValue kiln_os_fsync(KilnVm *vm, void *state, const KilnArg *args);
+KilnValue kiln_os_isatty(KilnVm *vm, void *state, const KilnArg *args);
+KilnValue kiln_os_dup(KilnVm *vm, void *state, const KilnArg *args);
+KilnValue kiln_os_pipe(KilnVm *vm, void *state, const KilnArg *args);
+KilnValue kiln_os_get_blocking(KilnVm *vm, void *state, const KilnArg *args);
+KilnValue kiln_os_set_blocking(KilnVm *vm, void *state, const KilnArg *args);
 
 #endif

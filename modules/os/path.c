@@ -222,9 +222,8 @@ static bool resolve(KilnVm *vm, KilnWriter *out, Name rest, KilnValue links) {
 
 static KilnValue path_realpath(KilnVm *vm, void *object, const KilnArg *args) {
     Name name = kiln_names_for_system(vm, args[0].value);
-    struct stat status;
-    if (args[1].as_bool && name.size && stat(name.data, &status) != 0)
-        kiln_raise_errno(vm, errno, args[0].value);
+    if (args[1].as_bool && name.size)
+        kiln_os_status(vm, args[0].value, true);
     KilnWriter out;
     kiln_writer_open(vm, &out);
     if (*name.data == '/')
@@ -245,8 +244,8 @@ static void find_name(KilnVm *vm, void *data) {
     naming->name = kiln_names_encode(vm, naming->path);
 }
 
-// The S_IFMT bits of a file, or 0 if there is none, as there is not for a name without bytes.
-static mode_t kind_of(KilnVm *vm, KilnValue path, int (*ask)(const char *, struct stat *)) {
+// The kind of a file, or 0 if there is none, as there is not for a name without bytes.
+static uint32_t kind_of(KilnVm *vm, KilnValue path, bool follows_link) {
     Naming naming = {.path = path};
     if (kiln_protect(vm, find_name, &naming) != KILN_OK) {
         if (!kiln_is_instance(kiln_error(vm), &kiln_value_error))
@@ -255,43 +254,38 @@ static mode_t kind_of(KilnVm *vm, KilnValue path, int (*ask)(const char *, struc
         return 0;
     }
     Name name = naming.name;
-    struct stat status;
-    bool found = strlen(name.data) == name.size && ask(name.data, &status) == 0;
-    return found ? status.st_mode & S_IFMT : 0;
+    FileStatus status;
+    bool found = strlen(name.data) == name.size &&
+                 kiln_files_stat(vm, name.data, follows_link, &status) == 0;
+    return found ? status.mode & KIND_BITS : 0;
 }
 
 static KilnValue path_exists(KilnVm *vm, void *object, const KilnArg *args) {
-    return kiln_bool(kind_of(vm, args[0].value, stat) != 0);
+    return kiln_bool(kind_of(vm, args[0].value, true) != 0);
 }
 
 static KilnValue path_lexists(KilnVm *vm, void *object, const KilnArg *args) {
-    return kiln_bool(kind_of(vm, args[0].value, lstat) != 0);
+    return kiln_bool(kind_of(vm, args[0].value, false) != 0);
 }
 
 static KilnValue path_isfile(KilnVm *vm, void *object, const KilnArg *args) {
-    return kiln_bool(kind_of(vm, args[0].value, stat) == S_IFREG);
+    return kiln_bool(kind_of(vm, args[0].value, true) == KIND_REGULAR);
 }
 
 static KilnValue path_isdir(KilnVm *vm, void *object, const KilnArg *args) {
-    return kiln_bool(kind_of(vm, args[0].value, stat) == S_IFDIR);
+    return kiln_bool(kind_of(vm, args[0].value, true) == KIND_FOLDER);
 }
 
 static KilnValue path_islink(KilnVm *vm, void *object, const KilnArg *args) {
-    return kiln_bool(kind_of(vm, args[0].value, lstat) == S_IFLNK);
-}
-
-static struct stat status_of(KilnVm *vm, KilnValue path) {
-    struct stat status;
-    kiln_os_check(vm, stat(kiln_names_for_system(vm, path).data, &status), path);
-    return status;
+    return kiln_bool(kind_of(vm, args[0].value, false) == KIND_LINK);
 }
 
 static KilnValue path_getsize(KilnVm *vm, void *object, const KilnArg *args) {
-    return kiln_int(vm, status_of(vm, args[0].value).st_size);
+    return kiln_int(vm, kiln_os_status(vm, args[0].value, true).size);
 }
 
 static KilnValue path_getmtime(KilnVm *vm, void *object, const KilnArg *args) {
-    return kiln_os_seconds(vm, status_of(vm, args[0].value).st_mtim);
+    return kiln_os_seconds(vm, kiln_os_status(vm, args[0].value, true).modified);
 }
 
 // Only $HOME is consulted: the user database would tie a static executable to shared libraries.

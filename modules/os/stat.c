@@ -1,28 +1,28 @@
-// os.stat_result: a `struct stat`, which also reads as a tuple of ten integers.
+// os.stat_result: a FileStatus, which also reads as a tuple of ten integers.
 #include "os_module.h"
 
 typedef struct {
     KilnObject base;
-    struct stat status;
+    FileStatus status;
 } Stat;
 
 enum { ITEM_COUNT = 10, NS_PER_SECOND = 1000000000 };
 
-KilnValue kiln_os_stat_result(KilnVm *vm, const struct stat *status) {
+KilnValue kiln_os_stat_result(KilnVm *vm, FileStatus status) {
     Stat *self = kiln_new(vm, &kiln_os_stat_type);
-    self->status = *status;
+    self->status = status;
     return kiln_value(self);
 }
 
-KilnValue kiln_os_seconds(KilnVm *vm, struct timespec time) {
-    return kiln_float(vm, (double)time.tv_sec + (double)time.tv_nsec * 1e-9);
+KilnValue kiln_os_seconds(KilnVm *vm, FileTime time) {
+    return kiln_float(vm, (double)time.seconds + (double)time.nanoseconds * 1e-9);
 }
 
 // In Python's ints, because a file's date may be past what 64 bits of nanoseconds hold.
-static KilnValue nanoseconds(KilnVm *vm, struct timespec time) {
+static KilnValue nanoseconds(KilnVm *vm, FileTime time) {
     KilnValue whole =
-        kiln_operate(vm, KILN_MULTIPLY, kiln_int(vm, time.tv_sec), kiln_int(vm, NS_PER_SECOND));
-    return kiln_operate(vm, KILN_ADD, whole, kiln_int(vm, time.tv_nsec));
+        kiln_operate(vm, KILN_MULTIPLY, kiln_int(vm, time.seconds), kiln_int(vm, NS_PER_SECOND));
+    return kiln_operate(vm, KILN_ADD, whole, kiln_int(vm, time.nanoseconds));
 }
 
 #define TIME_GETTER(getter, convert, member)                       \
@@ -30,21 +30,25 @@ static KilnValue nanoseconds(KilnVm *vm, struct timespec time) {
         return convert(vm, ((const Stat *)object)->status.member); \
     }
 
-TIME_GETTER(accessed, kiln_os_seconds, st_atim)
-TIME_GETTER(modified, kiln_os_seconds, st_mtim)
-TIME_GETTER(changed, kiln_os_seconds, st_ctim)
-TIME_GETTER(accessed_ns, nanoseconds, st_atim)
-TIME_GETTER(modified_ns, nanoseconds, st_mtim)
-TIME_GETTER(changed_ns, nanoseconds, st_ctim)
+TIME_GETTER(accessed, kiln_os_seconds, accessed)
+TIME_GETTER(modified, kiln_os_seconds, modified)
+TIME_GETTER(changed, kiln_os_seconds, changed)
+TIME_GETTER(accessed_ns, nanoseconds, accessed)
+TIME_GETTER(modified_ns, nanoseconds, modified)
+TIME_GETTER(changed_ns, nanoseconds, changed)
 
 static KilnValue stat_tuple(KilnVm *vm, const Stat *self) {
-    const struct stat *status = &self->status;
-    KilnValue items[ITEM_COUNT] = {
-        kiln_unsigned(vm, status->st_mode),   kiln_unsigned(vm, status->st_ino),
-        kiln_unsigned(vm, status->st_dev),    kiln_unsigned(vm, status->st_nlink),
-        kiln_unsigned(vm, status->st_uid),    kiln_unsigned(vm, status->st_gid),
-        kiln_int(vm, status->st_size),        kiln_int(vm, status->st_atim.tv_sec),
-        kiln_int(vm, status->st_mtim.tv_sec), kiln_int(vm, status->st_ctim.tv_sec)};
+    const FileStatus *status = &self->status;
+    KilnValue items[ITEM_COUNT] = {kiln_unsigned(vm, status->mode),
+                                   kiln_unsigned(vm, status->id.inode),
+                                   kiln_unsigned(vm, status->id.device),
+                                   kiln_unsigned(vm, status->links),
+                                   kiln_unsigned(vm, status->user),
+                                   kiln_unsigned(vm, status->group),
+                                   kiln_int(vm, status->size),
+                                   kiln_int(vm, status->accessed.seconds),
+                                   kiln_int(vm, status->modified.seconds),
+                                   kiln_int(vm, status->changed.seconds)};
     return kiln_tuple(vm, ITEM_COUNT, items);
 }
 
@@ -80,13 +84,13 @@ KILN_TYPE(kiln_os_stat_type, "os.stat_result", Stat,
     .get_item = stat_get_item,
     .iterate = stat_iterate,
     .members = KILN_MEMBERS(
-        KILN_READONLY_FIELD("st_mode", Stat, status.st_mode),
-        KILN_READONLY_FIELD("st_ino", Stat, status.st_ino),
-        KILN_READONLY_FIELD("st_dev", Stat, status.st_dev),
-        KILN_READONLY_FIELD("st_nlink", Stat, status.st_nlink),
-        KILN_READONLY_FIELD("st_uid", Stat, status.st_uid),
-        KILN_READONLY_FIELD("st_gid", Stat, status.st_gid),
-        KILN_READONLY_FIELD("st_size", Stat, status.st_size),
+        KILN_READONLY_FIELD("st_mode", Stat, status.mode),
+        KILN_READONLY_FIELD("st_ino", Stat, status.id.inode),
+        KILN_READONLY_FIELD("st_dev", Stat, status.id.device),
+        KILN_READONLY_FIELD("st_nlink", Stat, status.links),
+        KILN_READONLY_FIELD("st_uid", Stat, status.user),
+        KILN_READONLY_FIELD("st_gid", Stat, status.group),
+        KILN_READONLY_FIELD("st_size", Stat, status.size),
         KILN_PROPERTY("st_atime", accessed, NULL),
         KILN_PROPERTY("st_mtime", modified, NULL),
         KILN_PROPERTY("st_ctime", changed, NULL),

@@ -11,6 +11,19 @@ KilnValue kiln_os_check(KilnVm *vm, int result, KilnValue path) {
     return KILN_NONE;
 }
 
+KilnValue kiln_os_check_file(KilnVm *vm, int64_t result, KilnValue path) {
+    if (result < 0)
+        kiln_raise_errno(vm, (int)-result, path);
+    return KILN_NONE;
+}
+
+FileStatus kiln_os_status(KilnVm *vm, KilnValue path, bool follows_link) {
+    FileStatus status;
+    const char *name = kiln_names_for_system(vm, path).data;
+    kiln_os_check_file(vm, kiln_files_stat(vm, name, follows_link, &status), path);
+    return status;
+}
+
 void kiln_os_write_cwd(KilnVm *vm, KilnWriter *out) {
     for (size_t room = 256;; room *= 2) {
         char *folder = kiln_write_reserve(out, room);

@@ -1,5 +1,6 @@
 metadata(version="0.1.0", description="Imports source files from sys.path.", license="MIT")
 needs("files")
+require("_filesystem")
 require("_names")
 require("compiler")
 native("pathimport.c")

@@ -2,17 +2,12 @@
 //
 // In each folder it looks for NAME/__init__.py and then NAME.py. If no folder has either, those
 // that have a plain NAME/ make up a namespace package.
-#define _POSIX_C_SOURCE 200809L
-#ifndef _FILE_OFFSET_BITS
-#define _FILE_OFFSET_BITS 64
-#endif
-
+#include "file_access.h"
 #include "names.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static KilnValue add(KilnVm *vm, KilnValue path, const char *suffix) {
     return kiln_operate(vm, KILN_ADD, path, kiln_string(vm, suffix));
@@ -31,40 +26,43 @@ static const char *system_path(KilnVm *vm, KilnValue path) {
     return strlen(name.data) == name.size ? name.data : NULL;
 }
 
-static bool is_folder(KilnVm *vm, KilnValue path) {
-    const char *name = system_path(vm, path);
-    struct stat status;
-    return name && stat(name, &status) == 0 && S_ISDIR(status.st_mode);
+static bool is_of_kind(KilnVm *vm, const char *path, uint32_t kind, FileStatus *status) {
+    return path && kiln_files_stat(vm, path, true, status) == 0 &&
+           (status->mode & KIND_BITS) == kind;
 }
 
-static void close_file(void *file) {
-    fclose(file);
+static bool is_folder(KilnVm *vm, KilnValue path) {
+    return is_of_kind(vm, system_path(vm, path), KIND_FOLDER, &(FileStatus){0});
+}
+
+static void close_file(void *data) {
+    OpenFile *file = data;
+    file->calls->close(NULL, file);
 }
 
 // Returns false if there is no such file. One that is there and cannot be read is an error.
 static bool read_source(KilnVm *vm, KilnValue path, KilnSource *found) {
     const char *name = system_path(vm, path);
-    struct stat status;
-    if (!name || stat(name, &status) != 0 || !S_ISREG(status.st_mode))
+    FileStatus status;
+    if (!is_of_kind(vm, name, KIND_REGULAR, &status))
         return false;
-    if (status.st_size > INT32_MAX)
-        kiln_raise_errno(vm, EFBIG, path);
-    FILE *file = fopen(name, "rb");
-    if (!file && (errno == EMFILE || errno == ENFILE)) {
-        kiln_collect(vm); // which closes forgotten files
-        file = fopen(name, "rb");
-    }
-    if (!file)
-        kiln_raise_errno(vm, errno, path);
+    OpenFile file;
+    int result = status.size > INT32_MAX ? -EFBIG : kiln_files_open(vm, name, O_RDONLY, 0, &file);
+    if (result < 0)
+        kiln_raise_errno(vm, -result, path);
     KilnCleanup cleanup;
-    kiln_defer(vm, &cleanup, close_file, file);
+    kiln_defer(vm, &cleanup, close_file, &file);
+    file.id = status.id;
 
     KilnWriter text;
     kiln_writer_open(vm, &text);
-    size_t size = (size_t)status.st_size;
-    text.size = fread(kiln_write_reserve(&text, size), 1, size, file);
-    if (ferror(file))
-        kiln_raise_errno(vm, errno, path);
+    for (ptrdiff_t count = 1; count > 0 && text.size < (size_t)status.size;
+         text.size += (size_t)count) {
+        size_t rest = (size_t)status.size - text.size;
+        count = kiln_files_read(vm, &file, kiln_write_reserve(&text, rest), rest);
+        if (count < 0)
+            kiln_raise_errno(vm, (int)-count, path);
+    }
     kiln_finish(vm, &cleanup);
     *found = (KilnSource){.text = kiln_writer_bytes(&text), .file_name = path};
     return true;

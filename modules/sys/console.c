@@ -1,17 +1,31 @@
-// sys.stdout and sys.stderr, until a program replaces them: the VM's own output.
+// sys.stdout and sys.stderr in a product that has no use for the whole streams of `io`.
 #include "sys_module.h"
+
+#include <string.h>
 
 static KilnValue console_write_bytes(KilnVm *vm, void *object, const KilnArg *args) {
     const Console *self = object;
     KilnBuffer bytes = args[0].as_buffer;
     if (bytes.size > 0)
-        kiln_output(vm, self->stream, bytes.data, bytes.size);
+        kiln_output_bytes(vm, self->stream, bytes.data, bytes.size);
     return kiln_unsigned(vm, bytes.size);
+}
+
+static KilnValue console_errors(KilnVm *vm, void *object) {
+    const Console *self = object;
+    return kiln_string(vm, self->stream == KILN_STDERR ? "backslashreplace" : "surrogateescape");
 }
 
 static KilnValue console_write(KilnVm *vm, void *object, const KilnArg *args) {
     const Console *self = object;
     KilnText text = args[0].as_text;
+    // A str is UTF-8 already, but for lone surrogates, which start with this byte.
+    if (memchr(text.data, 0xED, text.size)) {
+        KilnValue how[] = {kiln_string(vm, "utf-8"), console_errors(vm, object)};
+        KilnBuffer bytes =
+            kiln_to_buffer(vm, kiln_call_method(vm, args[0].value, "encode", 2, how), false);
+        text = (KilnText){bytes.data, bytes.size};
+    }
     if (text.size > 0)
         kiln_output(vm, self->stream, text.data, text.size);
     return kiln_unsigned(vm, kiln_length(vm, args[0].value));
@@ -61,6 +75,8 @@ static KILN_TYPE(console_type, "sys.Console", Console,
         KILN_METHOD("flush", console_flush),
         KILN_METHOD("isatty", console_isatty),
         KILN_PROPERTY("buffer", console_buffer, NULL),
+        KILN_PROPERTY("errors", console_errors, NULL),
+        KILN_STRING_CONSTANT("mode", "w"),
         KILN_STRING_CONSTANT("encoding", "utf-8"),
         KILN_OBJECT("closed", KILN_FALSE)));
 // clang-format on

@@ -6,57 +6,66 @@
 
 // ---- The three streams --------------------------------------------------------------------------
 
-// To the VM, its own console is NULL: print() then calls no method.
-static KilnValue get_stream(KilnVm *vm, KilnSetting setting, const Console *console) {
-    KilnValue file = kiln_get_setting(vm, setting);
-    return file ? file : kiln_value(console);
+enum { INPUT, OUTPUT, ERRORS };
+
+// `io` is looked up by name, so that sys links without it, and a host may refuse it.
+static void find_opener(KilnVm *vm, void *result) {
+    KilnValue io = kiln_import_if_linked(vm, "io");
+    *(KilnValue *)result = io ? kiln_find_attr(vm, io, kiln_string(vm, "_open_console")) : NULL;
 }
 
-static void set_stream(KilnVm *vm, KilnSetting setting, const Console *console, KilnValue file) {
-    kiln_set_setting(vm, setting, file == kiln_value(console) ? NULL : file);
-}
-
-static KilnValue get_stdout(KilnVm *vm, void *state) {
-    return get_stream(vm, KILN_SETTING_STDOUT, &kiln_sys_stdout);
-}
-
-static void set_stdout(KilnVm *vm, void *state, KilnValue file) {
-    set_stream(vm, KILN_SETTING_STDOUT, &kiln_sys_stdout, file);
-}
-
-static KilnValue get_stderr(KilnVm *vm, void *state) {
-    return get_stream(vm, KILN_SETTING_STDERR, &kiln_sys_stderr);
-}
-
-static void set_stderr(KilnVm *vm, void *state, KilnValue file) {
-    set_stream(vm, KILN_SETTING_STDERR, &kiln_sys_stderr, file);
-}
-
-static void import_io(KilnVm *vm, void *result) {
-    *(KilnValue *)result = kiln_import(vm, "io");
-}
-
-// io.open(0, closefd=False). It is looked up by name, so that sys links without io.
-static KilnValue open_standard_input(KilnVm *vm) {
-    KilnValue io;
-    if (kiln_protect(vm, import_io, &io) != KILN_OK) {
+// A whole stream of `io` if there can be one, and else the little of console.c.
+static KilnValue original(KilnVm *vm, Sys *sys, int which) {
+    if (sys->originals[which])
+        return sys->originals[which];
+    KilnValue opener = NULL, number = kiln_int(vm, which);
+    if (kiln_protect(vm, find_opener, &opener) != KILN_OK) {
         if (!kiln_is_instance(kiln_error(vm), &kiln_import_error))
             kiln_raise_value(vm, kiln_error(vm));
         kiln_clear_error(vm);
-        kiln_raise(vm, &kiln_attribute_error,
-                   "sys.stdin needs the module io: add require(\"io\") to the manifest");
     }
-    KilnValue descriptor = kiln_int(vm, 0), options = kiln_dict(vm);
-    kiln_set_item(vm, options, kiln_string(vm, "closefd"), KILN_FALSE);
-    kiln_set_item(vm, options, kiln_string(vm, "newline"), kiln_string(vm, "\n"));
-    return kiln_call_keywords(vm, kiln_get_attr(vm, io, "open"), 1, &descriptor, options);
+    if (!opener && which == INPUT)
+        kiln_raise(vm, &kiln_attribute_error,
+                   "sys.stdin needs require(\"io_console\") in the manifest");
+    KilnValue stream = opener ? kiln_call(vm, opener, 1, &number)
+                              : kiln_value(which == OUTPUT ? &kiln_sys_stdout : &kiln_sys_stderr);
+    sys->originals[which] = stream;
+    // print() writes straight to the console only until a program could have changed the stream.
+    KilnSetting setting = which == OUTPUT ? KILN_SETTING_STDOUT : KILN_SETTING_STDERR;
+    if (opener && which != INPUT && !kiln_get_setting(vm, setting))
+        kiln_set_setting(vm, setting, stream);
+    return stream;
 }
 
 static KilnValue get_original_stdin(KilnVm *vm, void *state) {
-    Sys *sys = state;
-    if (!sys->original_input)
-        sys->original_input = open_standard_input(vm);
-    return sys->original_input;
+    return original(vm, state, INPUT);
+}
+
+static KilnValue get_original_stdout(KilnVm *vm, void *state) {
+    return original(vm, state, OUTPUT);
+}
+
+static KilnValue get_original_stderr(KilnVm *vm, void *state) {
+    return original(vm, state, ERRORS);
+}
+
+static KilnValue get_stdout(KilnVm *vm, void *state) {
+    KilnValue file = kiln_get_setting(vm, KILN_SETTING_STDOUT);
+    return file ? file : original(vm, state, OUTPUT);
+}
+
+// To the VM, its own console is NULL: print() then calls no method.
+static void set_stdout(KilnVm *vm, void *state, KilnValue file) {
+    kiln_set_setting(vm, KILN_SETTING_STDOUT, file == kiln_value(&kiln_sys_stdout) ? NULL : file);
+}
+
+static KilnValue get_stderr(KilnVm *vm, void *state) {
+    KilnValue file = kiln_get_setting(vm, KILN_SETTING_STDERR);
+    return file ? file : original(vm, state, ERRORS);
+}
+
+static void set_stderr(KilnVm *vm, void *state, KilnValue file) {
+    kiln_set_setting(vm, KILN_SETTING_STDERR, file == kiln_value(&kiln_sys_stderr) ? NULL : file);
 }
 
 static KilnValue get_stdin(KilnVm *vm, void *state) {
@@ -163,10 +172,12 @@ KILN_MODULE(sys, .state_size = sizeof(Sys), .members = KILN_MEMBERS(
     KILN_PROPERTY("stdout", get_stdout, set_stdout),
     KILN_PROPERTY("stderr", get_stderr, set_stderr),
     KILN_PROPERTY("__stdin__", get_original_stdin, NULL),
-    KILN_OBJECT("__stdout__", &kiln_sys_stdout),
-    KILN_OBJECT("__stderr__", &kiln_sys_stderr),
+    KILN_PROPERTY("__stdout__", get_original_stdout, NULL),
+    KILN_PROPERTY("__stderr__", get_original_stderr, NULL),
     KILN_HIDDEN_FIELD(Sys, input),
-    KILN_HIDDEN_FIELD(Sys, original_input),
+    KILN_HIDDEN_FIELD(Sys, originals[INPUT]),
+    KILN_HIDDEN_FIELD(Sys, originals[OUTPUT]),
+    KILN_HIDDEN_FIELD(Sys, originals[ERRORS]),
 
     KILN_FUNCTION("exit", sys_exit, KILN_OPTIONAL("status")),
     KILN_FUNCTION("exception", sys_exception),

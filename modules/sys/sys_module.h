@@ -7,8 +7,8 @@
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 typedef struct Sys {
-    KilnValue input;              // sys.stdin, or NULL until it is first used
-    KilnValue original_input;     // likewise sys.__stdin__
+    KilnValue input;              // sys.stdin, or NULL for the original
+    KilnValue originals[3];       // sys.__stdin__ and the other two; NULL until they are first used
     KilnValue generator_hooks[2]; // firstiter and finalizer; NULL for None
 } Sys;
 

@@ -18,17 +18,24 @@ static uint8_t input[INPUT_SIZE];
 static uint16_t first, count;
 static bool is_awaited; // a read has found nothing
 
-// With a listener, a full buffer holds the UART, whose own buffer then fills. Without one it drops
-// what comes, so that a Ctrl-C always gets through.
+KILN_WEAK(kiln_repl_run);
+
+// Ctrl-C interrupts only where there is a prompt to go back to. Elsewhere it may well be noise.
+static bool is_all_data(void) {
+    return listener || !&kiln_repl_run;
+}
+
+// A full buffer holds the UART, whose own buffer then fills. But where a Ctrl-C must always get
+// through, it drops what comes.
 static void receive(MachineUart *from, uint8_t byte) {
-    if (byte == CTRL_C && !listener) {
+    if (byte == CTRL_C && !is_all_data()) {
         if (running)
             kiln_interrupt(running);
         return;
     }
     if (count < INPUT_SIZE)
         input[(first + count++) % INPUT_SIZE] = byte;
-    if (listener && count == INPUT_SIZE)
+    if (is_all_data() && count == INPUT_SIZE)
         port_hold_uart(&uart, true);
     if (listener && is_awaited)
         kiln_signal(listener);
@@ -55,7 +62,7 @@ void port_set_running(KilnVm *vm) {
 void kiln_port_listen(KilnEvent *event) {
     unsigned state = machine_mask_interrupts();
     listener = event;
-    port_hold_uart(&uart, event && count == INPUT_SIZE);
+    port_hold_uart(&uart, is_all_data() && count == INPUT_SIZE);
     machine_restore_interrupts(state);
 }
 
@@ -86,6 +93,12 @@ int kiln_port_write(KilnStream stream, const char *text, size_t size) {
     }
     while (size == 0 && !machine_uart_is_idle(&uart)) {
     }
+    return 0;
+}
+
+int kiln_port_write_bytes(KilnStream stream, const void *data, size_t size) {
+    for (const char *byte = data; size--; byte++)
+        send(*byte);
     return 0;
 }
 

@@ -1,4 +1,5 @@
 // What the ports for POSIX and for Windows share: memory and a console, from the C library.
+#include <kiln/console.h>
 #include <kiln/port.h>
 
 #include <errno.h>
@@ -11,6 +12,10 @@ void *kiln_port_allocate(size_t size) {
 
 void kiln_port_release(void *block, size_t size) {
     free(block);
+}
+
+int kiln_port_descriptor(KilnStream stream) {
+    return stream == KILN_STDERR ? 2 : 1;
 }
 
 int kiln_port_write(KilnStream stream, const char *text, size_t size) {

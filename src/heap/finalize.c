@@ -35,6 +35,12 @@ void kn_watch_death(KilnVm *vm, void *object) {
     watch(vm, (uintptr_t)object | FOR_PYTHON);
 }
 
+void kiln_watch(KilnVm *vm, void *object) {
+    kn_watch_death(vm, object);
+}
+
+_Static_assert(TYPE_ATTRIBUTES == 4, "KILN_TAKES_ATTRIBUTES has its value");
+
 // Leaves a 0 behind. A collection closes such gaps, which may move a dead object to before
 // `position`, but then it sets the alert again.
 KilnValue kn_next_death(KilnVm *vm, size_t *position, bool all) {

@@ -1,10 +1,14 @@
 // The standard streams, and warnings.
 #include "object/exception.h"
 #include "object/str.h"
+#include "object/text_methods.h"
 #include "object/writer.h"
 #include "vm/import.h"
 
+#include <kiln/console.h>
 #include <kiln/port.h>
+
+#include <string.h>
 
 KILN_SYMBOLS(flush, warn, warnings, write);
 
@@ -20,6 +24,21 @@ void kiln_output(KilnVm *vm, KilnStream stream, const char *text, size_t size) {
     int error = kn_write_console(&vm->config, stream, text, size);
     if (error)
         kiln_raise_errno(vm, error, NULL);
+}
+
+KILN_WEAK(kiln_port_write_bytes);
+KILN_WEAK(kiln_port_descriptor);
+
+void kiln_output_bytes(KilnVm *vm, KilnStream stream, const void *data, size_t size) {
+    int error = !vm->config.write && &kiln_port_write_bytes
+                    ? kiln_port_write_bytes(stream, data, size)
+                    : kn_write_console(&vm->config, stream, data, size);
+    if (error)
+        kiln_raise_errno(vm, error, NULL);
+}
+
+int kiln_output_descriptor(KilnVm *vm, KilnStream stream) {
+    return !vm->config.write && &kiln_port_descriptor ? kiln_port_descriptor(stream) : -1;
 }
 
 void kiln_flush(KilnVm *vm) {
@@ -41,10 +60,25 @@ void kn_write_file(KilnVm *vm, KilnValue file, const char *text, size_t size) {
     kn_call_method(vm, file, size ? SYM(write) : SYM(flush), size != 0, &str);
 }
 
+// Whoever reads a console that has been flushed may go on to look at the files.
+static void write_text(KilnVm *vm, KilnStream stream, const char *text, size_t size) {
+    if (!size && vm->flusher)
+        vm->flusher(vm);
+    // Text is UTF-8 already, but for lone surrogates, which start with this byte.
+    if (memchr(text, 0xED, size)) {
+        const Str *bytes =
+            (const Str *)kn_encode(vm, TEXT_BYTES, kn_str_new(vm, text, size), "utf-8",
+                                   stream == KILN_STDERR ? "backslashreplace" : "surrogateescape");
+        text = bytes->text;
+        size = bytes->size;
+    }
+    kiln_output(vm, stream, text, size);
+}
+
 void kn_write_stream(KilnVm *vm, KilnStream stream, const char *text, size_t size) {
     KilnValue file = kn_hold(vm, vm->roots.streams[stream]);
     if (!file)
-        kiln_output(vm, stream, text, size);
+        write_text(vm, stream, text, size);
     else if (file != KILN_NONE)
         kn_write_file(vm, file, text, size);
 }

@@ -1,6 +1,6 @@
-// The calls of POSIX that `os` makes, and that MinGW's C library lacks or gives less of.
-#ifndef KILN_OS_WINDOWS_CALLS_H
-#define KILN_OS_WINDOWS_CALLS_H
+// The calls of POSIX that posix.c and `os` make, and that MinGW's C library lacks or gives less of.
+#ifndef KILN_WINDOWS_CALLS_H
+#define KILN_WINDOWS_CALLS_H
 
 // These come first, so that the macros below do not change what they declare.
 #include <direct.h>
@@ -12,9 +12,16 @@
 #include <unistd.h>
 
 #undef stat
-#define stat kiln_os_windows_stat
-#define lstat kiln_os_windows_lstat
-#define rename kiln_os_windows_rename
+#undef fstat
+#undef lseek
+#undef ftruncate
+#define stat kiln_windows_stat
+#define lstat kiln_windows_lstat
+#define fstat kiln_windows_fstat
+#define lseek _lseeki64
+#define ftruncate(descriptor, size) ((errno = _chsize_s(descriptor, size)) ? -1 : 0)
+#define fsync _commit
+#define rename kiln_windows_rename
 #define mkdir(path, mode) _mkdir(path)
 #define access(path, mode) _access(path, (mode) & ~X_OK)
 #define setenv(name, value, overwrite) (_putenv_s(name, value) ? -1 : 0)
@@ -31,6 +38,7 @@ struct stat {
 
 int stat(const char *path, struct stat *status);
 int lstat(const char *path, struct stat *status);
+int fstat(int descriptor, struct stat *status);
 int rename(const char *source, const char *destination);
 int link(const char *source, const char *destination);
 int utimensat(int folder, const char *path, const struct timespec times[2], int flags);

@@ -62,13 +62,12 @@ static uint32_t mode_of(HANDLE entry, DWORD attributes) {
     return rights | (attributes & FILE_ATTRIBUTE_DIRECTORY ? S_IFDIR | 0111 : S_IFREG);
 }
 
-static int status_of(const char *path, DWORD flags, struct stat *status) {
-    HANDLE entry = open_entry(path, FILE_READ_ATTRIBUTES, flags);
-    if (entry == INVALID_HANDLE_VALUE)
-        return outcome(false);
+static void describe(HANDLE entry, struct stat *status) {
     BY_HANDLE_FILE_INFORMATION facts;
-    *status = (struct stat){.st_mode = S_IFCHR}; // a device has no such facts
-    if (GetFileInformationByHandle(entry, &facts))
+    DWORD kind = GetFileType(entry);
+    // A device or a pipe has no such facts.
+    *status = (struct stat){.st_mode = kind == FILE_TYPE_PIPE ? S_IFIFO : S_IFCHR};
+    if (kind == FILE_TYPE_DISK && GetFileInformationByHandle(entry, &facts))
         *status =
             (struct stat){.st_ino = (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow,
                           .st_size = (int64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow,
@@ -78,6 +77,21 @@ static int status_of(const char *path, DWORD flags, struct stat *status) {
                           .st_atim = from_ticks(facts.ftLastAccessTime),
                           .st_mtim = from_ticks(facts.ftLastWriteTime),
                           .st_ctim = from_ticks(facts.ftCreationTime)};
+}
+
+int fstat(int descriptor, struct stat *status) {
+    HANDLE entry = (HANDLE)_get_osfhandle(descriptor);
+    if (entry == INVALID_HANDLE_VALUE)
+        return -1;
+    describe(entry, status);
+    return 0;
+}
+
+static int status_of(const char *path, DWORD flags, struct stat *status) {
+    HANDLE entry = open_entry(path, FILE_READ_ATTRIBUTES, flags);
+    if (entry == INVALID_HANDLE_VALUE)
+        return outcome(false);
+    describe(entry, status);
     CloseHandle(entry);
     return 0;
 }

@@ -1,0 +1,235 @@
+// The calls on an open file, and the lists of Writers that keep them in order: see file_access.h.
+#include "file_access.h"
+
+#include <errno.h>
+#include <kiln/port.h>
+
+enum { BUCKETS = 256 };
+
+// A collection that has no dead owner finish is wasted, and a loop could waste one each time round.
+// So the bytes of heap that it looked at are a debt, which time pays off, and there is no
+// collection while the debt is at its limit. Each reason to collect has a debt of its own, so that
+// a loop with one reason does not starve the others.
+enum { DEBT_LIMIT = 32 << 20, NS_TO_PAY_A_BYTE = 256 };
+enum { REASONS = TO_REPLACE + 1 };
+
+typedef struct {
+    // Writers by their file. Of those of one file, only the first can be waiting.
+    Link *buckets[BUCKETS];
+    Link *waiting;
+    uint64_t paid_at_ns[REASONS];
+    FileId awaited; // the file that a collection is being made for
+    bool is_collecting, was_written, is_hooked;
+} Writers;
+
+static Writers *writers_of(KilnVm *vm) {
+    static const KilnModule holder = {.name = "_filesystem", .state_size = sizeof(Writers)};
+    return kiln_state(vm, &holder);
+}
+
+// ---- The lists ----------------------------------------------------------------------------------
+
+static void detach(Link *link) {
+    if (!link->back)
+        return;
+    *link->back = link->next;
+    if (link->next)
+        link->next->back = link->back;
+    link->back = NULL;
+}
+
+static void put_first(Link **list, Link *link) {
+    detach(link);
+    *link = (Link){*list, list};
+    if (link->next)
+        link->next->back = &link->next;
+    *list = link;
+}
+
+static bool same_file(FileId a, FileId b) {
+    return a.inode == b.inode && a.device == b.device;
+}
+
+static Link **bucket_of(Writers *all, FileId id) {
+    return &all->buckets[(uint32_t)id.inode * 0x9E3779B1U / (UINT32_MAX / BUCKETS + 1)];
+}
+
+static Writer *find_writer(Writers *all, FileId id, const OpenFile *own) {
+    for (Link *link = *bucket_of(all, id); link; link = link->next) {
+        Writer *writer = (Writer *)link;
+        if (writer->file != own && writer->file->calls && same_file(writer->file->id, id))
+            return writer;
+    }
+    return NULL;
+}
+
+bool kiln_files_has_writers(KilnVm *vm) {
+    const Writers *all = writers_of(vm);
+    for (size_t i = 0; i < BUCKETS; i++)
+        if (all->buckets[i])
+            return true;
+    return false;
+}
+
+// ---- Draining -----------------------------------------------------------------------------------
+
+static void drain(KilnVm *vm, Writer *writer) {
+    if (writer && writer->waiting.back)
+        writer->drain(vm, writer);
+}
+
+// A Writer that would block goes back on the list.
+static void drain_all(KilnVm *vm) {
+    Writers *all = writers_of(vm);
+    Link *rest = NULL;
+    while (all->waiting)
+        put_first(&rest, all->waiting);
+    while (rest) {
+        Link *link = rest;
+        put_first(&all->waiting, link);
+        drain(vm, (Writer *)((char *)link - offsetof(Writer, waiting)));
+    }
+}
+
+static void drain_at_exit(KilnVm *vm, void *data) {
+    drain_all(vm);
+}
+
+void kiln_files_before_blocking(KilnVm *vm, const OpenFile *file) {
+    if (file->can_block)
+        drain_all(vm);
+}
+
+void kiln_files_add_writer(KilnVm *vm, Writer *writer) {
+    Writers *all = writers_of(vm);
+    if (!all->is_hooked) {
+        kiln_at_exit(vm, drain_at_exit, NULL);
+        kiln_set_flusher(vm, drain_all);
+        all->is_hooked = true;
+    }
+    drain(vm, find_writer(all, writer->file->id, NULL));
+    put_first(bucket_of(all, writer->file->id), &writer->listed);
+}
+
+void kiln_files_remove_writer(Writer *writer) {
+    detach(&writer->listed);
+    detach(&writer->waiting);
+}
+
+void kiln_files_start_waiting(KilnVm *vm, Writer *writer) {
+    kiln_files_add_writer(vm, writer);
+    put_first(&writers_of(vm)->waiting, &writer->waiting);
+}
+
+void kiln_files_stop_waiting(Writer *writer) {
+    detach(&writer->waiting);
+}
+
+// ---- Letting dead owners finish -----------------------------------------------------------------
+
+static void end_collecting(void *data) {
+    Writers *all = data;
+    all->is_collecting = false;
+}
+
+static void collect_for(KilnVm *vm, Writers *all, FileId id, Purpose purpose) {
+    if (all->is_collecting)
+        return;
+    uint64_t now = kiln_port_monotonic_ns(), limit = now + (uint64_t)DEBT_LIMIT * NS_TO_PAY_A_BYTE;
+    uint64_t *paid_at = &all->paid_at_ns[purpose];
+    if (*paid_at >= limit)
+        return;
+
+    KilnCleanup cleanup;
+    all->awaited = id;
+    all->was_written = false;
+    all->is_collecting = true;
+    kiln_defer(vm, &cleanup, end_collecting, all);
+    kiln_collect(vm);
+    drain(vm, find_writer(all, id, NULL));
+    kiln_finish(vm, &cleanup);
+    if (!all->was_written)
+        *paid_at =
+            (*paid_at > now ? *paid_at : now) + (uint64_t)kiln_heap_used(vm) * NS_TO_PAY_A_BYTE;
+}
+
+bool kiln_files_settle(KilnVm *vm, FileId id, const OpenFile *own, Purpose purpose) {
+    Writers *all = writers_of(vm);
+    Writer *writer = find_writer(all, id, own);
+    if (!writer)
+        return false;
+    drain(vm, writer);
+    collect_for(vm, all, id, purpose);
+    return true;
+}
+
+// ---- The calls ----------------------------------------------------------------------------------
+//
+// A finalizer or a task may close the file at any point where Python runs, so each looks at `calls`
+// only after the last such point.
+
+int kiln_files_identify(KilnVm *vm, OpenFile *file, FileStatus *status) {
+    *status = (FileStatus){.mode = KIND_REGULAR};
+    int result = !file->calls           ? -EBADF
+                 : file->calls->examine ? file->calls->examine(vm, file, status)
+                                        : 0;
+    file->id = status->id;
+    file->can_block = (status->mode & KIND_BITS) != KIND_REGULAR;
+    return result;
+}
+
+ptrdiff_t kiln_files_read(KilnVm *vm, OpenFile *file, void *data, size_t size) {
+    for (;; kiln_safe_point(vm)) {
+        kiln_files_settle(vm, file->id, file, TO_USE);
+        if (file->can_block)
+            kiln_flush(vm);
+        ptrdiff_t count = file->calls ? file->calls->read(vm, file, data, size) : -EBADF;
+        if (count != -EINTR)
+            return count;
+    }
+}
+
+ptrdiff_t kiln_files_put(KilnVm *vm, OpenFile *file, const void *data, size_t size) {
+    Writers *all = writers_of(vm);
+    all->was_written |= same_file(file->id, all->awaited);
+    return file->calls ? file->calls->write(vm, file, data, size) : -EBADF;
+}
+
+ptrdiff_t kiln_files_write(KilnVm *vm, OpenFile *file, const void *data, size_t size) {
+    for (;; kiln_safe_point(vm)) {
+        kiln_files_settle(vm, file->id, file, TO_USE);
+        kiln_files_before_blocking(vm, file);
+        ptrdiff_t count = kiln_files_put(vm, file, data, size);
+        if (count != -EINTR)
+            return count;
+    }
+}
+
+int64_t kiln_files_seek(KilnVm *vm, OpenFile *file, int64_t offset, int whence) {
+    kiln_files_settle(vm, file->id, file, TO_USE);
+    if (!file->calls)
+        return -EBADF;
+    return file->calls->seek ? file->calls->seek(vm, file, offset, whence) : -ESPIPE;
+}
+
+int kiln_files_truncate(KilnVm *vm, OpenFile *file, int64_t size) {
+    kiln_files_settle(vm, file->id, file, TO_REPLACE);
+    if (!file->calls)
+        return -EBADF;
+    return file->calls->truncate ? file->calls->truncate(vm, file, size) : -EINVAL;
+}
+
+int kiln_files_sync(KilnVm *vm, OpenFile *file) {
+    drain(vm, find_writer(writers_of(vm), file->id, file));
+    if (!file->calls)
+        return -EBADF;
+    return file->calls->sync ? file->calls->sync(vm, file) : -EINVAL;
+}
+
+// Another Writer may be using the same descriptor.
+int kiln_files_close(KilnVm *vm, OpenFile *file) {
+    drain(vm, find_writer(writers_of(vm), file->id, file));
+    const FileCalls *calls = file->calls;
+    file->calls = NULL;
+    return calls ? calls->close(vm, file) : 0;
+}

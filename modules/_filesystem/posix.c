@@ -1,0 +1,180 @@
+// The tables of filesystem.h over an operating system's descriptors: POSIX's, or those of the C
+// library of Windows.
+#ifndef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700
+#endif
+
+#include "filesystem.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Other programs do not inherit a file, and its bytes are not translated.
+#ifdef _WIN32
+#include "windows_calls.h"
+#define OPEN_FLAGS (O_NOINHERIT | O_BINARY)
+#else
+#include <poll.h>
+#define OPEN_FLAGS O_CLOEXEC
+_Static_assert(sizeof(off_t) == 8, "Kiln is compiled with _FILE_OFFSET_BITS=64");
+#endif
+
+static int64_t outcome(int64_t result) {
+    return result < 0 ? -errno : result;
+}
+
+static FileTime time_of(struct timespec time) {
+    return (FileTime){time.tv_sec, (int32_t)time.tv_nsec};
+}
+
+static int convert_status(int result, const struct stat *from, FileStatus *to) {
+    if (result < 0)
+        return -errno;
+    *to = (FileStatus){.id = {from->st_dev, from->st_ino},
+                       .size = from->st_size,
+                       .mode = from->st_mode,
+                       .links = (uint32_t)from->st_nlink,
+                       .user = from->st_uid,
+                       .group = from->st_gid,
+                       .accessed = time_of(from->st_atim),
+                       .modified = time_of(from->st_mtim),
+                       .changed = time_of(from->st_ctim)};
+    return 0;
+}
+
+// ---- Descriptors --------------------------------------------------------------------------------
+
+// Windows counts in an int.
+static unsigned at_once(size_t size) {
+    return size < INT_MAX ? (unsigned)size : INT_MAX;
+}
+
+static ptrdiff_t file_read(KilnVm *vm, OpenFile *file, void *data, size_t size) {
+    return (ptrdiff_t)outcome(read(file->descriptor, data, at_once(size)));
+}
+
+static ptrdiff_t file_write(KilnVm *vm, OpenFile *file, const void *data, size_t size) {
+    return (ptrdiff_t)outcome(write(file->descriptor, data, at_once(size)));
+}
+
+static int64_t file_seek(KilnVm *vm, OpenFile *file, int64_t offset, int whence) {
+#ifdef _WIN32
+    if (file->can_block) // it would pretend to succeed
+        return -ESPIPE;
+#endif
+    return outcome(lseek(file->descriptor, offset, whence));
+}
+
+static int file_truncate(KilnVm *vm, OpenFile *file, int64_t size) {
+    return (int)outcome(ftruncate(file->descriptor, size));
+}
+
+static int file_stat(KilnVm *vm, OpenFile *file, FileStatus *status) {
+    struct stat found;
+    return convert_status(fstat(file->descriptor, &found), &found, status);
+}
+
+static int file_sync(KilnVm *vm, OpenFile *file) {
+    return (int)outcome(fsync(file->descriptor));
+}
+
+static size_t file_room(KilnVm *vm, OpenFile *file) {
+#ifdef _WIN32
+    return SIZE_MAX; // there is no asking
+#else
+    struct pollfd entry = {.fd = file->descriptor, .events = POLLOUT};
+    return poll(&entry, 1, 0) > 0 ? PIPE_BUF : 0;
+#endif
+}
+
+static bool file_is_terminal(KilnVm *vm, OpenFile *file) {
+    return isatty(file->descriptor);
+}
+
+static int file_close(KilnVm *vm, OpenFile *file) {
+    return close(file->descriptor) == 0 || errno == EINTR ? 0 : -errno;
+}
+
+OpenFile kiln_files_of_descriptor(int descriptor) {
+    static const FileCalls calls = {.read = file_read,
+                                    .write = file_write,
+                                    .seek = file_seek,
+                                    .truncate = file_truncate,
+                                    .examine = file_stat,
+                                    .sync = file_sync,
+                                    .room = file_room,
+                                    .is_terminal = file_is_terminal,
+                                    .close = file_close};
+    return (OpenFile){.calls = &calls, .descriptor = descriptor};
+}
+
+// ---- Paths --------------------------------------------------------------------------------------
+
+static int path_open(KilnVm *vm, KilnValue context, const char *path, int flags, int mode,
+                     OpenFile *file) {
+    int descriptor = open(path, flags | OPEN_FLAGS, (mode_t)mode);
+    if (descriptor < 0)
+        return -errno;
+    *file = kiln_files_of_descriptor(descriptor);
+    return 0;
+}
+
+static int path_stat(KilnVm *vm, KilnValue context, const char *path, bool follows_link,
+                     FileStatus *status) {
+    struct stat found;
+    return convert_status(follows_link ? stat(path, &found) : lstat(path, &found), &found, status);
+}
+
+static void close_folder(void *folder) {
+    closedir(folder);
+}
+
+static int path_list(KilnVm *vm, KilnValue context, const char *path, NameVisitor visit,
+                     void *data) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return -errno;
+    KilnCleanup cleanup;
+    kiln_defer(vm, &cleanup, close_folder, folder);
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(folder);
+        if (!entry)
+            break;
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            visit(vm, entry->d_name, data);
+    }
+    int result = -errno;
+    kiln_finish(vm, &cleanup);
+    return result;
+}
+
+static int path_rename(KilnVm *vm, KilnValue context, const char *source, const char *destination) {
+    return (int)outcome(rename(source, destination));
+}
+
+static int path_remove(KilnVm *vm, KilnValue context, const char *path) {
+    return (int)outcome(unlink(path));
+}
+
+static int path_make_folder(KilnVm *vm, KilnValue context, const char *path, int mode) {
+    return (int)outcome(mkdir(path, (mode_t)mode));
+}
+
+static int path_remove_folder(KilnVm *vm, KilnValue context, const char *path) {
+    return (int)outcome(rmdir(path));
+}
+
+const FileSystem kiln_files_native = {.open = path_open,
+                                      .examine = path_stat,
+                                      .list = path_list,
+                                      .move = path_rename,
+                                      .remove = path_remove,
+                                      .make_folder = path_make_folder,
+                                      .remove_folder = path_remove_folder};

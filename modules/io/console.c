@@ -1,0 +1,81 @@
+// sys.stdin, sys.stdout and sys.stderr where there is an operating system: the layers of any text
+// file. Under the two for output is the VM's console and not a descriptor, so that they share a
+// buffer with print() and with C's printf(), or go to the host's `write`.
+#include "layers.h"
+
+#include <errno.h>
+
+enum { INPUT, OUTPUT, ERRORS };
+
+static KilnStream stream_of(KilnVm *vm, const OpenFile *file) {
+    return kiln_to_int(vm, file->context) == ERRORS ? KILN_STDERR : KILN_STDOUT;
+}
+
+static ptrdiff_t console_write(KilnVm *vm, OpenFile *file, const void *data, size_t size) {
+    if (size)
+        kiln_output_bytes(vm, stream_of(vm, file), data, size);
+    return (ptrdiff_t)size;
+}
+
+// Whoever reads the console may go on to look at the files.
+static int console_flush(KilnVm *vm, OpenFile *file) {
+    if (stream_of(vm, file) == KILN_STDOUT)
+        kiln_flush(vm);
+    else
+        kiln_output(vm, KILN_STDERR, "", 0);
+    return 0;
+}
+
+static bool console_is_terminal(KilnVm *vm, OpenFile *file) {
+    return kiln_output_is_terminal(vm, stream_of(vm, file));
+}
+
+static int console_close(KilnVm *vm, OpenFile *file) {
+    return 0;
+}
+
+static File *open_output(KilnVm *vm, KilnValue number) {
+    static const FileCalls calls = {.write = console_write,
+                                    .flush = console_flush,
+                                    .is_terminal = console_is_terminal,
+                                    .close = console_close};
+    File *raw = kiln_new(vm, &kiln_io_file_type);
+    raw->file = (OpenFile){.calls = &calls, .context = number};
+    raw->file.descriptor = kiln_output_descriptor(vm, stream_of(vm, &raw->file));
+    raw->mode.action = 'w';
+    raw->is_console = true;
+    return raw;
+}
+
+// Returns NULL if the process was started without one.
+static File *open_input(KilnVm *vm, KilnValue number) {
+    OpenFile file = kiln_files_of_descriptor(0);
+    if (kiln_files_identify(vm, &file, &(FileStatus){0}) == -EBADF)
+        return NULL;
+    File *raw = kiln_new(vm, &kiln_io_file_type);
+    kiln_io_open_file(vm, raw, number, (Mode){.action = 'r'}, false, NULL);
+    return raw;
+}
+
+KilnValue kiln_io_open_console(KilnVm *vm, void *state, const KilnArg *args) {
+    static const char *const names[] = {"<stdin>", "<stdout>", "<stderr>"};
+    size_t which = kiln_to_index(vm, args[0].value, ERRORS + 1);
+    File *raw = (which == INPUT ? open_input : open_output)(vm, kiln_unsigned(vm, which));
+    if (!raw)
+        return KILN_NONE;
+    raw->name = kiln_string(vm, names[which]);
+    KilnValue below = kiln_value(raw);
+    const KilnType *buffered = which == INPUT ? &kiln_io_reader_type : &kiln_io_writer_type;
+#ifdef _WIN32
+    KilnValue newline = which == INPUT ? KILN_NONE : kiln_string(vm, "\n");
+#else
+    KilnValue newline = kiln_string(vm, "\n");
+#endif
+    KilnValue options[] = {
+        kiln_call(vm, kiln_value(buffered), 1, &below), kiln_string(vm, "utf-8"),
+        kiln_string(vm, which == ERRORS ? "backslashreplace" : "surrogateescape"), newline,
+        kiln_bool(which == ERRORS || kiln_io_ask(vm, below, "isatty"))};
+    KilnValue text = kiln_call(vm, kiln_value(&kiln_io_text_type), 5, options);
+    kiln_set_attr(vm, text, "mode", kiln_string(vm, which == INPUT ? "r" : "w"));
+    return text;
+}
