@@ -198,9 +198,18 @@ class DeviceTransport(Transport):
         self._check()  # No drain() need follow.
 
     def _send(self, data: bytearray) -> int | None:
-        if hasattr(self._device, "_write_now"):
-            return self._device._write_now(data)
-        return self._device.write(data) if self._is_ready(POLLOUT) else None
+        device = self._device
+        if hasattr(device, "_write_now"):
+            return device._write_now(data)
+        if hasattr(device, "ioctl") and not self._is_ready(POLLOUT):
+            return None
+        if not self.is_text:
+            return device.write(data)
+        try:
+            device.write(data.decode())
+        except UnicodeDecodeError:
+            device.buffer.write(data)
+        return len(data)
 
     def _watch_output(self, wanted: bool) -> None:
         if self._retry:
@@ -228,6 +237,6 @@ def transport_of(source: Any, extra: dict[str, Any] | None) -> Transport:
         return DeviceTransport(source, extra or {})
     try:
         from _stream_descriptors import FileTransport  # type: ignore[import]
-    except ImportError:
-        raise TypeError(f"a stream needs ioctl(), and {source!r} has none") from None
+    except ImportError:  # It can still be written to, as a board's sys.stdout can.
+        return DeviceTransport(source, extra or {})
     return FileTransport(source, extra or {})

@@ -33,6 +33,25 @@ class StreamTest(EmulatorCase):
         self.assertEqual(self.console.expect("done").splitlines()[-4:],
                          ["nothing yet", "True b'rest'", "[] 1 True", "True "])
 
+    def test_the_console_is_a_stream_too(self):
+        self.product({"main.py": """
+            import asyncio, select, sys
+
+            async def main():
+                reader = asyncio.StreamReader(sys.stdin)
+                writer = asyncio.StreamWriter(sys.stdout, {})
+                await writer.awrite("name? ")
+                first = await reader.read(1)
+                await writer.awrite(first.encode() * 2 + await reader.readline())
+
+            asyncio.run(main())
+            print(select.select([sys.stdin], [], [])[0] == [sys.stdin], sys.stdin.read(1), "done")
+            """})
+        self.boot("app", "mps2-an385")
+        self.console.expect("name? ")
+        self.type("éva\r!")
+        self.assertEqual(self.console.expect("done"), "ééva\nTrue ! ")
+
     def test_a_server_is_refused(self):
         self.product({"main.py": "import asyncio\nasyncio.start_server"})
         self.assertIn("needs sockets",
