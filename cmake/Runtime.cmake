@@ -15,6 +15,12 @@ _kiln_compile_options(kiln STRICT)
 target_include_directories(kiln PRIVATE "${KILN_HOME}/src"
     PUBLIC "$<BUILD_INTERFACE:${KILN_HOME}/include>" $<INSTALL_INTERFACE:include>)
 target_link_libraries(kiln PUBLIC m $<$<NOT:$<STREQUAL:${KILN_PORT},none>>:pthread>)
+# What links Kiln gets these too, so that a product's C files agree on the size of a time_t.
+set(KILN_WIDE_TYPES "")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SIZEOF_VOID_P EQUAL 4)
+    target_compile_definitions(kiln PUBLIC _FILE_OFFSET_BITS=64 _TIME_BITS=64)
+    set(KILN_WIDE_TYPES " -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64")
+endif()
 # MinGW's linker would collect the sections that register the modules.
 target_link_options(kiln INTERFACE LINKER:$<IF:$<PLATFORM_ID:Windows>,--no-gc-sections,--gc-sections>)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")

@@ -22,7 +22,8 @@
 #else
 #include <poll.h>
 #define OPEN_FLAGS O_CLOEXEC
-_Static_assert(sizeof(off_t) == 8, "Kiln is compiled with _FILE_OFFSET_BITS=64");
+_Static_assert(sizeof(off_t) == 8 && sizeof(time_t) == 8,
+               "Kiln needs -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64");
 #endif
 
 static int64_t outcome(int64_t result) {

@@ -37,7 +37,7 @@ Buffered *kiln_io_buffered_open(KilnVm *vm, void *object) {
     if (self->file ? !self->file->file.calls : self->raw && kiln_io_is_closed(vm, self->raw))
         kiln_io_raise_closed(vm);
     if (!self->raw)
-        kiln_raise(vm, &kiln_value_error, "raw stream has been detached, or was never given");
+        kiln_raise(vm, &kiln_value_error, "raw stream has been detached, or is uninitialized");
     if (self->is_busy)
         kiln_raise(vm, &kiln_runtime_error, "reentrant call inside %T", kiln_value(self));
     return self;
@@ -136,6 +136,7 @@ static _Noreturn void raise_blocked(KilnVm *vm, size_t written) {
                            kiln_string(vm, "write could not complete without blocking"),
                            kiln_unsigned(vm, written)};
     KilnValue error = kiln_call(vm, kiln_value(&kiln_os_error), 2, details);
+    kiln_set_attr(vm, error, "args", kiln_tuple(vm, 3, details));
     kiln_set_attr(vm, error, "characters_written", details[2]);
     kiln_raise_value(vm, error);
 }

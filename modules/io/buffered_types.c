@@ -217,6 +217,7 @@ static KILN_TYPE(buffered_type, "_io._Buffered", Buffered,
     KILN_TAKES_ATTRIBUTES,
     .parent = &kiln_io_binary_base_type,
     .print = buffered_print,
+    .iterate = kiln_io_open_stream,
     .next = buffered_next,
     .finalize = buffered_finalize,
     .members = KILN_MEMBERS(

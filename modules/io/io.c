@@ -89,7 +89,7 @@ KilnValue kiln_io_try(KilnVm *vm, KilnValue stream, const char *method) {
     return error;
 }
 
-static KilnValue open_stream(KilnVm *vm, void *object) {
+KilnValue kiln_io_open_stream(KilnVm *vm, void *object) {
     if (kiln_to_bool(vm, kiln_get_attr(vm, kiln_value(object), "closed")))
         kiln_io_raise_closed(vm);
     return kiln_value(object);
@@ -112,7 +112,7 @@ static KilnValue stream_close(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static void close_if_open(KilnVm *vm, void *object) {
-    call(vm, open_stream(vm, object), "close");
+    call(vm, kiln_io_open_stream(vm, object), "close");
 }
 
 // It says nothing of a failure, as the stream may be one whose `__init__` failed.
@@ -123,7 +123,7 @@ KilnValue kiln_io_close_dropped(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static KilnValue stream_flush(KilnVm *vm, void *object, const KilnArg *args) {
-    open_stream(vm, object);
+    kiln_io_open_stream(vm, object);
     return KILN_NONE;
 }
 
@@ -181,7 +181,7 @@ static KilnValue stream_next(KilnVm *vm, void *object) {
 }
 
 static KilnValue stream_enter(KilnVm *vm, void *object, const KilnArg *args) {
-    return open_stream(vm, object);
+    return kiln_io_open_stream(vm, object);
 }
 
 static KilnValue stream_exit(KilnVm *vm, void *object, const KilnArg *args) {
@@ -203,7 +203,7 @@ static KilnValue stream_readlines(KilnVm *vm, void *object, const KilnArg *args)
 }
 
 static KilnValue stream_writelines(KilnVm *vm, void *object, const KilnArg *args) {
-    KilnValue write = kiln_get_attr(vm, open_stream(vm, object), "write");
+    KilnValue write = kiln_get_attr(vm, kiln_io_open_stream(vm, object), "write");
     KilnValue lines = kiln_iterate(vm, args[0].value);
     size_t mark = kiln_arena_save(vm);
     for (KilnValue line; (line = kiln_next(vm, lines)); kiln_arena_restore(vm, mark))
@@ -219,6 +219,8 @@ static KilnValue stream_new(KilnVm *vm, void *object, const KilnArg *args) {
 
 // clang-format off
 KILN_TYPE(kiln_io_base_type, "io.IOBase", KilnObject,
+    KILN_TAKES_ATTRIBUTES,
+    .iterate = kiln_io_open_stream,
     .next = stream_next,
     .members = KILN_MEMBERS(
         KILN_METHOD("__new__", stream_new, KILN_REST("args"), KILN_REST_KEYWORDS("keywords")),

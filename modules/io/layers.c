@@ -161,6 +161,7 @@ FROM(reader, peek) FROM(reader, readable) FROM(reader, readline)
 FROM(writer, write) FROM(writer, flush) FROM(writer, writable)
 
 KILN_TYPE(kiln_io_pair_type, "_io.BufferedRWPair", Pair,
+    KILN_TAKES_ATTRIBUTES,
     .parent = &kiln_io_binary_base_type,
     .members = KILN_MEMBERS(
         KILN_METHOD("__init__", pair_init, KILN_ANY("reader"), KILN_ANY("writer"),

@@ -353,6 +353,7 @@ static KilnValue bytes_getbuffer(KilnVm *vm, void *object, const KilnArg *args) 
 
 // clang-format off
 KILN_TYPE(kiln_io_bytes_type, "io.BytesIO", Memory,
+    KILN_TAKES_ATTRIBUTES,
     .parent = &kiln_io_binary_base_type,
     .make_new = KILN_NATIVE(bytes_new, KILN_OPTIONAL("initial_bytes")),
     .buffer = bytes_buffer,
@@ -398,6 +399,7 @@ static KilnValue string_write(KilnVm *vm, void *object, const KilnArg *args) {
 
 // clang-format off
 KILN_TYPE(kiln_io_string_type, "io.StringIO", Memory,
+    KILN_TAKES_ATTRIBUTES,
     .parent = &kiln_io_text_base_type,
     .make_new = KILN_NATIVE(string_new, KILN_OPTIONAL("initial_value"),
                             KILN_STRING_OR("newline", NULL)),

@@ -51,6 +51,8 @@ _Noreturn void kiln_io_raise_unsupported(KilnVm *vm, const char *message);
 
 // Calls a method that takes no arguments. Returns what it raises, or NULL.
 KilnValue kiln_io_try(KilnVm *vm, KilnValue stream, const char *method);
+// The stream itself, or a ValueError if it is closed.
+KilnValue kiln_io_open_stream(KilnVm *vm, void *object);
 // IOBase.__del__
 KilnValue kiln_io_close_dropped(KilnVm *vm, void *object, const KilnArg *args);
 

@@ -6,7 +6,7 @@
 KilnValue kiln_io_text_buffer(KilnVm *vm, const Text *self) {
     if (!self->buffer)
         kiln_raise(vm, &kiln_value_error,
-                   "underlying buffer has been detached, or was never given");
+                   "underlying buffer has been detached, or is uninitialized");
     return kiln_hold(vm, self->buffer);
 }
 
@@ -204,6 +204,7 @@ KILN_TYPE(kiln_io_text_type, "_io.TextIOWrapper", Text,
     KILN_TAKES_ATTRIBUTES,
     .parent = &kiln_io_text_base_type,
     .print = text_print,
+    .iterate = kiln_io_open_stream,
     .next = text_next,
     .members = KILN_MEMBERS(
         KILN_METHOD("write", text_write, KILN_TEXT("text")),

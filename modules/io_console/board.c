@@ -207,6 +207,7 @@ static KilnValue text_reconfigure(KilnVm *vm, void *object, const KilnArg *args)
     KILN_PROPERTY("name", stream_name, NULL), KILN_PROPERTY("mode", stream_mode, NULL)
 
 static KILN_TYPE(buffer_type, "io.ByteConsole", Stream,
+    KILN_TAKES_ATTRIBUTES,
     .parent = &kiln_io_binary_base_type,
     .sealed = true,
     .members = KILN_MEMBERS(
@@ -215,6 +216,7 @@ static KILN_TYPE(buffer_type, "io.ByteConsole", Stream,
         STREAM_MEMBERS));
 
 static KILN_TYPE(text_type, "io.Console", Stream,
+    KILN_TAKES_ATTRIBUTES,
     .parent = &kiln_io_text_base_type,
     .sealed = true,
     .members = KILN_MEMBERS(

@@ -129,11 +129,11 @@ class Builder:
         programs.output_of([objcopy, "-O", IMAGE_FORMATS[suffix], self.executable, image])
         return image
 
-    def launcher(self) -> list[str]:
+    def launcher(self, has_prompt: bool = False) -> list[str]:
         """What goes before the path of an executable, or of an image, to run it here."""
         triple = self.target.triple
         if self.target.is_firmware:
-            words = firmware.emulator_command(self.target)
+            words = firmware.emulator_command(self.target, has_prompt)
         elif self.target.platform.system == "windows":
             words = ["wine"]
             os.environ.setdefault("WINEDEBUG", "-all")

@@ -63,7 +63,9 @@ def run_command(words: list[str]) -> None:
     builder = builder_for(given)
     launcher, program = builder.launcher(), builder.default_output
     if builder.target.is_firmware:
-        builder.link(builder.read_product(emulated=True))
+        product = builder.read_product(emulated=True)
+        launcher = builder.launcher(product.has_standard("repl"))
+        builder.link(product)
         program = program.removesuffix(".elf") + ".emulated.elf"
         files.write(program, files.read(builder.executable))
     else:

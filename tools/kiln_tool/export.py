@@ -38,9 +38,10 @@ Written by `kiln export`, which replaces these files when it runs again. To buil
 
     {command}
 
-In an IDE, add every source file here, and those flags. `-fno-strict-aliasing` is a must; the
-section flags only drop what is unused. Link the objects themselves: from a static library, the
-linker would leave the modules out. With `-I` for this folder, your C can include `<kiln/kiln.h>`.
+In an IDE, add every source file here, and those flags. `-fno-strict-aliasing` and any `-D` are a
+must; the section flags only drop what is unused. Link the objects themselves: from a static
+library, the linker would leave the modules out. With `-I` for this folder, your C can include
+`<kiln/kiln.h>`.
 {notes}
 A linker script of your own needs these lines, which are also in `kiln_sections.ld`:
 
@@ -152,6 +153,8 @@ class Export:
         before = [target.compiler() or "cc", "-O2" if target.platform.has_os else "-Os",
                   *target.firmware.flags, "-fno-strict-aliasing", "-ffunction-sections",
                   "-fdata-sections", *self._flags]
+        if target.platform.system == "posix":  # These change nothing where a word has 64 bits.
+            before += ["-D_FILE_OFFSET_BITS=64", "-D_TIME_BITS=64"]
         after = ["-Wl,--gc-sections"] * (target.platform.system != "windows")
         for manifest in reversed(product.manifests):
             for library, folders, _ in manifest.archives:

@@ -60,10 +60,11 @@ def check_fit(product: Product, sizes: Sizes) -> None:
                 + "".join(f"\n    {size:9,}  {name}" for name, size in largest))
 
 
-def emulator_command(target: Target) -> list[str]:
-    """Ctrl-C goes to the board, so it is Ctrl-] and then x that ends the emulator."""
+def emulator_command(target: Target, has_prompt: bool) -> list[str]:
+    """Ctrl-] and then x ends the emulator. So does Ctrl-C, unless a prompt is there to take it."""
     if not target.firmware.emulator:
         raise BuildError(f"the board '{target.board}' names no emulator; use `kiln build`")
+    console = "stdio,id=console,mux=on,signal=" + ("off" if has_prompt else "on")
     return [*target.firmware.emulator, "-nic", "none", "-display", "none", "-monitor", "none",
-            "-chardev", "stdio,id=console,mux=on,signal=off", "-echr", "29", "-serial",
+            "-chardev", console, "-echr", "29", "-serial",
             "chardev:console", "-semihosting-config", "enable=on,target=native", "-kernel"]
