@@ -37,6 +37,10 @@ class Origins(Case):
         self.write({"keyword.py": "import traceback; traceback.print_stack()  # mine\n"})
         self.assertIn("# mine", self.kiln("keyword.py").stderr)
 
+    def test_a_script_has_no_package_and_no_spec(self):
+        self.write({"script.py": "print(__package__, __spec__)\n"})
+        self.assertEqual(self.kiln("script.py").stdout, "None None\n")
+
     def test_a_module_that_runs_as_main_knows_its_name(self):
         show = "print(__name__, repr(__package__), __spec__.name, repr(__spec__.parent))\n"
         self.write({"pack/__init__.py": show, "pack/__main__.py": show, "pack/tool.py": show,

@@ -151,7 +151,13 @@ def _with_mark(usual: str, *others: str) -> tuple[Any, ...]:
     def decode(data: Any, errors: str | None = None, final: bool = False) -> tuple[str, int]:
         data = data if type(data) is bytes else b"".join([data])
         choice, skipped = choose(data, final)
-        return ("", 0) if choice is None else plain[choice][1](data, errors, final, skipped)
+        if choice is None:
+            return "", 0
+        if others:
+            return plain[choice][1](data, errors, final, skipped)
+        # The position of a fault in UTF-8 does not count the mark.
+        text, used = plain[choice][1](data[skipped:], errors, final)
+        return text, skipped + used
 
     return encode, decode, plain, choose
 

@@ -49,7 +49,8 @@ def _replace(error: Any) -> tuple[str, int]:
 def _surrogate_escape(error: Any) -> tuple[Any, int]:
     is_decoding, bad = _is_decoding(error), error.object[error.start:error.end]
     if is_decoding and bad[0] >= 0x80:
-        return chr(0xDC00 + bad[0]), error.start + 1
+        count = next((at for at, byte in enumerate(bad) if byte < 0x80), len(bad))
+        return "".join([chr(0xDC00 + byte) for byte in bad[:count]]), error.start + count
     if is_decoding or not all("\udc80" <= each <= "\udcff" for each in bad):
         raise error
     return bad.encode("ascii", "surrogateescape"), error.end

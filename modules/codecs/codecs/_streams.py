@@ -193,7 +193,7 @@ def parts_of(name: str, encode: Any, decode: Any, plain: Any = None,
                 return plain[self.choice][1](data, errors, final)
             if choose:
                 choice, skipped = choose(data, final)
-                if len(plain) > 1 and not skipped and decode(data, errors, final)[1]:
+                if len(plain) > 1 and not skipped and decode(data, errors, final)[1] > 1:
                     raise UnicodeError(f"{name.upper()} stream does not start with BOM")
                 self.choice = choice if skipped or len(plain) == 1 else None
             return decode(data, errors, final)

@@ -4,7 +4,7 @@ import types
 
 import shop.stock.shelf
 
-print(__name__, globals()["__package__"], globals()["__spec__"], __package__, __spec__)
+print(__name__, globals()["__package__"] == __package__, globals()["__spec__"] is __spec__)
 for module in shop, shop.stock, shop.stock.shelf:
     spec = module.__spec__
     print(spec.name, repr(spec.parent), repr(module.__package__), spec is module.__spec__,

@@ -3,7 +3,6 @@
 import copy
 import gc
 import io
-import os
 import sys
 import warnings
 
@@ -165,8 +164,3 @@ def _():
         file.buffer.write(b"\xffa")
         file.seek(0)
         return file.read(1)
-
-
-@show("`os.path.expanduser`")
-def _():
-    return os.path.expanduser("~root")

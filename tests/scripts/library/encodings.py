@@ -37,7 +37,8 @@ for data, name in ((b"\xff\xfea\0\0\xdcb\0", "utf-16"), (b"\xfe\xff\0a\xd8\0\0b"
           attempt(in_pieces, data, name, 1, "replace"))
 for errors in "strict", "replace", "ignore", "xmlcharrefreplace":
     print(attempt("é€日本\ufffe¤".encode, "cp1252", errors), attempt("é€¤".encode, "l9", errors))
-print(attempt(in_pieces, b"a\0b\0", "utf-16", 1))
+print(attempt(in_pieces, b"a\0b\0", "utf-16", 1), attempt(b"\xef\xbb\xbfa\xff".decode, "utf-8-sig"),
+      attempt(b"\xdc\xac\0y".decode, "utf-16-be", "surrogateescape"))
 every = bytes(range(256)).decode("latin-1")
 print(every.encode("latin-1") == bytes(range(256)), attempt("aÿĀā".encode, "latin-1"),
       "éĀé".encode("latin-1", "replace"))
