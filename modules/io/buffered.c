@@ -213,7 +213,23 @@ static size_t hold(KilnVm *vm, Buffered *self, const char *data, size_t size) {
     return size;
 }
 
+// The usual cases: more output behind some that waits, and output to the console, which takes all.
+static bool write_quickly(KilnVm *vm, Buffered *self, const char *data, size_t size) {
+    File *file = self->file;
+    if (!file || !file->file.calls || self->is_busy)
+        return false;
+    if (file->is_console && self->can_write)
+        return file->file.calls->write(vm, &file->file, data, size) >= 0;
+    if (!self->writer.waiting.back || self->writes_through || size > self->capacity - self->end)
+        return false;
+    memcpy(self->data + self->end, data, size);
+    self->end += size;
+    return true;
+}
+
 void kiln_io_buffered_write(KilnVm *vm, Buffered *self, const char *data, size_t size) {
+    if (write_quickly(vm, self, data, size))
+        return;
     if (self->writer.file && !self->writer.waiting.back)
         kiln_files_settle(vm, self->writer.file->id, self->writer.file, TO_USE);
     if (!kiln_io_buffered_open(vm, self)->can_write)

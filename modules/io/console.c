@@ -7,60 +7,70 @@
 
 enum { INPUT, OUTPUT, ERRORS };
 
-static KilnStream stream_of(KilnVm *vm, const OpenFile *file) {
-    return kiln_to_int(vm, file->context) == ERRORS ? KILN_STDERR : KILN_STDOUT;
+// The context says whether it is for errors.
+static KilnStream stream_of(const OpenFile *file) {
+    return file->context == KILN_TRUE ? KILN_STDERR : KILN_STDOUT;
 }
 
 static ptrdiff_t console_write(KilnVm *vm, OpenFile *file, const void *data, size_t size) {
     if (size)
-        kiln_output_bytes(vm, stream_of(vm, file), data, size);
+        kiln_output_bytes(vm, stream_of(file), data, size);
     return (ptrdiff_t)size;
 }
 
 // Whoever reads the console may go on to look at the files.
 static int console_flush(KilnVm *vm, OpenFile *file) {
-    if (stream_of(vm, file) == KILN_STDOUT)
+    if (stream_of(file) == KILN_STDOUT)
         kiln_flush(vm);
     else
         kiln_output(vm, KILN_STDERR, "", 0);
     return 0;
 }
 
+static int64_t console_seek(KilnVm *vm, OpenFile *file, int64_t offset, int whence) {
+    OpenFile below = kiln_files_of_descriptor(file->descriptor);
+    if (kiln_files_identify(vm, &below, &(FileStatus){0}) < 0 || below.can_block)
+        return -ESPIPE;
+    kiln_output(vm, stream_of(file), "", 0);
+    return below.calls->seek(vm, &below, offset, whence);
+}
+
 static bool console_is_terminal(KilnVm *vm, OpenFile *file) {
-    return kiln_output_is_terminal(vm, stream_of(vm, file));
+    return kiln_output_is_terminal(vm, stream_of(file));
 }
 
 static int console_close(KilnVm *vm, OpenFile *file) {
     return 0;
 }
 
-static File *open_output(KilnVm *vm, KilnValue number) {
+static File *open_output(KilnVm *vm, size_t which) {
     static const FileCalls calls = {.write = console_write,
+                                    .seek = console_seek,
                                     .flush = console_flush,
                                     .is_terminal = console_is_terminal,
                                     .close = console_close};
     File *raw = kiln_new(vm, &kiln_io_file_type);
-    raw->file = (OpenFile){.calls = &calls, .context = number};
-    raw->file.descriptor = kiln_output_descriptor(vm, stream_of(vm, &raw->file));
+    raw->file = (OpenFile){.calls = &calls, .context = kiln_bool(which == ERRORS)};
+    raw->file.descriptor = kiln_output_descriptor(vm, stream_of(&raw->file));
     raw->mode.action = 'w';
     raw->is_console = true;
     return raw;
 }
 
 // Returns NULL if the process was started without one.
-static File *open_input(KilnVm *vm, KilnValue number) {
+static File *open_input(KilnVm *vm) {
     OpenFile file = kiln_files_of_descriptor(0);
     if (kiln_files_identify(vm, &file, &(FileStatus){0}) == -EBADF)
         return NULL;
     File *raw = kiln_new(vm, &kiln_io_file_type);
-    kiln_io_open_file(vm, raw, number, (Mode){.action = 'r'}, false, NULL);
+    kiln_io_open_file(vm, raw, kiln_int(vm, 0), (Mode){.action = 'r'}, false, NULL);
     return raw;
 }
 
 KilnValue kiln_io_open_console(KilnVm *vm, void *state, const KilnArg *args) {
     static const char *const names[] = {"<stdin>", "<stdout>", "<stderr>"};
     size_t which = kiln_to_index(vm, args[0].value, ERRORS + 1);
-    File *raw = (which == INPUT ? open_input : open_output)(vm, kiln_unsigned(vm, which));
+    File *raw = which == INPUT ? open_input(vm) : open_output(vm, which);
     if (!raw)
         return KILN_NONE;
     raw->name = kiln_string(vm, names[which]);

@@ -131,8 +131,10 @@ static KilnValue text_next(KilnVm *vm, void *object) {
 }
 
 static KilnValue text_write(KilnVm *vm, void *object, const KilnArg *args) {
-    Text *self = kiln_io_text_open(vm, object);
-    if (!self->can_write)
+    Text *self = object;
+    // A buffer in C checks for itself that it is open.
+    if ((!self->can_write || !self->buffer || !kiln_io_as_buffered(self->buffer)) &&
+        !kiln_io_text_open(vm, self)->can_write)
         kiln_io_raise_unsupported(vm, "not writable");
     KilnText text = args[0].as_text;
     KilnText bytes =

@@ -2,6 +2,7 @@
 #include "object/attribute.h"
 
 #include "object/cache.h"
+#include "object/dict.h"
 #include "object/exception.h"
 #include "object/function.h"
 #include "object/member.h"
@@ -176,6 +177,25 @@ static void set_through(KilnVm *vm, Found found, KilnValue object, KilnValue val
         kiln_raise(vm, &kiln_attribute_error, "%S", hook);
 }
 
+// The cache takes a method of a C type to be the same for all its instances, even if they can have
+// attributes, until one of them is given an attribute of that name.
+static bool is_shadowed(KilnVm *vm, KilnValue method) {
+    const Dict *side = vm->roots.side_table;
+    return side && kn_table_get(vm, &side->table, kn_address_key(method));
+}
+
+static void shadow(KilnVm *vm, KilnValue method) {
+    if (!vm->roots.side_table)
+        vm->roots.side_table = kn_dict_new(vm);
+    kn_table_set(vm, &vm->roots.side_table->table, kn_address_key(method), KILN_TRUE);
+    kn_cache_clear(vm);
+}
+
+static bool is_method_of_open_type(const KilnType *type, Found found) {
+    return KILN_OPTION_SPEED && !kn_is_class(type) &&
+           (kn_layout(type)->kn_flags & TYPE_ATTRIBUTES) && found.value && is_method(found);
+}
+
 static bool set_own(KilnVm *vm, KilnValue object, const Str *name, KilnValue value) {
     const KilnType *type = kn_type_of(object), *native = kn_native(type);
     if (native == &kiln_type_type)
@@ -189,6 +209,8 @@ static bool set_own(KilnVm *vm, KilnValue object, const Str *name, KilnValue val
 
 void kn_set_plain(KilnVm *vm, KilnValue object, const Str *name, KilnValue value) {
     Found found = kn_lookup(vm, kn_type_of(object), name);
+    if (is_method_of_open_type(kn_type_of(object), found) && !is_shadowed(vm, found.value))
+        shadow(vm, found.value);
     if (is_data_descriptor(vm, found)) {
         set_through(vm, found, object, value);
     } else if (!set_own(vm, object, name, value)) {
@@ -238,9 +260,10 @@ static CacheEntry plan_get(KilnVm *vm, KilnValue object, const Str *name) {
     const KilnType *type = kn_type_of(object);
     const Shape *shape = kn_shape_of(object);
     bool ordinary = shape ? kn_native(type) != &kn_super_type : is_closed(type);
+    Found found = kn_lookup(vm, type, name);
+    ordinary |= is_method_of_open_type(type, found) && !is_shadowed(vm, found.value);
     if (!ordinary || override(vm, type, SYM(__getattribute__)).value)
         return slow;
-    Found found = kn_lookup(vm, type, name);
     int position = shape ? kn_shape_find(shape, name, place_of(found, name)) : -1;
     if (is_data_descriptor(vm, found) && place_of(found, name) == IN_DICT) {
         if (kn_lookup(vm, type, SYM(__getattr__)).value || found.owner == &kiln_object_type)
