@@ -34,7 +34,7 @@ static void reserve(KilnVm *vm, ByteArray *self, size_t size) {
     size_t deleted = self->blob ? (size_t)(self->data - self->blob->data) : 0;
     if (deleted + size <= capacity_of(self))
         return;
-    if (size <= capacity_of(self) && deleted >= self->size / 4) {
+    if (deleted > self->size / 4 && size <= capacity_of(self)) {
         self->data = memmove(self->blob->data, self->data, self->size);
         return;
     }
