@@ -71,10 +71,29 @@ static KilnValue io_input(KilnVm *vm, void *state, const KilnArg *args) {
     return kiln_writer_str(&line);
 }
 
+static const char *const parts[] = {"io_console", "io_layers"};
+enum { PART_COUNT = sizeof parts / sizeof *parts };
+
+// For `import *`, which would otherwise miss the parts.
+static KilnValue public_names(KilnVm *vm) {
+    KilnValue names = kiln_list(vm, 0, NULL), builtins = kiln_import(vm, "builtins");
+    for (size_t i = 0; i <= PART_COUNT; i++) {
+        KilnValue part = kiln_import_if_linked(vm, i < PART_COUNT ? parts[i] : "io");
+        KilnValue all = part ? kiln_call_method(vm, builtins, "dir", 1, &part) : NULL;
+        for (size_t at = 0; all && at < kiln_length(vm, all); at++) {
+            KilnValue name = kiln_get_item(vm, all, kiln_unsigned(vm, at));
+            if (kiln_to_string(vm, name)[0] != '_')
+                kiln_append(vm, names, name);
+        }
+    }
+    return names;
+}
+
 // The parts that are modules of their own.
 static KilnValue io_getattr(KilnVm *vm, void *state, const KilnArg *args) {
-    static const char *const parts[] = {"io_console", "io_layers"};
-    for (size_t i = 0; i < 2 && strncmp(args[0].as_string, "__", 2) != 0; i++) {
+    if (strcmp(args[0].as_string, "__all__") == 0)
+        return public_names(vm);
+    for (size_t i = 0; i < PART_COUNT && strncmp(args[0].as_string, "__", 2) != 0; i++) {
         KilnValue part = kiln_import_if_linked(vm, parts[i]);
         KilnValue found = part ? kiln_find_attr(vm, part, args[0].value) : NULL;
         if (found)

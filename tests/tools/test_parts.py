@@ -16,6 +16,7 @@ PROGRAMS = [
     "open('f', 'w', encoding='utf-16').close(); print(open('f', encoding='utf-16').read(), 1)",
     "from time import *; print(strftime('%Y', gmtime(0)))",
     "from asyncio import *; print(StreamReader.__name__, start_server.__name__)",
+    "from io import *; print(BufferedReader(BytesIO(b'a')).read())",
     "import time as t; print(getattr(t, 'GMTIME'.lower())(0)[0])",
     "print(__import__('math').isqrt(99)); exec('import bisect; print(bisect.bisect([1], 2))')",
     "import codecs; print(codecs.encode(b'a', 'hex'), codecs.encode(b'a', 'base64'))",
@@ -41,6 +42,7 @@ ON_A_BOARD = [
     ("print('a'.upper())", ""),
     ("print('é'.upper())", "unicode"),
     ("def f(line): return line.decode().isdigit()", "unicode"),
+    ("eval('é')", "compiler unicode"),
     ("def eval(x): 0\ndef input(): 0\neval(input())", ""),
     ("eval = eval", "compiler"),
     ("import sys; sys.stdin", "io"),
@@ -85,6 +87,15 @@ class Parts(Case):
             with self.subTest(main):
                 self.product({"main.py": main})
                 self.assertEqual(self.linked(*BOARD), set(parts.split()))
+
+    def test_a_board_has_what_its_code_reaches(self):
+        self.product({"main.py": """
+            from io import *
+            print(TextIOWrapper(BytesIO("é".encode("utf-16")), "utf-16").read().upper())
+            print(round(((-4.0) ** 0.5).imag), BytesIO(b"ab").getbuffer()[1], IOBase.__name__)
+            """})
+        self.assertEqual(self.kiln("run", "app", "--board", "mps2-an385").stdout,
+                         self.call(PYTHON, "app/main.py").stdout)
 
     def test_a_part_in_doubt_gives_way_to_a_full_flash(self):
         self.product({"main.py": "def text(data, charset):\n  return str(data, charset)\n"

@@ -17,7 +17,6 @@ CERTAIN, POSSIBLE, REMOTE = range(3)
 
 # A part; the module that fetches it, which the product must import; and the words that lead there.
 FETCHED = [
-    ("io", "sys", "stdin __stdin__", CERTAIN),
     ("_memoryview", "", "getbuffer", CERTAIN),
     ("copyreg", "", "__reduce__ __reduce_ex__ __getstate__", POSSIBLE),
     ("_complex", "operator", "pow ipow", POSSIBLE),
@@ -70,10 +69,13 @@ def may_give_complex(power: Use) -> bool:
                 or isinstance(exponent, (int, float)) and exponent % 1 == 0)
 
 
+def is_core_codec(name: object) -> bool:
+    return isinstance(name, str) and "".join(filter(str.isalnum, name.lower())) in CORE_CODECS
+
+
 def needs_codecs(name: object) -> bool:
     """Whether it names an encoding or an error handler that only the module `codecs` has."""
-    if not isinstance(name, str) or len(name) > 20 or not name.isascii() \
-            or "".join(filter(str.isalnum, name.lower())) in CORE_CODECS:
+    if not isinstance(name, str) or len(name) > 20 or not name.isascii() or is_core_codec(name):
         return False
     try:
         "a".encode(name)
@@ -134,19 +136,22 @@ class Program:
         for usage, use, given in conversions:
             # A program's own encode() takes something else.
             is_own = any(each.uses(use.name, "bind", "member") for each in self._usages)
-            is_computed = not all(isinstance(each, str) for each in given)
+            is_unknown = use.arguments is None or not all(map(is_core_codec, given))
             if any(map(needs_codecs, given)):
                 found.append(Wish("codecs", CERTAIN, usage.place(use, deed)))
-            elif (is_computed and (is_one_named or not is_own)
-                  or is_one_named and use.arguments is None):
+            elif is_unknown and (is_one_named or not is_own):
                 found.append(Wish("codecs", POSSIBLE, usage.place(use, deed)))
         return found
 
     def _characters(self) -> list[Wish]:
-        if not (self._has_own_c or self._words.intersection(MAKES_TEXT)
-                or not all(map(str.isascii, self._words))
+        wide = [word for word in self._words if not word.isascii()]
+        if not (wide or self._has_own_c or self._words.intersection(MAKES_TEXT)
                 or any(self._conversions(usage) and usage.calls("str") for usage in self._usages)):
             return []
         words = ASKS_OF_CHARACTERS + ["re"] * ("re" in self._imported)
+        # The compiler asks which characters make a name, and repr() which ones it may show.
+        words += ["exec", "eval", "compile"] * bool(wide)
+        words += sorted([word for word in wide
+                         if not all(each.isascii() or each.isprintable() for each in word)])
         return [Wish("unicode", POSSIBLE, usage.place_of(word))
                 for usage in self._usages for word in words if word in usage.words]

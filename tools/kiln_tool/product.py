@@ -144,10 +144,6 @@ class Product:
         for name in "unicode", "codecs":
             if not self.catalog.own(name):
                 self._link(self.catalog.standard(name), place)
-        # A file's encoding decides which classes it is made of.
-        for manifest in self.catalog.extenders():
-            if manifest.extended == "io" and manifest.is_standard and self.has_standard("io"):
-                self._link(manifest, place)
         self._scan()
 
     def _grant_wishes(self) -> None:

@@ -91,4 +91,6 @@ failing.signal()
 time.sleep(0)
 print(task.runs, task.live)
 
+for task in kiln.tasks():
+    task.end()  # A board would go on listening.
 kiln.after(0, lambda: print("a task that is due runs after the program's last line"))
