@@ -1,6 +1,6 @@
 """The script tests as ordinary products, which hold only what the build chooses to link.
 
-This is a sample; tests/long/test_all_ordinary.py has them all.
+This is a sample; tests/long runs them all.
 """
 
 import re

@@ -9,9 +9,6 @@ class All(test_ordinary.Scripts):
     def test_on_a_host(self):
         self.check(self.for_a_host())
 
-    def test_on_a_board(self):
-        self.check(self.for_a_board(), "--board", "mps2-an385")
-
 
 if __name__ == "__main__":
     unittest.main()
