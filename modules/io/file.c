@@ -278,7 +278,8 @@ static KilnValue file_closed(KilnVm *vm, void *object) {
 
 static KilnValue file_mode(KilnVm *vm, void *object) {
     Mode mode = ((const File *)object)->mode;
-    char letters[] = {mode.action == 'w' && mode.update ? 'r' : mode.action, 'b', '+'};
+    char action = mode.action ? mode.action : 'w'; // it has none before `__init__`
+    char letters[] = {action == 'w' && mode.update ? 'r' : action, 'b', '+'};
     return kiln_text(vm, letters, mode.update ? 3 : 2);
 }
 

@@ -8,7 +8,8 @@ for mode, buffering in ("w", -1), ("rb", -1), ("ab", -1), ("r+b", -1), ("rb", 0)
         print(file)
 
 with open("layers.tmp", "w+", opener=lambda path, flags: os.open(path, flags)) as file:
-    print(type(file.buffer.raw) is io.FileIO, file.write("old\nold\n"), file.seek(0), file.readline())
+    print(type(file.buffer.raw) is io.FileIO)
+    print(file.write("old\nold\n"), file.seek(0), file.readline())
     with io.FileIO("layers.tmp", "w") as other:
         other.write(b"new\nnew\n")
     print(file.seek(0), file.readline())

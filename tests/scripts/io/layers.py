@@ -11,7 +11,7 @@ def attempt(action, *args, **keywords):
 
 
 class Raw(io.RawIOBase):
-    """Reads the pieces that it is given, and writes at most `room` bytes in all, three at a time."""
+    """Reads the given pieces, and writes at most `room` bytes in all, three at a time."""
 
     def __init__(self, *pieces, room=100):
         self.pieces, self.written, self.room = list(pieces), [], room
@@ -35,7 +35,8 @@ class Raw(io.RawIOBase):
 
 
 reader = io.BufferedReader(Raw(b"ab", b"c\nd", None, None, b"ef", b"g"))
-print(reader.peek(), reader.readline(), reader.read(3), reader.read(1), reader.read1(), reader.read())
+print(reader.peek(), reader.readline(), reader.read(3), reader.read(1))
+print(reader.read1(), reader.read())
 print(attempt(reader.write, b"x"), attempt(reader.seek, 0), attempt(reader.read, -2))
 
 raw = Raw(room=4)
@@ -77,7 +78,8 @@ text = io.TextIOWrapper(io.BytesIO(), "ascii")
 text.write("a\n")
 text.reconfigure(encoding="latin-1", newline="\r\n")
 text.write("é\n")
-print(text.seek(0), text.buffer.getvalue(), text.read(1), attempt(text.reconfigure, encoding="ascii"))
+print(text.seek(0), text.buffer.getvalue(), text.read(1))
+print(attempt(text.reconfigure, encoding="ascii"))
 print(issubclass(io.UnsupportedOperation, OSError), issubclass(io.UnsupportedOperation, ValueError))
 
 memory = io.StringIO()
