@@ -11,14 +11,14 @@ enum { BUCKETS = 256 };
 // collection while the debt is at its limit. Each reason to collect has a debt of its own, so that
 // a loop with one reason does not starve the others.
 enum { DEBT_LIMIT = 32 << 20, NS_TO_PAY_A_BYTE = 256 };
-enum { REASONS = TO_REPLACE + 1 };
+enum { FOR_ANOTHER_FILE = TO_REPLACE + 1, FOR_A_WAIT, REASONS };
 
 typedef struct {
     // Writers by their file. Of those of one file, only the first can be waiting.
     Link *buckets[BUCKETS];
     Link *waiting;
     uint64_t paid_at_ns[REASONS];
-    FileId awaited; // the file that a collection is being made for
+    FileId awaited; // the file that the latest collection was for
     bool is_collecting, was_written, is_hooked;
 } Writers;
 
@@ -71,6 +71,18 @@ bool kiln_files_has_writers(KilnVm *vm) {
     return false;
 }
 
+// ---- Rationing collections ----------------------------------------------------------------------
+
+static bool can_afford(const Writers *all, int reason) {
+    uint64_t most_ns = (uint64_t)DEBT_LIMIT * NS_TO_PAY_A_BYTE;
+    return all->paid_at_ns[reason] < kiln_port_monotonic_ns() + most_ns;
+}
+
+static void owe(KilnVm *vm, Writers *all, int reason) {
+    uint64_t now = kiln_port_monotonic_ns(), *paid_at = &all->paid_at_ns[reason];
+    *paid_at = (*paid_at > now ? *paid_at : now) + (uint64_t)kiln_heap_used(vm) * NS_TO_PAY_A_BYTE;
+}
+
 // ---- Draining -----------------------------------------------------------------------------------
 
 static void drain(KilnVm *vm, Writer *writer) {
@@ -91,6 +103,16 @@ static void drain_all(KilnVm *vm) {
     }
 }
 
+// A wait leaves time for a dead owner to finish, and the next flush writes what it adds.
+static void flush_all(KilnVm *vm) {
+    Writers *all = writers_of(vm);
+    if (all->waiting && can_afford(all, FOR_A_WAIT)) {
+        owe(vm, all, FOR_A_WAIT);
+        kiln_collect_soon(vm);
+    }
+    drain_all(vm);
+}
+
 static void drain_at_exit(KilnVm *vm, void *data) {
     drain_all(vm);
 }
@@ -104,7 +126,7 @@ void kiln_files_add_writer(KilnVm *vm, Writer *writer) {
     Writers *all = writers_of(vm);
     if (!all->is_hooked) {
         kiln_at_exit(vm, drain_at_exit, NULL);
-        kiln_set_flusher(vm, drain_all);
+        kiln_set_flusher(vm, flush_all);
         all->is_hooked = true;
     }
     drain(vm, find_writer(all, writer->file->id, NULL));
@@ -132,12 +154,12 @@ static void end_collecting(void *data) {
     all->is_collecting = false;
 }
 
-static void collect_for(KilnVm *vm, Writers *all, FileId id, Purpose purpose) {
-    if (all->is_collecting)
-        return;
-    uint64_t now = kiln_port_monotonic_ns(), limit = now + (uint64_t)DEBT_LIMIT * NS_TO_PAY_A_BYTE;
-    uint64_t *paid_at = &all->paid_at_ns[purpose];
-    if (*paid_at >= limit)
+static void collect_for(KilnVm *vm, Writers *all, const OpenFile *file, Purpose purpose) {
+    FileId id = file->id; // the file itself may not outlive the collection
+    bool is_stream = file->can_block;
+    int reason = can_afford(all, (int)purpose) || same_file(id, all->awaited) ? (int)purpose
+                                                                              : FOR_ANOTHER_FILE;
+    if (all->is_collecting || !can_afford(all, reason))
         return;
 
     KilnCleanup cleanup;
@@ -146,11 +168,12 @@ static void collect_for(KilnVm *vm, Writers *all, FileId id, Purpose purpose) {
     all->is_collecting = true;
     kiln_defer(vm, &cleanup, end_collecting, all);
     kiln_collect(vm);
-    drain(vm, find_writer(all, id, NULL));
+    Writer *survivor = find_writer(all, id, NULL);
+    drain(vm, survivor);
     kiln_finish(vm, &cleanup);
-    if (!all->was_written)
-        *paid_at =
-            (*paid_at > now ? *paid_at : now) + (uint64_t)kiln_heap_used(vm) * NS_TO_PAY_A_BYTE;
+    // Closing a pipe is of use too: its reader sees the end.
+    if (!all->was_written && (survivor || !is_stream))
+        owe(vm, all, reason);
 }
 
 bool kiln_files_settle(KilnVm *vm, FileId id, const OpenFile *own, Purpose purpose) {
@@ -159,7 +182,7 @@ bool kiln_files_settle(KilnVm *vm, FileId id, const OpenFile *own, Purpose purpo
     if (!writer)
         return false;
     drain(vm, writer);
-    collect_for(vm, all, id, purpose);
+    collect_for(vm, all, writer->file, purpose);
     return true;
 }
 
