@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import re
 import unittest
 
 from support import Case
@@ -74,6 +75,15 @@ class Packages(Case):
         self.assertEqual(result.stdout,
                          "site/.htaccess site/.well-known/key site/latest/a site/v2/a\n")
         self.assertRegex(result.stderr, "1: warning: 'site/gone' is left out.*\n.*'a.b.py' is left")
+
+    def test_secrets_are_embedded_only_by_name(self):
+        result = self.run_product({
+            "manifest.py": "embed('site', 'site/.env.sample')", "site/.env": "", "site/a": "",
+            "site/.env.sample": "", "site/.ssh/key": "",
+            "main.py": "import embedded; print(*embedded.names())"})
+        self.assertEqual(result.stdout, "site/.env.sample site/a\n")
+        self.assertEqual(re.findall("'(.*)' is left out: .* secrets", result.stderr),
+                         ["site/.env", "site/.ssh/key"])
 
     def test_data_files_are_read_in_place(self):
         large = random.Random(1).randbytes(300_000)

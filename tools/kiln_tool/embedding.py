@@ -11,6 +11,17 @@ from kiln_tool.model import Manifest
 READER = "embedded"
 MOST_BYTES = 64 << 20
 MOST_FILES = 20_000
+SECRETS = """.env .envrc .netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials .ssh .aws .gnupg
+    .docker .kube""".split()
+
+
+def reason_to_leave(path: str, top: str) -> str | None:
+    """For what is found in the folder `top`, which the manifest names as a whole."""
+    if not os.path.isfile(path):
+        return "it is not a file, nor a link to one"
+    if any(name in SECRETS or name.startswith(".env.") for name in path[len(top):].split("/")):
+        return "such a file may hold secrets; to have it all the same, name it to embed()"
+    return None
 
 
 def with_data(reader_path: str, manifests: list[Manifest]) -> bytes:

@@ -8,6 +8,7 @@ import _kiln_lines
 
 from kiln_tool import files
 from kiln_tool.c_source import CSource
+from kiln_tool.embedding import reason_to_leave
 from kiln_tool.errors import BuildError, Place, suggestion
 from kiln_tool.model import FEATURES, Firmware, Manifest, Module, Native, Requirement, module_name
 
@@ -94,9 +95,9 @@ class Vocabulary:
 
     def embed(self, *paths: str, base_path: str = ".") -> None:
         base = self._folder(base_path)
-        for text in paths:
-            path = self._path(os.path.join(base, self._text(text, "a path")))
-            found = self._list_data(path) if os.path.isdir(path) else [self._file(path)]
+        named = [self._path(os.path.join(base, self._text(text, "a path"))) for text in paths]
+        for text, path in zip(paths, named):
+            found = self._list_data(path, named) if os.path.isdir(path) else [self._file(path)]
             self._manifest.inputs += found
             for each in found:
                 name = files.relative(each, base)
@@ -252,15 +253,19 @@ class Vocabulary:
                                "has another dot")
         return [name for name in names if name.count(".") == 1]
 
-    def _list_data(self, top: str) -> list[str]:
+    def _list_data(self, top: str, named: list[str]) -> list[str]:
         folders = files.folders_under(top, hidden=True)
         self._manifest.inputs += folders
-        paths = [path for folder in folders for path in files.entries(folder, hidden=True)]
-        for path in paths:
-            if not (os.path.isfile(path) or os.path.isdir(path)):
+        taken = []
+        for path in [path for folder in folders for path in files.entries(folder, hidden=True)
+                     if not os.path.isdir(path)]:
+            reason = reason_to_leave(path, top)
+            if not reason:
+                taken.append(path)
+            elif path not in named:
                 self._place().warn(f"'{files.relative(path, self._manifest.folder) or path}' is "
-                                   "left out: it is not a file, nor a link to one")
-        return [path for path in paths if os.path.isfile(path)]
+                                   f"left out: {reason}")
+        return taken
 
     def _add_python(self, base: str, relative_path: str, opt: int | None) -> None:
         if opt is not None and opt not in (0, 1, 2, 3):
