@@ -4,13 +4,15 @@
 //
 // Errors. Every function here may be called by the host or from a native function (module.h).
 // Called by the host, a function that fails returns KILN_ERROR, NULL, false or zero, and leaves its
-// exception in kiln_error(). Handing that NULL on as a value fails again with the same exception,
-// so a chain of calls needs one check, at its end. Called from a native function, it raises
-// instead, and does not return. The functions that return a KilnStatus never raise.
+// exception in kiln_error(). Handing that NULL on, as a value or as text, fails again with the same
+// exception, whatever has succeeded in between; with several, it is the first one's. So a chain of
+// calls that hand their results on needs one check, at its end. Called from a native function, it
+// raises instead, and does not return. The functions that return a KilnStatus never raise.
 //
 // Lifetimes. A value that a function returns is held by the VM's arena, and so is the text that it
 // points into. The arena lets go when the native function returns; a host, or a long loop, lets go
 // with kiln_arena_save() and kiln_arena_restore(). kiln_keep() holds a value for longer.
+// Nothing else stays behind, so a host's loop needs that only if it is given new values.
 #ifndef KILN_KILN_H
 #define KILN_KILN_H
 
@@ -83,7 +85,8 @@ KilnStatus kiln_close(KilnVm *vm);
 KilnStatus kiln_at_exit(KilnVm *vm, void (*callback)(KilnVm *vm, void *data), void *data);
 
 // These raise KeyboardInterrupt, and the SystemExit `kiln_terminated`, in the running code, even if
-// it is asleep. They are safe from any thread, signal handler or interrupt.
+// it is asleep. They are safe from any thread, signal handler or interrupt. A handler that swallows
+// the second without naming SystemExit has it raised again as it ends.
 void kiln_interrupt(KilnVm *vm);
 void kiln_terminate(KilnVm *vm);
 extern const KilnType kiln_terminated;
@@ -157,10 +160,12 @@ uint64_t kiln_now(KilnVm *vm);
 // ---- Errors -------------------------------------------------------------------------------------
 
 // The exception of the last failure, or NULL. Running, importing or calling anything clears it.
+// For a host the arena does not hold it: it lasts until this has returned four others.
 KilnValue kiln_error(KilnVm *vm);
 void kiln_clear_error(KilnVm *vm);
 
-// That exception as "ValueError: why", or NULL when there is none.
+// That exception as "ValueError: why", or NULL when there is none. For a host, the text lasts until
+// this is next called.
 const char *kiln_error_text(KilnVm *vm);
 
 // Deals with that exception as the end of a program does: prints its traceback, unless it is a
@@ -213,6 +218,7 @@ bool kiln_append(KilnVm *vm, KilnValue list, KilnValue item);
 KilnValue kiln_iterate(KilnVm *vm, KilnValue iterable);
 KilnValue kiln_next(KilnVm *vm, KilnValue iterator);
 
+// NULL has the type NULL, and is an instance of nothing.
 const KilnType *kiln_type_of(KilnValue value);
 bool kiln_is_instance(KilnValue value, const KilnType *type);
 

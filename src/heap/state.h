@@ -82,9 +82,13 @@ typedef struct Heap {
     struct Weak *weaks; // weak: those that have a target, latest first
 } Heap;
 
+enum { HOST_ERRORS = 4 };
+
 // The values that the VM itself holds. The collector reads this as an array.
 typedef struct Roots {
     KilnValue error; // being raised, or last reported to the host
+    // For the host: see system/errors.c.
+    KilnValue failures[HOST_ERRORS], lent_errors[HOST_ERRORS], error_text;
     Dict *modules;
     Module *owners;   // the modules whose functions are in ROM, latest first
     KilnValue states; // of the C modules that are in use, latest first
@@ -160,11 +164,13 @@ struct KilnVm {
     KilnLoan *loans;            // weak: each is ended by the finalizer of its object
     const KilnUnicode *unicode; // NULL unless a module has the tables
 
+    const struct Terminator *_Atomic terminator; // NULL until kiln_terminate() is called
     KilnImporter importer;
     void (*flusher)(KilnVm *vm);
     // A profiler's answer to ALERT_SAMPLE. While there is one, each statement is compiled with a
     // safe point at its end, so that its time is not put down to a later line.
     void (*sampler)(KilnVm *vm);
+    bool lacks_text; // kiln_to_text() has failed, and the host has not looked
     bool closing;
     bool opening;          // the modules' `init` hooks are running
     bool start_failed;     // a hook has failed, and that has been reported

@@ -12,7 +12,7 @@
 KILN_SYMBOLS(builtins);
 
 const KilnType *kiln_type_of(KilnValue value) {
-    return kn_type_of(value);
+    return value ? kn_type_of(value) : NULL;
 }
 
 const KilnType *kn_native_of(const void *object) {

@@ -1,11 +1,28 @@
-// The part of kiln.h that calls into Python, reads errors and manages memory.
+// The part of kiln.h that calls into Python and manages memory.
 #include "object/dict.h"
 #include "object/number.h"
 #include "object/str.h"
 #include "system/guard.h"
 #include "vm/shortcuts.h"
 
-KILN_SYMBOLS(excepthook, sys);
+// A host's loop may never restore the arena. So a result that is held already, as the same function
+// would be on each turn, is not held again.
+void kn_return_to_host(KilnVm *vm, KilnValue result) {
+    enum { RECENT = 32 };
+    size_t mark = vm->catcher->arena_count;
+    bool is_held = !result;
+    for (size_t i = mark > RECENT ? mark - RECENT : 0; i < mark; i++)
+        is_held |= vm->arena->items[i] == result;
+    kn_arena_reset(vm, mark);
+    if (!is_held && kn_is_object(result) && !kn_is_static(result))
+        kn_hold(vm, result);
+    vm->catcher = NULL;
+}
+
+const Str *kn_given_name(KilnVm *vm, const char *name) {
+    kn_require(vm, !name);
+    return kn_intern_string(vm, name);
+}
 
 // ---- Calling ------------------------------------------------------------------------------------
 
@@ -16,7 +33,7 @@ static KilnValue succeeded(KilnVm *vm, size_t mark, KilnValue result) {
 
 static void run_module(KilnVm *vm, void *name) {
     size_t mark = kn_arena_mark(vm);
-    kn_run_module_as_main(vm, kn_intern_string(vm, name));
+    kn_run_module_as_main(vm, kn_given_name(vm, name));
     kn_arena_reset(vm, mark);
 }
 
@@ -26,21 +43,22 @@ KilnStatus kiln_run_module(KilnVm *vm, const char *name) {
 
 static KilnValue import(KilnVm *vm, const char *name) {
     size_t mark = kn_arena_mark(vm);
-    return succeeded(vm, mark, kn_import(vm, kn_intern_string(vm, name)));
+    return succeeded(vm, mark, kn_import(vm, kn_given_name(vm, name)));
 }
 
 KilnValue kiln_import(KilnVm *vm, const char *name) {
     GUARDED(KilnValue, import(vm, name));
 }
 
-// `method` and `keywords` may be NULL.
+// `method` and `keywords` may be NULL. `nulls` counts those that should not have been.
 static KilnValue call(KilnVm *vm, KilnValue callee, const char *method, size_t count,
-                      const KilnValue *args, KilnValue keywords) {
+                      const KilnValue *args, KilnValue keywords, size_t nulls) {
     size_t mark = kn_arena_mark(vm);
+    kn_require(vm, nulls + !callee + kn_count_nulls(count, args));
     kn_hold(vm, kn_given(vm, callee));
     for (size_t i = 0; i < count; i++)
         kn_hold(vm, kn_given(vm, args[i]));
-    if (keywords && !kn_is_dict(keywords))
+    if (keywords && !kn_is_dict(kn_given(vm, keywords)))
         kiln_raise(vm, &kiln_type_error, "keywords must be a dict, not %T", keywords);
     Arguments all = kn_arguments(vm, args, count, keywords);
     if (method)
@@ -50,7 +68,7 @@ static KilnValue call(KilnVm *vm, KilnValue callee, const char *method, size_t c
 
 static KN_NOINLINE KilnValue call_guarded(KilnVm *vm, KilnValue callable, size_t count,
                                           const KilnValue *args) {
-    GUARDED(KilnValue, call(vm, callable, NULL, count, args, NULL));
+    GUARDED(KilnValue, call(vm, callable, NULL, count, args, NULL, 0));
 }
 
 KilnValue kiln_call(KilnVm *vm, KilnValue callable, size_t count, const KilnValue *args) {
@@ -63,85 +81,12 @@ KilnValue kiln_call(KilnVm *vm, KilnValue callable, size_t count, const KilnValu
 
 KilnValue kiln_call_method(KilnVm *vm, KilnValue object, const char *name, size_t count,
                            const KilnValue *args) {
-    GUARDED(KilnValue, call(vm, object, name, count, args, NULL));
+    GUARDED(KilnValue, call(vm, object, name, count, args, NULL, !name));
 }
 
 KilnValue kiln_call_keywords(KilnVm *vm, KilnValue callable, size_t count, const KilnValue *args,
                              KilnValue keywords) {
-    GUARDED(KilnValue, call(vm, callable, NULL, count, args, kn_given(vm, keywords)));
-}
-
-// ---- Errors -------------------------------------------------------------------------------------
-
-static KilnValue hold(KilnVm *vm, KilnValue value) {
-    GUARDED(KilnValue, kn_hold(vm, value));
-}
-
-KilnValue kiln_error(KilnVm *vm) {
-    if (vm->roots.error)
-        hold(vm, vm->roots.error);
-    return vm->roots.error;
-}
-
-void kiln_clear_error(KilnVm *vm) {
-    vm->roots.error = NULL;
-}
-
-// Replaces an exception with its description.
-static void describe(KilnVm *vm, void *data) {
-    KilnValue *value = data;
-    KilnWriter out;
-    kn_hold(vm, *value);
-    kiln_writer_open(vm, &out);
-    kn_write_exception(&out, *value);
-    *value = kiln_value(kn_str_copy(vm, out.data, out.size));
-}
-
-const char *kiln_error_text(KilnVm *vm) {
-    KilnValue error = vm->roots.error, text = error;
-    if (!error)
-        return NULL;
-    if (kiln_protect(vm, describe, &text) != KILN_OK)
-        return kn_native_of(vm->roots.error)->name;
-    vm->roots.error = error;
-    return ((const Str *)text)->text;
-}
-
-static void read_exit_status(KilnVm *vm, void *status) {
-    KilnValue code = kn_hold(vm, kn_exception_value(vm->roots.error));
-    int64_t number = 0;
-    if (code == KILN_NONE || kn_is_int(code)) {
-        *(int *)status = code == KILN_NONE || kn_int_fits(code, &number) ? (int)number : -1;
-    } else {
-        const Str *line = kn_str_printf(vm, "%S\n", code);
-        kn_write_stream(vm, KILN_STDERR, line->text, line->size);
-    }
-}
-
-static void call_exception_hook(KilnVm *vm, void *data) {
-    KilnValue error = kn_hold(vm, vm->roots.error);
-    const KilnValue args[] = {kiln_value(kiln_type_of(error)), error,
-                              kn_or_none(((const Exception *)error)->traceback)};
-    KilnValue hook = kn_find_hook(vm, SYM(sys), SYM(excepthook));
-    if (hook && !kn_is(hook, &kn_native_method_type))
-        kn_call(vm, hook, KN_COUNT(args), args);
-    else
-        kn_report_error(vm, NULL);
-}
-
-int kiln_report_error(KilnVm *vm) {
-    if (!vm->roots.error)
-        return 0;
-    // A shell reports 130 for a program that SIGINT ended.
-    int status = kiln_is_instance(vm->roots.error, &kiln_keyboard_interrupt) ? 130 : 1;
-    size_t mark = kn_arena_mark(vm);
-    if (kiln_is_instance(vm->roots.error, &kiln_system_exit))
-        kiln_protect(vm, read_exit_status, &status);
-    else if (kiln_protect(vm, call_exception_hook, NULL) != KILN_OK)
-        kn_report_error(vm, NULL);
-    vm->roots.error = NULL;
-    kn_arena_reset(vm, mark);
-    return status;
+    GUARDED(KilnValue, call(vm, callable, NULL, count, args, keywords, !keywords));
 }
 
 // ---- Memory -------------------------------------------------------------------------------------
@@ -196,7 +141,7 @@ static bool forget(KilnVm *vm, KilnValue value) {
 
 void kiln_release(KilnVm *vm, KilnValue value) {
     size_t mark = kn_arena_mark(vm);
-    Kept *kept = find_kept(vm, value);
+    Kept *kept = value ? find_kept(vm, value) : NULL;
     if (kept && kept->count && --kept->count == 0)
         forget(vm, value);
     kn_arena_reset(vm, mark);

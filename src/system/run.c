@@ -5,8 +5,11 @@
 static KilnValue run(KilnVm *vm, const char *text, size_t size, const char *file_name,
                      CompileMode mode) {
     size_t mark = kn_arena_mark(vm);
-    Source source = {
-        .text = text, .size = size, .file_name = kn_str_printf(vm, "%s", file_name), .mode = mode};
+    Source source = {.text = kn_given_bytes(vm, text, size),
+                     .size = size,
+                     .file_name = kn_str_printf(vm, "%s", file_name),
+                     .mode = mode};
+    vm->roots.error = NULL; // it may be large, and this may need the room
     KilnValue code = kn_arena_return(vm, mark, kiln_value(kn_compiler.compile(vm, &source)));
     KilnValue result = kn_run_main(vm, (const Code *)code);
     vm->roots.error = NULL;
@@ -31,9 +34,9 @@ KilnStatus kiln_run_source(KilnVm *vm, const char *source, size_t size, const ch
 }
 
 KilnStatus kiln_run(KilnVm *vm, const char *source) {
-    return kiln_run_source(vm, source, strlen(source), NULL);
+    return kiln_run_source(vm, source, kn_given_size(source), NULL);
 }
 
 KilnValue kiln_eval(KilnVm *vm, const char *expression) {
-    GUARDED(KilnValue, run(vm, expression, strlen(expression), "<string>", COMPILE_EVAL));
+    GUARDED(KilnValue, run(vm, expression, kn_given_size(expression), "<string>", COMPILE_EVAL));
 }

@@ -31,15 +31,15 @@ KilnValue kiln_float(KilnVm *vm, double number) {
 }
 
 KilnValue kiln_text(KilnVm *vm, const char *text, size_t size) {
-    GUARDED(KilnValue, kiln_value(kn_str_decode(vm, text, size)));
+    GUARDED(KilnValue, kiln_value(kn_str_decode(vm, kn_given_bytes(vm, text, size), size)));
 }
 
 KilnValue kiln_string(KilnVm *vm, const char *string) {
-    return kiln_text(vm, string, strlen(string));
+    return kiln_text(vm, string, kn_given_size(string));
 }
 
 KilnValue kiln_bytes(KilnVm *vm, const void *data, size_t size) {
-    GUARDED(KilnValue, kiln_value(kn_bytes_new(vm, data, size)));
+    GUARDED(KilnValue, kiln_value(kn_bytes_new(vm, kn_given_bytes(vm, data, size), size)));
 }
 
 KilnValue kiln_tuple(KilnVm *vm, size_t count, const KilnValue *items) {
@@ -98,18 +98,31 @@ double kiln_to_float(KilnVm *vm, KilnValue value) {
     return kn_is_tagged_float(value) ? kn_tagged_float_value(value) : convert_float(vm, value);
 }
 
-const char *kiln_to_string(KilnVm *vm, KilnValue value) {
-    GUARDED(const char *, kn_str_string(vm, kiln_to_object(vm, value, &kiln_str_type)));
+// The text is the value's own, or else that of the copy which is then on top of the arena.
+static KilnValue find_string(KilnVm *vm, KilnValue value, const char **string) {
+    const Str *str = kiln_to_object(vm, value, &kiln_str_type);
+    *string = kn_str_string(vm, str);
+    return *string == str->text ? KILN_NONE : vm->arena->items[kn_arena_mark(vm) - 1];
 }
 
-static const char *text_of(const Str *str, size_t *size) {
-    *size = str->size;
-    return str->text;
+static KilnValue read_string(KilnVm *vm, KilnValue value, const char **string) {
+    GUARDED(KilnValue, find_string(vm, value, string));
+}
+
+const char *kiln_to_string(KilnVm *vm, KilnValue value) {
+    const char *string;
+    return read_string(vm, value, &string) ? string : NULL;
+}
+
+static KilnValue check_str(KilnVm *vm, KilnValue value) {
+    GUARDED(KilnValue, (kiln_to_object(vm, value, &kiln_str_type), KILN_NONE));
 }
 
 const char *kiln_to_text(KilnVm *vm, KilnValue value, size_t *size) {
-    *size = 0;
-    GUARDED(const char *, text_of(kiln_to_object(vm, value, &kiln_str_type), size));
+    const Str *str = check_str(vm, value) ? (const Str *)value : NULL;
+    vm->lacks_text |= !str;
+    *size = str ? str->size : 0;
+    return str ? str->text : NULL;
 }
 
 size_t kiln_to_index(KilnVm *vm, KilnValue key, size_t length) {
@@ -146,33 +159,56 @@ KilnValue kiln_intern(KilnVm *vm, KilnValue str) {
 
 // ---- Operating on values ------------------------------------------------------------------------
 
+static KilnValue get_attr(KilnVm *vm, KilnValue object, const char *name) {
+    kn_require(vm, !object + !name);
+    return kn_get_attr(vm, kn_given(vm, object), kn_intern_string(vm, name));
+}
+
 KilnValue kiln_get_attr(KilnVm *vm, KilnValue object, const char *name) {
-    GUARDED(KilnValue, kn_get_attr(vm, kn_given(vm, object), kn_intern_string(vm, name)));
+    GUARDED(KilnValue, get_attr(vm, object, name));
 }
 
 KilnValue kiln_find_attr(KilnVm *vm, KilnValue object, KilnValue name) {
     return kn_find_attr(vm, kn_given(vm, object), kn_attribute_name(vm, name));
 }
 
+static bool set_attr(KilnVm *vm, KilnValue object, const char *name, KilnValue value) {
+    kn_require(vm, !object + !name + !value);
+    kn_set_attr(vm, kn_given(vm, object), kn_intern_string(vm, name), kn_given(vm, value));
+    return true;
+}
+
 bool kiln_set_attr(KilnVm *vm, KilnValue object, const char *name, KilnValue value) {
-    GUARDED(bool,
-            (kn_set_attr(vm, kn_given(vm, object), kn_intern_string(vm, name), kn_given(vm, value)),
-             true));
+    GUARDED(bool, set_attr(vm, object, name, value));
+}
+
+static KilnValue get_item(KilnVm *vm, KilnValue container, KilnValue key) {
+    kn_require(vm, !container + !key);
+    return kn_get_item(vm, kn_given(vm, container), kn_given(vm, key));
 }
 
 KilnValue kiln_get_item(KilnVm *vm, KilnValue container, KilnValue key) {
-    GUARDED(KilnValue, kn_get_item(vm, kn_given(vm, container), kn_given(vm, key)));
+    GUARDED(KilnValue, get_item(vm, container, key));
+}
+
+static bool set_item(KilnVm *vm, KilnValue container, KilnValue key, KilnValue value) {
+    kn_require(vm, !container + !key + !value);
+    kn_set_item(vm, kn_given(vm, container), kn_given(vm, key), kn_given(vm, value));
+    return true;
 }
 
 bool kiln_set_item(KilnVm *vm, KilnValue container, KilnValue key, KilnValue value) {
-    GUARDED(bool, (kn_set_item(vm, kn_given(vm, container), kn_given(vm, key), kn_given(vm, value)),
-                   true));
+    GUARDED(bool, set_item(vm, container, key, value));
+}
+
+static bool append(KilnVm *vm, KilnValue list, KilnValue item) {
+    kn_require(vm, !list + !item);
+    kn_list_append(vm, kiln_to_object(vm, list, &kiln_list_type), kn_given(vm, item));
+    return true;
 }
 
 bool kiln_append(KilnVm *vm, KilnValue list, KilnValue item) {
-    GUARDED(
-        bool,
-        (kn_list_append(vm, kiln_to_object(vm, list, &kiln_list_type), kn_given(vm, item)), true));
+    GUARDED(bool, append(vm, list, item));
 }
 
 KilnValue kiln_iterate(KilnVm *vm, KilnValue iterable) {

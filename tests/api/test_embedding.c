@@ -109,6 +109,94 @@ static void an_error_travels_down_a_chain_of_calls(void **state) {
     assert_int_equal(kiln_report_error(vm), 0);
 }
 
+#define FIRST "ZeroDivisionError: division by zero"
+#define FAILS_FIRST(call) (assert_false(call), assert_string_equal(kiln_error_text(vm), FIRST))
+
+// The NULL of a call that failed, after which others have succeeded.
+static KilnValue lost(KilnVm *vm) {
+    KilnValue null = kiln_eval(vm, "1 / 0");
+    kiln_call_method(vm, kiln_import(vm, "test_embedding"), "add", 1,
+                     &(KilnValue){kiln_eval(vm, "1")});
+    RUN(vm, "pass");
+    kiln_collect(vm);
+    assert_null(kiln_error(vm));
+    return null;
+}
+
+static void every_function_takes_the_null_of_a_failure(void **state) {
+    KilnVm *vm = *state;
+    KilnValue list = kiln_eval(vm, "[1]"), function = kiln_eval(vm, "lambda x: 1");
+    KilnValue (*const unary[])(KilnVm *, KilnValue) = {kiln_str, kiln_repr, kiln_iterate,
+                                                       kiln_next};
+    for (size_t i = 0; i < sizeof unary / sizeof *unary; i++)
+        FAILS_FIRST(unary[i](vm, lost(vm)));
+    FAILS_FIRST(kiln_to_bool(vm, lost(vm)));
+    FAILS_FIRST(kiln_to_int(vm, lost(vm)));
+    FAILS_FIRST(kiln_to_float(vm, lost(vm)) != 0);
+    FAILS_FIRST(kiln_length(vm, lost(vm)));
+    FAILS_FIRST(kiln_keep(vm, lost(vm)));
+    FAILS_FIRST(kiln_call(vm, lost(vm), 0, NULL));
+    FAILS_FIRST(kiln_call(vm, function, 1, &(KilnValue){lost(vm)}));
+    FAILS_FIRST(kiln_call_method(vm, lost(vm), "pop", 0, NULL));
+    FAILS_FIRST(kiln_call_keywords(vm, function, 1, &list, lost(vm)));
+    FAILS_FIRST(kiln_tuple(vm, 2, (KilnValue[]){list, lost(vm)}));
+    FAILS_FIRST(kiln_list(vm, 2, (KilnValue[]){lost(vm), list}));
+    FAILS_FIRST(kiln_get_attr(vm, lost(vm), "x"));
+    FAILS_FIRST(kiln_set_attr(vm, function, "x", lost(vm)));
+    FAILS_FIRST(kiln_get_item(vm, list, lost(vm)));
+    FAILS_FIRST(kiln_set_item(vm, list, kiln_int(vm, 0), lost(vm)));
+    FAILS_FIRST(kiln_append(vm, function, lost(vm)));
+    kiln_release(vm, lost(vm));
+    assert_null(kiln_type_of(lost(vm)));
+    assert_false(kiln_is_instance(lost(vm), &kiln_object_type));
+    assert_false(kiln_is_instance(list, kiln_type_of(lost(vm))));
+}
+
+static const char *lost_string(KilnVm *vm) {
+    const char *null = kiln_to_string(vm, lost(vm));
+    RUN(vm, "pass");
+    return null;
+}
+
+static void and_the_null_that_was_to_be_text(void **state) {
+    KilnVm *vm = *state;
+    KilnValue function = kiln_eval(vm, "lambda: 1");
+    FAILS_FIRST(kiln_string(vm, lost_string(vm)));
+    FAILS_FIRST(kiln_eval(vm, lost_string(vm)));
+    FAILS_FIRST(kiln_import(vm, lost_string(vm)));
+    FAILS_FIRST(kiln_run(vm, lost_string(vm)) == KILN_OK);
+    FAILS_FIRST(kiln_run_module(vm, lost_string(vm)) == KILN_OK);
+    FAILS_FIRST(kiln_get_attr(vm, function, lost_string(vm)));
+    FAILS_FIRST(kiln_set_attr(vm, function, lost_string(vm), function));
+    FAILS_FIRST(kiln_call_method(vm, function, lost_string(vm), 0, NULL));
+    size_t size;
+    FAILS_FIRST(kiln_text(vm, kiln_to_text(vm, lost(vm), &size), 0));
+    FAILS_FIRST(kiln_bytes(vm, kiln_to_text(vm, lost(vm), &size), 0));
+    FAILS_FIRST(kiln_run_source(vm, kiln_to_text(vm, lost(vm), &size), 0, NULL) == KILN_OK);
+    lost(vm);
+    assert_int_equal(kiln_length(vm, kiln_bytes(vm, NULL, 0)), 0);
+    assert_null(kiln_error(vm));
+}
+
+static void a_chain_fails_with_its_own_first_error(void **state) {
+    KilnVm *vm = *state;
+    kiln_eval(vm, "ignored");
+    KilnValue first = kiln_eval(vm, "1 / 0"), second = kiln_str(vm, kiln_import(vm, "absent"));
+    FAILS_FIRST(kiln_call(vm, kiln_eval(vm, "max"), 2, (KilnValue[]){second, first}));
+
+    kiln_eval(vm, "ignored");
+    FAILS_FIRST(kiln_to_int(vm, kiln_eval(vm, "1 / 0")));
+    kiln_to_int(vm, kiln_eval(vm, "ignored"));
+    assert_int_equal(kiln_to_int(vm, kiln_eval(vm, "7")), 7);
+    assert_null(kiln_error(vm));
+
+    kiln_eval(vm, "dealt_with");
+    kiln_clear_error(vm);
+    assert_null(kiln_str(vm, NULL));
+    assert_string_equal(kiln_error_text(vm),
+                        "SystemError: NULL was passed where a value is needed");
+}
+
 static void values_go_both_ways(void **state) {
     KilnVm *vm = *state;
     KilnValue items[] = {kiln_unsigned(vm, UINT64_MAX), kiln_text(vm, "a\0\xC3\xA9", 4),
@@ -168,6 +256,54 @@ static void the_arena_and_keep_hold_values(void **state) {
     assert_true(live_bytes(vm) < before + sizeof zeros / 10);
 }
 
+static void take_a_turn(KilnVm *vm) {
+    assert_int_equal(kiln_run(vm, "raise ValueError('x' * 500)"), KILN_ERROR);
+    assert_true(kiln_is_instance(kiln_error(vm), &kiln_value_error));
+    assert_int_equal(strlen(kiln_error_text(vm)), 512);
+    assert_int_equal(kiln_run_module(vm, "absent"), KILN_ERROR);
+    assert_int_equal(kiln_report_error(vm), 1);
+    assert_int_equal(kiln_poll(vm), KILN_OK);
+    assert_int_equal(kiln_run_tasks(vm, KILN_WHILE_ACTIVE), KILN_OK);
+    assert_null(kiln_eval(vm, "ignored"));
+    KilnValue main = kiln_import(vm, "__main__");
+    assert_true(kiln_set_attr(vm, main, "setting", kiln_int(vm, 3)));
+    assert_int_equal(kiln_to_int(vm, kiln_call(vm, kiln_eval(vm, "count"), 0, NULL)), 3);
+    assert_ptr_equal(kiln_call_method(vm, main, "nothing", 0, NULL), KILN_NONE);
+    assert_int_equal(kiln_length(vm, kiln_get_attr(vm, main, "name")), 6);
+    assert_string_equal(kiln_to_string(vm, kiln_eval(vm, "name")), "ababab");
+}
+
+static void a_plain_loop_runs_in_constant_memory(void **state) {
+    KilnVm *vm;
+    assert_int_equal(kiln_open(&vm, &(KilnConfig){.write = discard}), KILN_OK);
+    RUN(vm, "def count(): return setting\ndef nothing(): pass\nname = 'ab' * 3");
+    size_t marks[2], bytes[2];
+    for (size_t i = 0; i < 2; i++) {
+        for (int turn = 0; turn < 12; turn++)
+            take_a_turn(vm);
+        marks[i] = kiln_arena_save(vm);
+        bytes[i] = live_bytes(vm);
+    }
+    assert_int_equal(marks[1], marks[0]);
+    assert_true(bytes[1] < bytes[0] + 500);
+    assert_int_equal(kiln_close(vm), KILN_OK);
+}
+
+static void an_error_and_its_text_outlive_later_calls(void **state) {
+    KilnVm *vm = *state;
+    kiln_eval(vm, "1 / 0");
+    KilnValue error = kiln_error(vm);
+    const char *text = kiln_error_text(vm);
+    for (int i = 0; i < 3; i++) {
+        kiln_eval(vm, "[][0]");
+        assert_true(kiln_is_instance(kiln_error(vm), &kiln_index_error));
+        kiln_clear_error(vm);
+        kiln_collect(vm);
+    }
+    assert_string_equal(kiln_to_string(vm, kiln_str(vm, error)), "division by zero");
+    assert_string_equal(text, FIRST);
+}
+
 static void say_goodbye(KilnVm *vm, void *word) {
     kiln_call_method(vm, kiln_import(vm, "builtins"), "print", 1,
                      &(KilnValue){kiln_string(vm, word)});
@@ -210,9 +346,14 @@ int main(void) {
         IN_A_VM(two_vms_share_nothing),
         IN_A_VM(a_host_calls_python),
         IN_A_VM(an_error_travels_down_a_chain_of_calls),
+        IN_A_VM(every_function_takes_the_null_of_a_failure),
+        IN_A_VM(and_the_null_that_was_to_be_text),
+        IN_A_VM(a_chain_fails_with_its_own_first_error),
         IN_A_VM(values_go_both_ways),
         cmocka_unit_test(output_is_redirected),
         IN_A_VM(the_arena_and_keep_hold_values),
+        cmocka_unit_test(a_plain_loop_runs_in_constant_memory),
+        IN_A_VM(an_error_and_its_text_outlive_later_calls),
         cmocka_unit_test(callbacks_run_at_exit_latest_first),
         IN_A_VM(an_interrupt_stops_a_loop),
         IN_A_VM(what_is_not_linked_says_so),
