@@ -122,6 +122,8 @@
                              /* or what it returns */ \
     X(RAISE, "rrn")          /* with C operands: `raise`, `raise R[A]`, `raise R[A] from R[B]` */ \
     X(RERAISE, "r")          /* goes on unwinding with R[A], adding nothing to its traceback */ \
+    X(DISMISS, "rn")         /* a handler has swallowed R[A], and B is whether it takes anything. */ \
+                             /* This may raise it again: see vm/terminate.c */ \
     \
     X(TUPLE, "rrn")          /* R[A] = a tuple of C registers from R[B] */ \
     X(LIST, "rrn")           /* likewise a list */ \

@@ -4,7 +4,7 @@
 // each other way out of a `finally` or a `with` carries its own copy of the clean-up.
 #include "compiler/gen.h"
 
-KILN_SYMBOLS(__traceback__, finish, note, take);
+KILN_SYMBOLS(BaseException, SystemExit, __traceback__, finish, note, take);
 
 enum { MAX_BLOCKS = 40 };
 
@@ -18,6 +18,9 @@ typedef enum BlockKind {
     BLOCK_WITH,
 } BlockKind;
 
+// How a handler comes to swallow an exception. All but the last are followed by a DISMISS.
+typedef enum Catch { CATCH_ANYTHING, CATCH_SOME, CATCH_SYSTEM_EXIT, CATCH_COUNT } Catch;
+
 // Something that a `return`, a `break` or a `continue` may have to leave.
 typedef struct Block {
     struct Block *outer;
@@ -26,6 +29,7 @@ typedef struct Block {
     Label *next, *exit; // of a loop
     Guard guard; // of the rest. A `with` keeps its `__exit__` just below the guard's register
     Flow entry;
+    Catch catch; // of an active one
 } Block;
 
 // A guard's exception goes to the first register that is free on entry.
@@ -55,11 +59,21 @@ static unsigned enter_handler(Emitter *emitter, Block *block) {
     return block->guard.reg;
 }
 
-// Ends a handler by raising its exception again.
-static void leave_handler(Emitter *emitter) {
+static void dismiss(Emitter *emitter, unsigned exception, Catch catch) {
+    if (catch != CATCH_SYSTEM_EXIT)
+        kn_emit(emitter, OP_DISMISS, exception, catch == CATCH_ANYTHING, 0);
+}
+
+// Ends a handler by raising its exception again, and places the labels for the ways to go on after
+// it. The last of them is also for when nothing was raised.
+static void leave_handler(Emitter *emitter, Label after[CATCH_COUNT]) {
     emitter->top = emitter->block->guard.reg;
     kn_emit(emitter, OP_RERAISE, emitter->top, 0, 0);
     leave(emitter);
+    for (Catch catch = 0; catch < CATCH_COUNT; catch ++) {
+        kn_place(emitter, &after[catch]);
+        dismiss(emitter, emitter->top, catch);
+    }
 }
 
 bool kn_gen_is_protected(const Emitter *emitter) {
@@ -83,7 +97,9 @@ static void call_exit(Emitter *emitter, const Node *with, unsigned base) {
 static void clean_up(Emitter *emitter, const Block *block) {
     unsigned top = emitter->top;
     uint32_t offset = emitter->offset;
-    if (block->kind == BLOCK_NAMED) {
+    if (block->kind == BLOCK_ACTIVE) {
+        dismiss(emitter, block->guard.reg, block->catch);
+    } else if (block->kind == BLOCK_NAMED) {
         kn_gen_forget(emitter, block->node->second);
     } else if (block->kind == BLOCK_FINALLY && emitter->flow.reachable) {
         kn_gen_statements(emitter, block->node->second);
@@ -118,11 +134,10 @@ static void reenter(Emitter *emitter, Block *innermost) {
     emitter->block = innermost;
 }
 
-// Whether a `return` has anything to do but return. A local variable goes with its frame.
+// Whether a `return` has anything to do but return.
 static bool return_must_unwind(const Emitter *emitter) {
     for (const Block *block = emitter->block; block; block = block->outer)
-        if (block->kind > BLOCK_NAMED ||
-            (block->kind == BLOCK_NAMED && kn_gen_register(emitter, block->node->second) < 0))
+        if (block->kind == BLOCK_ACTIVE || block->kind >= BLOCK_NAMED)
             return true;
     return false;
 }
@@ -265,7 +280,22 @@ static void gen_clause_body(Emitter *emitter, const Node *clause, Label *after) 
     kn_jump(emitter, after);
 }
 
-static void gen_clauses(Emitter *emitter, const Node *clause, unsigned exception, Label *after) {
+static bool mentions(const Node *types, const Str *name) {
+    for (const Node *type = types->kind == NODE_TUPLE ? types->first : types; type;
+         type = type->next)
+        if (type->kind == NODE_NAME && type->variable->name == name)
+            return true;
+    return false;
+}
+
+static Catch catch_of(const Node *clause) {
+    if (!clause->first || mentions(clause->first, SYM(BaseException)))
+        return CATCH_ANYTHING;
+    return mentions(clause->first, SYM(SystemExit)) ? CATCH_SYSTEM_EXIT : CATCH_SOME;
+}
+
+static void gen_clauses(Emitter *emitter, const Node *clause, unsigned exception,
+                        Label after[CATCH_COUNT]) {
     for (; clause; clause = clause->next) {
         Label otherwise = {0};
         emitter->offset = clause->offset;
@@ -273,7 +303,8 @@ static void gen_clauses(Emitter *emitter, const Node *clause, unsigned exception
             kn_emit_branch(emitter, OP_IF_MATCHES, exception,
                            kn_gen_operand(emitter, clause->first), false, &otherwise);
         emitter->top = exception + 1;
-        gen_clause_body(emitter, clause, after);
+        emitter->block->catch = catch_of(clause);
+        gen_clause_body(emitter, clause, &after[emitter->block->catch]);
         kn_place(emitter, &otherwise);
     }
 }
@@ -327,33 +358,31 @@ static KN_NOINLINE void gen_star_clauses(Emitter *emitter, const Node *node, uns
 
 static KN_NOINLINE void gen_try(Emitter *emitter, const Node *node) {
     Block block;
-    Label after = {0};
+    Label after[CATCH_COUNT] = {0};
     enter(emitter, &block, BLOCK_TRY, node);
     kn_gen_statements(emitter, node->first);
     leave(emitter);
     kn_gen_statements(emitter, node->third);
-    kn_jump(emitter, &after);
+    kn_jump(emitter, &after[CATCH_COUNT - 1]);
     unsigned exception = enter_handler(emitter, &block);
     if (node->fourth)
-        gen_star_clauses(emitter, node, exception, &after);
+        gen_star_clauses(emitter, node, exception, &after[CATCH_SOME]);
     else
-        gen_clauses(emitter, node->second, exception, &after);
-    leave_handler(emitter);
-    kn_place(emitter, &after);
+        gen_clauses(emitter, node->second, exception, after);
+    leave_handler(emitter, after);
 }
 
 static KN_NOINLINE void gen_finally(Emitter *emitter, const Node *node) {
     Block block;
-    Label after = {0};
+    Label after[CATCH_COUNT] = {0};
     enter(emitter, &block, BLOCK_FINALLY, node);
     kn_gen_statements(emitter, node->first);
     leave(emitter);
     clean_up(emitter, &block);
-    kn_jump(emitter, &after);
+    kn_jump(emitter, &after[CATCH_COUNT - 1]);
     enter_handler(emitter, &block);
     kn_gen_statements(emitter, node->second);
-    leave_handler(emitter);
-    kn_place(emitter, &after);
+    leave_handler(emitter, after);
 }
 
 static unsigned push_special(Emitter *emitter, unsigned manager, const Str *name) {
@@ -379,7 +408,7 @@ static unsigned enter_manager(Emitter *emitter, const Node *node) {
 
 static KN_NOINLINE void gen_with(Emitter *emitter, const Node *node) {
     Block block;
-    Label after = {0};
+    Label after[CATCH_COUNT] = {0};
     unsigned exit = enter_manager(emitter, node);
     enter(emitter, &block, BLOCK_WITH, node);
     if (node->second) {
@@ -389,16 +418,15 @@ static KN_NOINLINE void gen_with(Emitter *emitter, const Node *node) {
     kn_gen_statements(emitter, node->third);
     leave(emitter);
     clean_up(emitter, &block);
-    kn_jump(emitter, &after);
+    kn_jump(emitter, &after[CATCH_COUNT - 1]);
 
     unsigned exception = enter_handler(emitter, &block), call = kn_push_copy(emitter, exit);
     kn_emit_intrinsic(emitter, INTRINSIC_TYPE_OF, kn_push_copy(emitter, exception));
     kn_push_copy(emitter, exception);
     kn_gen_attribute(emitter, OP_GET_ATTR, kn_push(emitter), exception, SYM(__traceback__));
     call_exit(emitter, node, call);
-    kn_emit_branch(emitter, OP_IF_TRUE, call, 0, 0, &after);
-    leave_handler(emitter);
-    kn_place(emitter, &after);
+    kn_emit_branch(emitter, OP_IF_TRUE, call, 0, 0, &after[CATCH_SOME]);
+    leave_handler(emitter, after);
 }
 
 void kn_gen_control(Emitter *emitter, const Node *node) {

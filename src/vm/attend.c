@@ -75,8 +75,7 @@ void kn_attend(KilnVm *vm) {
     kn_spend(vm, 1);
     if (kn_take_alert(vm, ALERT_INTERRUPT))
         kiln_raise_value(vm, kiln_value(&kiln_keyboard_interrupt));
-    if (kn_take_alert(vm, ALERT_TERMINATE))
-        kiln_raise_value(vm, kiln_value(&kiln_terminated));
+    kn_attend_to_termination(vm, false);
     if (kn_take_alert(vm, ALERT_SAMPLE))
         vm->sampler(vm);
     if (atomic_load_explicit(&vm->alerts, memory_order_relaxed) & ALERT_COLLECT)
@@ -91,10 +90,6 @@ void kiln_safe_point(KilnVm *vm) {
 
 void kiln_interrupt(KilnVm *vm) {
     kn_wake(vm, ALERT_INTERRUPT);
-}
-
-void kiln_terminate(KilnVm *vm) {
-    kn_wake(vm, ALERT_TERMINATE);
 }
 
 void kn_collect_now(KilnVm *vm) {

@@ -736,6 +736,11 @@ comparison : {
                  kn_prepare_raise(vm, ARG_C(word) > 0 ? RA : NULL, ARG_C(word) > 1 ? RB : NULL));
         goto unwind;
     }
+    CASE(DISMISS) {
+        if (KN_UNLIKELY(vm->terminator))
+            SLOW(vm->terminator->dismiss(vm, RA, ARG_B(word)));
+        NEXT();
+    }
     CASE(RERAISE) {
         frame->pc = pc;
         vm->roots.error = RA;

@@ -117,6 +117,21 @@ void kn_collect_now(KilnVm *vm);
 // What a safe point needs of the layer above.
 void kn_attend_to_tasks(KilnVm *vm);
 
+// ---- terminate.c --------------------------------------------------------------------------------
+
+// It is reached through the VM, so that only a product which calls kiln_terminate() links it.
+typedef struct Terminator {
+    // Answers ALERT_TERMINATE, unless a better moment is sure to come.
+    void (*attend)(KilnVm *vm, bool is_waiting);
+    // The instruction DISMISS.
+    void (*dismiss)(KilnVm *vm, KilnValue exception, bool takes_anything);
+} Terminator;
+
+static inline void kn_attend_to_termination(KilnVm *vm, bool is_waiting) {
+    if (vm->alerts & ALERT_TERMINATE)
+        vm->terminator->attend(vm, is_waiting);
+}
+
 // ---- builtins.c and eval.c ----------------------------------------------------------------------
 
 KilnValue kn_builtin_len(KilnVm *vm, void *object, const KilnArg *args);

@@ -3,12 +3,34 @@
 import os
 import signal
 import subprocess
+import textwrap
 import time
 
 from support import KILN, Case
 
 WAITS = "import atexit, kiln\natexit.register(print, 'stopped')\nkiln.every(3600, print)\n" \
         "print('ready', flush=True)"
+PRELUDE = """
+import atexit, contextlib, gc, kiln, time
+atexit.register(print, 'stopped')
+def wait(seconds=999):
+    print('ready', flush=True)
+    time.sleep(seconds)
+def clean():
+    for _ in range(2):
+        try:
+            time.sleep(0.01)
+            1 / 0
+        except:
+            pass
+    print('cleaned')
+@contextlib.contextmanager
+def managed():
+    try:
+        yield
+    finally:
+        clean()
+"""
 
 
 class LifeTest(Case):
@@ -27,6 +49,93 @@ class LifeTest(Case):
             process.send_signal(number)
             self.assertEqual(process.stdout.readline(), "stopped\n")
             self.assertEqual(process.wait(), -number)
+
+    def terminate(self, source, output, status=-signal.SIGTERM):
+        process = self.start(PRELUDE + textwrap.dedent(source))
+        process.terminate()
+        self.assertEqual(process.communicate(timeout=60), (output + "\nstopped\n", ""))
+        self.assertEqual(process.returncode, status)
+
+    def test_no_careless_handler_swallows_sigterm(self):
+        for body in [
+            "try: wait()\nexcept: pass",
+            "try: wait()\nexcept: continue",
+            "try: wait()\nexcept: break",
+            "try: wait()\nexcept (OSError, BaseException) as error: time.sleep(0.01)",
+            "try: wait()\nexcept* BaseException: pass",
+            "try: wait()\nfinally: continue",
+            "def step():\n try: wait()\n except: return 1\nstep()",
+            "with contextlib.suppress(BaseException): wait()",
+            "try:\n try: wait()\n finally: 1 / 0\nexcept Exception: pass",
+            "def tick():\n try: wait()\n except: pass\nkiln.after(0, tick); time.sleep(999)",
+            "class D:\n def __del__(self): wait(0.3)\nD(); gc.collect(); time.sleep(999)",
+        ]:
+            with self.subTest(body):
+                self.terminate("with managed():\n while True:\n" + textwrap.indent(body, "  "),
+                               "cleaned")
+
+    def test_sigterm_can_be_caught_by_name(self):
+        self.terminate("try: wait()\nexcept SystemExit: pass\nclean()", "cleaned", status=0)
+
+    def test_no_careless_coroutine_swallows_sigterm(self):
+        for pause in "await asyncio.sleep(999)", "time.sleep(999)":
+            with self.subTest(pause):
+                self.terminate(f"""
+                    import asyncio
+                    async def step():
+                        try:
+                            print('ready', flush=True)
+                            {pause}
+                        except:
+                            await asyncio.sleep(0.01)
+                    async def careless():
+                        try:
+                            while True:
+                                await step()
+                        finally:
+                            child = asyncio.create_task(asyncio.sleep(999))
+                            child.cancel()
+                            try:
+                                await child
+                            except:
+                                pass
+                            await asyncio.wait_for(asyncio.sleep(0.01), 999)
+                            clean()
+                    async def main():
+                        task = asyncio.create_task(careless())
+                        try:
+                            await asyncio.sleep(999)
+                        except asyncio.CancelledError:
+                            pass
+                        await asyncio.wait([task])
+                        print('main')
+                    asyncio.run(main())
+                    """, "cleaned\nmain")
+
+    def test_sigterm_finds_a_busy_event_loop_anywhere(self):
+        for _ in range(20):
+            process = self.start(textwrap.dedent("""
+                import asyncio
+                async def work():
+                    try:
+                        while True:
+                            try:
+                                await asyncio.gather(*[asyncio.sleep(0) for _ in range(2)])
+                                await asyncio.wait_for(asyncio.sleep(0), 999)
+                            except:
+                                pass
+                    finally:
+                        print('cleaned')
+                async def main():
+                    workers = asyncio.gather(work(), work(), work())
+                    await asyncio.sleep(0.001)
+                    print('ready', flush=True)
+                    await workers
+                asyncio.run(main())
+                """))
+            process.terminate()
+            self.assertEqual(process.communicate(timeout=60)[0], "cleaned\n" * 3)
+            self.assertEqual(process.returncode, -signal.SIGTERM)
 
     def test_an_idle_product_does_not_even_wake(self):
         for source in WAITS, WAITS + "\nimport asyncio\nasyncio.run(asyncio.sleep(999))":

@@ -23,6 +23,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+__atomic__ = True  # SIGTERM waits until other code runs, or the loop sleeps
 _RESOLUTION = 1e-9
 
 
@@ -88,7 +89,7 @@ class _Listener:
 class EventLoop:
     _current: Task | None = None
     _handler: Any = None
-    _closed = _stopping = _debug = False
+    _closed = _stopping = _winding_down = _debug = False
     _poller: Any = None  # waits in place of kiln.wait() when there are descriptors to watch
     _unseen = 0  # how many failures nobody has asked for
     _next_look = _look_interval = 0.0
@@ -331,16 +332,31 @@ def set_event_loop(loop: EventLoop | None) -> None:
     state.current = loop
 
 
-async def _wind_down(loop: EventLoop, tasks: list[Task]) -> None:
+async def _wind_down(loop: EventLoop, tasks: list[Task], cause: object) -> None:
     for task in tasks:
-        try:
-            await task
-        except BaseException as error:
-            if not task.cancelled():
-                loop.call_exception_handler({
-                    "message": "unhandled exception during asyncio.run() shutdown",
-                    "exception": error, "task": task})
+        ended = Future(loop=loop)
+        task.add_done_callback(ended.set_result)
+        await ended
+        if not task.cancelled() and task.exception() not in (None, cause):
+            loop.call_exception_handler({
+                "message": "unhandled exception during asyncio.run() shutdown",
+                "exception": task.exception(), "task": task})
     await loop.shutdown_asyncgens()
+
+
+def _cancel_all(loop: EventLoop, cause: object) -> None:
+    """A task may have been handed the exception that ended the run, and stop the loop with it."""
+    loop._winding_down = True
+    left = list(loop._tasks)
+    for task in left:
+        task.cancel()
+    last = Task(_wind_down(loop, left, cause), loop=loop)
+    while not last.done():
+        try:
+            loop.run_until_complete(last)
+        except BaseException as error:
+            if error is not cause:
+                raise
 
 
 def run(main: Any, *, debug: bool | None = None) -> Any:
@@ -354,10 +370,7 @@ def run(main: Any, *, debug: bool | None = None) -> Any:
         return loop.run_until_complete(main)
     finally:
         try:
-            left = list(loop._tasks)
-            for task in left:
-                task.cancel()
-            loop.run_until_complete(_wind_down(loop, left))
+            _cancel_all(loop, sys.exception())
         finally:
             state.current = None
             loop.close()

@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+__atomic__ = True  # SIGTERM waits until other code runs, or the loop sleeps
 PENDING, FINISHED, CANCELLED = range(3)
 
 

@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+__atomic__ = True  # SIGTERM waits until other code runs, or the loop sleeps
 _made = 0
 
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+__atomic__ = True  # SIGTERM waits until other code runs, or the loop sleeps
 FIRST_COMPLETED = "FIRST_COMPLETED"
 FIRST_EXCEPTION = "FIRST_EXCEPTION"
 ALL_COMPLETED = "ALL_COMPLETED"
@@ -116,6 +117,8 @@ async def wait_for(fut: Any, timeout: float | None) -> Any:
     except CancelledError:
         if not future.done():
             await _cancel_and_wait(future)
+            raise
+        if future._loop._winding_down:  # nothing would cancel the caller again
             raise
     if future.done():
         return future.result()
