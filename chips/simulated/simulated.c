@@ -3,12 +3,58 @@
 
 #include <kiln/task.h>
 
+// A change that is to come. The world outside does not wait for a chip's callbacks, so a real-time
+// task makes it, and an ordinary one then ends that.
+typedef struct Change {
+    KilnObject base;
+    KilnValue task;
+    const MachinePin *pin;
+    SimulatedLevel level;
+    bool is_made;
+} Change;
+
+static KILN_TYPE(change_type, "simulated.change", Change, .sealed = true,
+                 .members = KILN_MEMBERS(KILN_HIDDEN_FIELD(Change, task)));
+
+static void make_change(void *data) {
+    Change *change = data;
+    if (!change->is_made)
+        simulated_drive(change->pin, change->level);
+    change->is_made = true;
+}
+
+static void finish_change(KilnVm *vm, void *data) {
+    Change *change = data;
+    if (change->task)
+        kiln_end_task(vm, change->task);
+    make_change(change);
+}
+
 static KilnValue drive(KilnVm *vm, void *state, const KilnArg *args) {
     const MachinePin *pin = machine_to_pin(vm, args[0].value);
-    if (args[1].value == KILN_NONE)
-        simulated_drive(pin, SIMULATED_FLOATING);
-    else
-        simulated_drive(pin, kiln_to_bool(vm, args[1].value) ? SIMULATED_HIGH : SIMULATED_LOW);
+    SimulatedLevel level = SIMULATED_FLOATING;
+    if (args[1].value != KILN_NONE)
+        level = kiln_to_bool(vm, args[1].value) ? SIMULATED_HIGH : SIMULATED_LOW;
+    double after_ns = args[2].as_float * KILN_SECOND + 0.5;
+    if (!(args[2].as_float >= 0 && after_ns < (double)INT64_MAX))
+        kiln_raise(vm, &kiln_value_error, "after must be a span of seconds, not %R", args[2].value);
+    if (after_ns < 1) {
+        simulated_drive(pin, level);
+        return KILN_NONE;
+    }
+    Change *change = kiln_new(vm, &change_type);
+    change->pin = pin;
+    change->level = level;
+    KilnTask making = {.name = "simulated.drive",
+                       .period_ns = (uint64_t)after_ns,
+                       .data = change,
+                       .keep = kiln_value(change)};
+    KilnTask finishing = making;
+    making.real_time = make_change;
+    finishing.run = finish_change;
+    finishing.once = true;
+    kiln_start_task(vm, &finishing);
+    change->task = kiln_start_task(vm, &making);
     return KILN_NONE;
 }
 
@@ -64,7 +110,8 @@ static KilnValue record(KilnVm *vm, void *state, const KilnArg *args) {
 
 // clang-format off
 KILN_MODULE(simulated, .members = KILN_MEMBERS(
-    KILN_FUNCTION("drive", drive, MACHINE_PIN_PARAMETER("pin"), KILN_ANY("level")),
+    KILN_FUNCTION("drive", drive, MACHINE_PIN_PARAMETER("pin"), KILN_ANY("level"), KILN_KEYWORDS,
+                  KILN_FLOAT_OR("after", 0)),
     KILN_FUNCTION("level", level, MACHINE_PIN_PARAMETER("pin")),
     KILN_FUNCTION("reset", reset),
     KILN_FUNCTION("use_virtual_time", use_virtual_time),

@@ -58,14 +58,17 @@ void kiln_port_bell_ring(KilnBell *bell);
 // Sleeps until the bell has been rung or the deadline has come, and silences it. It may end early.
 void kiln_port_bell_wait(KilnBell *bell, uint64_t deadline_ns);
 
-// Calls `ring` at a deadline, preempting the VM: from a thread of its own, or from an interrupt.
+// Calls `ring` at a deadline, preempting the VM: from another thread, or from an interrupt.
 typedef struct KilnAlarm {
     uint64_t (*ring)(struct KilnAlarm *alarm); // returns the next deadline
     uint64_t deadline_ns;                      // these two are for the port's own use
     void *port;
+    // `ring` returns at once, uses no alarm, and does no harm if it is early, since its owner then
+    // sets the alarm again. So one thread may serve all such alarms. A port may ignore this.
+    bool only_alerts;
 } KilnAlarm;
 
-// The caller has set `ring`. The first deadline is KILN_NEVER.
+// The caller has set `ring` and `only_alerts`. The first deadline is KILN_NEVER.
 int kiln_port_alarm_open(KilnAlarm *alarm);
 // These two wait for a `ring` that is under way. After closing, it is never called again.
 void kiln_port_alarm_set(KilnAlarm *alarm, uint64_t deadline_ns);

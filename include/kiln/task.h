@@ -74,7 +74,8 @@ typedef struct KilnThread KilnThread;
 // - `thread`: runs once, on a stack of its own.
 //
 // `run` is called on the VM's thread, at a safe point or during a sleep, and never inside another
-// task's `run`. It may use the whole API; what it raises is reported, and the task goes on.
+// task's `run`, unless it is urgent and the other is not. It may use the whole API; what it raises
+// is reported, and the task goes on.
 // `real_time` and `thread` must not touch the VM or its values. They reach it by events and queues.
 typedef struct KilnTask {
     const char *name; // it is copied
@@ -87,6 +88,7 @@ typedef struct KilnTask {
     KilnValue keep;    // stays alive as long as the task, as `data` or `event` may need
     size_t stack_size; // of a thread, or 0 for the port's choice
     bool once;         // it ends as its first `run` begins; its period may then be 0
+    bool urgent;       // its `run` comes ahead of those that are not urgent, and interrupts them
 } KilnTask;
 
 // Returns a `kiln.Task`, which lives until it ends. Store it in a field to use it after that.
@@ -113,6 +115,14 @@ void kiln_wait_until(KilnVm *vm, uint64_t deadline_ns);
 
 // While tasks are held, no `run` is called, and signals add up. Returns whether they were held.
 bool kiln_hold_tasks(KilnVm *vm, bool hold);
+// Holds them until kiln_finish(vm, until) or an error, for a wait that must not be stretched.
+void kiln_postpone_tasks(KilnVm *vm, KilnCleanup *until);
+
+// For a prompt, which must be able to stop a task that does not return. `supervisor` is called
+// inside every `run`, even while tasks are held: at its first safe point, and after any event has
+// been signalled. It may raise. Meanwhile a task ends if KeyboardInterrupt stops two of its runs in
+// a row. NULL removes it.
+void kiln_supervise_tasks(KilnVm *vm, void (*supervisor)(KilnVm *vm));
 
 // Puts the VM on virtual time, for good. Its clock restarts from 0, and so does each task's period.
 // The clock then jumps over each sleep, and stands still while Python works. So that a busy wait

@@ -56,8 +56,11 @@ static int64_t await_level(KilnVm *vm, const MachinePin *pin, bool level, int64_
 
 static KilnValue time_pulse_us(KilnVm *vm, void *state, const KilnArg *args) {
     const MachinePin *pin = machine_to_pin(vm, args[0].value);
+    KilnCleanup postponed;
+    kiln_postpone_tasks(vm, &postponed);
     bool began = await_level(vm, pin, args[1].as_bool, args[2].as_int) >= 0;
     int64_t length = began ? await_level(vm, pin, !args[1].as_bool, args[2].as_int) : -2;
+    kiln_finish(vm, &postponed);
     machine_check_driver(vm, pin);
     return kiln_int(vm, length);
 }
@@ -105,5 +108,6 @@ KILN_MODULE(machine, .state_size = sizeof(Machine), .members = KILN_MEMBERS(
     KILN_FUNCTION("time_pulse_us", time_pulse_us, MACHINE_PIN_PARAMETER("pin"),
                   KILN_BOOL("pulse_level"), KILN_INT_OR("timeout_us", 1000000)),
     KILN_HIDDEN_FIELD(Machine, interrupts),
+    KILN_HIDDEN_FIELD(Machine, timers),
     KILN_HIDDEN_FIELD(Machine, uarts)));
 // clang-format on

@@ -8,7 +8,7 @@
 
 // What a VM has taken of the hardware. These chains keep it alive, and finalizers give it back.
 typedef struct Machine {
-    KilnValue interrupts, uarts;
+    KilnValue interrupts, timers, uarts;
 } Machine;
 
 extern const KilnModule kiln_module_machine;

@@ -107,7 +107,7 @@ static Irq *irq_of(KilnVm *vm, const MachinePin *pin) {
     return self;
 }
 
-enum { HANDLER, TRIGGER, PRIORITY, WAKE };
+enum { HANDLER, TRIGGER, PRIORITY, WAKE, HARD };
 
 KilnValue machine_pin_irq(KilnVm *vm, void *object, const KilnArg *args) {
     KilnValue callback = is_given(args[HANDLER].value) ? args[HANDLER].value : NULL;
@@ -131,7 +131,8 @@ KilnValue machine_pin_irq(KilnVm *vm, void *object, const KilnArg *args) {
         KilnTask task = {.name = kiln_to_string(vm, kiln_repr(vm, kiln_value(self->handler.pin))),
                          .event = &self->event,
                          .run = call_handler,
-                         .data = self};
+                         .data = self,
+                         .urgent = args[HARD].as_bool};
         self->task = kiln_start_task(vm, &task);
     }
     return kiln_value(self);

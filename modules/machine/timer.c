@@ -1,12 +1,12 @@
-// machine.Timer: a periodic task, under the name that MicroPython's users know. Every id gives a
-// new timer in software.
+// machine.Timer: a periodic task, under the name that MicroPython's users know. Any id will do,
+// since the timers are in software. One that is not negative always names the same timer.
 #include "machine_module.h"
 
 enum { ONE_SHOT, PERIODIC };
 
 typedef struct Timer {
     KilnObject base;
-    KilnValue callback, task;
+    KilnValue callback, task, next;
     int64_t id;
 } Timer;
 
@@ -15,15 +15,32 @@ static void ring(KilnVm *vm, void *data) {
     kiln_call(vm, kiln_hold(vm, ((const Timer *)data)->callback), 1, &timer);
 }
 
+// The timer that has the task. A subclass's instance is another object that works the same one.
+static Timer *timer_behind(KilnVm *vm, Timer *self) {
+    if (self->id < 0)
+        return self;
+    Machine *machine = kiln_state(vm, &kiln_module_machine);
+    Timer *timer = (Timer *)machine->timers;
+    while (timer && timer->id != self->id)
+        timer = (Timer *)timer->next;
+    if (!timer) {
+        timer = kiln_new(vm, &machine_timer_type);
+        timer->id = self->id;
+        timer->next = machine->timers;
+        machine->timers = kiln_value(timer);
+    }
+    return timer;
+}
+
 static KilnValue timer_deinit(KilnVm *vm, void *object, const KilnArg *args) {
-    Timer *self = object;
-    if (self->task)
-        kiln_end_task(vm, self->task);
-    self->task = self->callback = NULL;
+    Timer *self = object, *timer = timer_behind(vm, self);
+    if (timer->task)
+        kiln_end_task(vm, timer->task);
+    timer->task = timer->callback = self->callback = NULL;
     return KILN_NONE;
 }
 
-enum { MODE, FREQ, PERIOD, CALLBACK };
+enum { MODE, FREQ, PERIOD, CALLBACK, HARD };
 
 static uint64_t period_of(KilnVm *vm, const KilnArg *args) {
     double hertz = is_given(args[FREQ].value) ? kiln_to_float(vm, args[FREQ].value) : -1;
@@ -44,19 +61,23 @@ static KilnValue timer_init(KilnVm *vm, void *object, const KilnArg *args) {
     KilnTask task = {.name = "Timer",
                      .period_ns = period_of(vm, args),
                      .once = args[MODE].as_int == ONE_SHOT,
+                     .urgent = args[HARD].as_bool,
                      .run = ring,
                      .data = self,
                      .keep = object};
     timer_deinit(vm, self, NULL);
     if (is_given(callback)) {
         self->callback = callback;
-        self->task = kiln_start_task(vm, &task);
+        Timer *timer = timer_behind(vm, self);
+        timer->task = kiln_start_task(vm, &task);
     }
     return KILN_NONE;
 }
 
 static KilnValue timer_new(KilnVm *vm, void *object, const KilnArg *args) {
     ((Timer *)object)->id = args[0].as_int;
+    if (kiln_type_of(kiln_value(object)) == &machine_timer_type)
+        object = timer_behind(vm, object);
     args++;
     if (args[MODE].value || args[FREQ].value || args[PERIOD].value || args[CALLBACK].value)
         timer_init(vm, object, args);
@@ -83,5 +104,6 @@ KILN_TYPE(machine_timer_type, "machine.Timer", Timer,
         KILN_CONSTANT("ONE_SHOT", ONE_SHOT),
         KILN_CONSTANT("PERIODIC", PERIODIC),
         KILN_HIDDEN_FIELD(Timer, callback),
-        KILN_HIDDEN_FIELD(Timer, task)));
+        KILN_HIDDEN_FIELD(Timer, task),
+        KILN_HIDDEN_FIELD(Timer, next)));
 // clang-format on

@@ -1,16 +1,10 @@
 // Timing a transfer, and taking its pins.
 #include "bus.h"
 
-static void release_tasks(void *data) {
-    Transfer *transfer = data;
-    kiln_hold_tasks(transfer->vm, transfer->were_held);
-}
-
 void machine_begin_transfer(KilnVm *vm, Transfer *transfer, uint32_t hertz) {
     transfer->vm = vm;
     transfer->half_period_ns = (KILN_SECOND / 2 + hertz - 1) / hertz;
-    transfer->were_held = kiln_hold_tasks(vm, true);
-    kiln_defer(vm, &transfer->cleanup, release_tasks, transfer);
+    kiln_postpone_tasks(vm, &transfer->cleanup);
 }
 
 void machine_end_transfer(Transfer *transfer) {

@@ -8,7 +8,6 @@
 typedef struct Transfer {
     KilnVm *vm;
     uint64_t half_period_ns;
-    bool were_held;
     KilnCleanup cleanup;
 } Transfer;
 

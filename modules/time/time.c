@@ -34,8 +34,16 @@ static KilnValue time_monotonic_ns(KilnVm *vm, void *state, const KilnArg *args)
 
 // ---- Sleeps -------------------------------------------------------------------------------------
 
-static KilnValue sleep_for(KilnVm *vm, uint64_t span_ns) {
+// A sleep of less than a millisecond times a signal, which a callback would stretch. One of no time
+// at all is how a program gives the callbacks a turn, unless it counts in microseconds.
+static KilnValue sleep_for(KilnVm *vm, uint64_t span_ns, bool is_precise) {
+    KilnCleanup postponed;
+    bool is_short = span_ns < KILN_MS && (span_ns || is_precise);
+    if (is_short)
+        kiln_postpone_tasks(vm, &postponed);
     kiln_sleep_until(vm, kiln_now(vm) + span_ns);
+    if (is_short)
+        kiln_finish(vm, &postponed);
     return KILN_NONE;
 }
 
@@ -49,14 +57,14 @@ static KilnValue time_sleep(KilnVm *vm, void *state, const KilnArg *args) {
         kiln_raise(vm, &kiln_value_error, "sleep length must be non-negative");
     if (span_ns >= (double)INT64_MAX)
         raise_too_long(vm);
-    return sleep_for(vm, (uint64_t)(span_ns + 0.5));
+    return sleep_for(vm, (uint64_t)(span_ns + 0.5), false);
 }
 
 // A negative count is no wait, so that `sleep_ms(ticks_diff(deadline, ticks_ms()))` may be late.
 static KilnValue sleep_units(KilnVm *vm, int64_t count, int64_t unit_ns) {
     if (count > INT64_MAX / unit_ns)
         raise_too_long(vm);
-    return sleep_for(vm, count > 0 ? (uint64_t)(count * unit_ns) : 0);
+    return sleep_for(vm, count > 0 ? (uint64_t)(count * unit_ns) : 0, unit_ns == KILN_US);
 }
 
 static KilnValue time_sleep_ms(KilnVm *vm, void *state, const KilnArg *args) {

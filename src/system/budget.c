@@ -42,6 +42,7 @@ static void renew(KilnVm *vm) {
 
 static bool is_late(Account *account) {
     uint64_t now = kiln_port_monotonic_ns();
+    account->armed_ns = 0; // the ring may have been early
     if (account->span_ns && now < account->deadline_ns)
         keep_armed(account, now);
     return account->span_ns && now >= account->deadline_ns;
@@ -79,6 +80,7 @@ static void open_account(KilnVm *vm, void *needs_alarm) {
         account->budget.spend = spend;
         account->vm = vm;
         account->alarm.ring = ring;
+        account->alarm.only_alerts = true;
         vm->roots.budget = &account->budget;
     }
     if (*(bool *)needs_alarm && !account->has_alarm) {

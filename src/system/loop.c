@@ -29,6 +29,15 @@ static bool is_fatal(KilnVm *vm, Task *task) {
     return false;
 }
 
+// Without this, a task that hangs on every run would hang again before anyone could end it.
+static void end_if_interrupted_again(Loop *loop, Task *task) {
+    bool is_interrupted =
+        loop->supervisor && kiln_is_instance(loop->vm->roots.error, &kiln_keyboard_interrupt);
+    if (is_interrupted && task->was_interrupted && task->live)
+        kn_end_task(loop, task);
+    task->was_interrupted = is_interrupted;
+}
+
 static void run_task(Loop *loop, Task *task) {
     KilnVm *vm = loop->vm;
     size_t mark = kn_arena_mark(vm);
@@ -42,10 +51,13 @@ static void run_task(Loop *loop, Task *task) {
         const void *owner = vm->task_owner;
         uint64_t began = kiln_now(vm);
         vm->task_owner = task->owner;
+        if (loop->supervisor)
+            kn_alert(vm, ALERT_TASKS);
         KilnStatus status = kiln_protect(vm, task->run, task->data);
         vm->task_owner = owner;
         uint64_t now = kn_count_run(task, began);
-        if (task->live && task->chain == TIMED) {
+        end_if_interrupted_again(loop, task);
+        if (task->live && kn_is_timed(task)) {
             kn_advance_deadline(task, now);
             kn_reschedule(loop, task);
         }
@@ -60,43 +72,71 @@ static void run_task(Loop *loop, Task *task) {
 // A pass does what was waiting when it began, and leaves what comes meanwhile to the next. So the
 // code that it interrupted moves on, however busy the tasks are.
 
-static bool may_run(const Loop *loop) {
-    return loop && !loop->passing && !loop->vm->holding_tasks;
+static void run_pass(Loop *loop);
+
+static bool may_run(const Loop *loop, const Task *task) {
+    return task->birth < loop->pass && !loop->vm->holding_tasks;
 }
 
 static void run_timed(Loop *loop) {
-    uint64_t now = loop->first[TIMED] ? kiln_now(loop->vm) : 0;
-    for (Task *task; (task = loop->first[TIMED]);) {
-        if (task->deadline_ns > now || task->fresh || loop->vm->holding_tasks)
-            return;
-        run_task(loop, task);
+    Task *const *first = &loop->first[kn_chain_of_pass(TIMED, loop->pass)];
+    uint64_t now = *first ? kiln_now(loop->vm) : 0;
+    while (*first && (*first)->deadline_ns <= now && may_run(loop, *first)) {
+        run_task(loop, *first);
+        run_pass(loop);
     }
+}
+
+static Task *first_listener(const Loop *loop) {
+    return loop->first[kn_chain_of_pass(LISTENING, loop->pass)];
 }
 
 // Gives each event one turn. Returns the most signals that were then still waiting on one.
 static size_t run_listening(Loop *loop) {
+    Task **cursor = &loop->cursors[loop->pass - ORDINARY_PASS];
     size_t most = 0;
-    for (Task *task = loop->first[LISTENING]; task; task = loop->cursor) {
-        loop->cursor = kn_task_after(task, LISTENING);
-        if (task->fresh || loop->vm->holding_tasks || !kiln_take_signal(task->event))
+    for (Task *task = first_listener(loop); task; task = *cursor) {
+        *cursor = kn_task_after(task, LISTENING);
+        if (!may_run(loop, task) || !kiln_take_signal(task->event))
             continue;
         size_t waiting = kn_pending_signals(task->event);
         most = waiting > most ? waiting : most;
         kn_count_overruns(task, waiting != 0);
         run_task(loop, task);
+        run_pass(loop);
     }
     return most;
 }
 
 static void finish_pass(void *data) {
     Loop *loop = data;
-    loop->passing = false;
-    for (Task *task = loop->last[ALL]; task && task->fresh; task = task->links[0].previous)
-        task->fresh = false;
-    for (Task *task = loop->first[LISTENING]; task; task = kn_task_after(task, LISTENING))
+    for (Task *task = first_listener(loop); task; task = kn_task_after(task, LISTENING))
         if (kn_pending_signals(task->event))
             kn_wake(loop->vm, ALERT_TASKS);
+    loop->pass--;
+    for (Task *task = loop->last[ALL]; task && task->birth > loop->pass;
+         task = task->links[0].previous)
+        task->birth = loop->pass;
     kn_arm(loop);
+}
+
+// Runs the pass that may come inside the one that is under way, if there is one.
+static void run_pass(Loop *loop) {
+    bool has_urgent = loop->first[URGENT_LISTENING] || loop->first[URGENT_TIMED];
+    if (loop->vm->holding_tasks || loop->pass >= (has_urgent ? URGENT_PASS : ORDINARY_PASS))
+        return;
+    KilnCleanup cleanup;
+    kiln_defer(loop->vm, &cleanup, finish_pass, loop);
+    loop->pass++;
+    run_pass(loop);
+    run_timed(loop);
+    // What one urgent task has kept waiting still comes before the ordinary ones.
+    for (size_t rounds = run_listening(loop) + (loop->pass == URGENT_PASS); rounds > 0; rounds--) {
+        run_timed(loop);
+        if (!run_listening(loop))
+            break;
+    }
+    kiln_finish(loop->vm, &cleanup);
 }
 
 void kn_attend_to_tasks(KilnVm *vm) {
@@ -104,26 +144,31 @@ void kn_attend_to_tasks(KilnVm *vm) {
     const Clock *clock = kn_virtual_clock(vm);
     if (clock)
         clock->count_safe_point(vm);
-    // An alert that is dropped here is made again when the pass or the hold ends.
-    if (!kn_take_alert(vm, ALERT_TASKS) || !may_run(loop))
+    // An alert that leads to no pass is made again when the pass or the hold ends.
+    if (!kn_take_alert(vm, ALERT_TASKS) || !loop)
         return;
-    KilnCleanup cleanup;
-    kiln_defer(vm, &cleanup, finish_pass, loop);
-    loop->passing = true;
-    run_timed(loop);
-    for (size_t rounds = run_listening(loop); rounds > 0; rounds--) {
-        run_timed(loop);
-        if (!run_listening(loop))
-            break;
+    if (loop->pass != NO_PASS && loop->supervisor)
+        loop->supervisor(vm);
+    run_pass(loop);
+}
+
+// Of the tasks that may run inside the pass that is under way.
+static uint64_t first_deadline(const Loop *loop) {
+    uint64_t deadline = KILN_NEVER;
+    for (unsigned pass = loop->pass + 1U; pass <= URGENT_PASS; pass++) {
+        const Task *task = loop->first[kn_chain_of_pass(TIMED, pass)];
+        if (task && task->deadline_ns < deadline)
+            deadline = task->deadline_ns;
     }
-    kiln_finish(vm, &cleanup);
+    return deadline;
 }
 
 void kn_arm(Loop *loop) {
-    uint64_t deadline = loop->first[TIMED] ? loop->first[TIMED]->deadline_ns : KILN_NEVER;
+    uint64_t deadline = first_deadline(loop);
     if (deadline != KILN_NEVER && deadline <= kiln_now(loop->vm)) {
         kn_wake(loop->vm, ALERT_TASKS);
-    } else if (loop->has_alarm && deadline != loop->armed_ns) {
+    } else if (loop->has_alarm && (deadline != loop->armed_ns || loop->has_rung)) {
+        loop->has_rung = false;
         loop->armed_ns = deadline;
         kiln_port_alarm_set(&loop->alarm, deadline);
     }
@@ -137,6 +182,15 @@ bool kiln_hold_tasks(KilnVm *vm, bool hold) {
     return were_held;
 }
 
+static void stop_postponing(void *vm) {
+    if (vm)
+        kiln_hold_tasks(vm, false);
+}
+
+void kiln_postpone_tasks(KilnVm *vm, KilnCleanup *until) {
+    kiln_defer(vm, until, stop_postponing, kiln_hold_tasks(vm, true) ? NULL : vm);
+}
+
 // ---- Waiting ------------------------------------------------------------------------------------
 
 void kn_open_bell(KilnVm *vm) {
@@ -147,18 +201,19 @@ void kn_open_bell(KilnVm *vm) {
 }
 
 static bool is_alerted(KilnVm *vm) {
-    return vm->alerts & ~(ALERT_VIRTUAL_TIME | ALERT_STEPS | (vm->mourning ? ALERT_DEATHS : 0));
+    return vm->alerts & ~(ALERT_VIRTUAL_TIME | ALERT_STEPS |
+                          (vm->mourning ? ALERT_DEATHS | ALERT_TERMINATE : 0));
 }
 
 uint64_t kiln_next_deadline(KilnVm *vm) {
-    const Loop *loop = vm->roots.loop;
     if (is_alerted(vm))
         return 0;
-    return may_run(loop) && loop->first[TIMED] ? loop->first[TIMED]->deadline_ns : KILN_NEVER;
+    return vm->roots.loop && !vm->holding_tasks ? first_deadline(vm->roots.loop) : KILN_NEVER;
 }
 
 static void run_what_is_due(KilnVm *vm) {
-    if (vm->roots.loop && !vm->roots.loop->passing)
+    kn_attend_to_termination(vm, true);
+    if (vm->roots.loop)
         kn_arm(vm->roots.loop);
     kn_safe_point(vm);
 }
@@ -194,7 +249,7 @@ void kiln_sleep_until(KilnVm *vm, uint64_t deadline_ns) {
 }
 
 static bool take_has_run(Loop *loop) {
-    bool has_run = loop && !loop->passing && loop->has_run;
+    bool has_run = loop && loop->pass == NO_PASS && loop->has_run;
     if (has_run)
         loop->has_run = false;
     return has_run;
@@ -213,7 +268,7 @@ static bool lives(const Loop *loop, KilnLife life) {
 }
 
 static void run_tasks(KilnVm *vm, void *life) {
-    if (vm->roots.loop && vm->roots.loop->passing)
+    if (vm->roots.loop && vm->roots.loop->pass != NO_PASS)
         kiln_raise(vm, &kiln_runtime_error, "a task cannot run the other tasks");
     // What the last task signalled before it ended is still handled.
     for (;;) {

@@ -3,6 +3,9 @@
 // Nothing but the VM's thread touches the lists here. Other threads and interrupts only count a
 // signal and set ALERT_TASKS, which the interpreter tests at each safe point. So does the loop's
 // alarm, at the first deadline. A VM that has never had a task has no Loop.
+//
+// Tasks run in passes, which nest two deep and no more. The outer pass runs the ordinary tasks. The
+// inner one runs the urgent tasks: before those, after each, and at the safe points inside each.
 #ifndef KILN_LOOP_H
 #define KILN_LOOP_H
 
@@ -13,11 +16,20 @@
 // Every task is on the chain ALL, oldest first, and on one other.
 typedef enum Chain {
     ALL,
+    REAL_TIME,
     LISTENING, // it waits for an event; a thread's is its own end
     TIMED,     // soonest first
-    REAL_TIME,
+    URGENT_LISTENING,
+    URGENT_TIMED,
     CHAIN_COUNT
 } Chain;
+
+enum { NO_PASS, ORDINARY_PASS, URGENT_PASS };
+
+// The chain of LISTENING's or TIMED's kind that a pass serves.
+static inline Chain kn_chain_of_pass(Chain kind, unsigned pass) {
+    return pass == URGENT_PASS ? kind + (URGENT_LISTENING - LISTENING) : kind;
+}
 
 typedef struct Task Task;
 
@@ -38,7 +50,8 @@ struct Task {
     Links links[2]; // on ALL, and on `chain`
     Chain chain;
     bool live, once;
-    bool fresh; // started during the pass that is under way
+    bool was_interrupted; // its last run, under a supervisor
+    uint8_t birth;        // the innermost pass that it was started in, of those still under way
     const void *owner;
     KilnVm *vm;
     KilnEvent *event;
@@ -59,11 +72,13 @@ struct Task {
 typedef struct Loop {
     KilnObject base;
     Task *first[CHAIN_COUNT], *last[CHAIN_COUNT];
-    Task *cursor;  // the next on LISTENING that the pass will visit
-    size_t active; // the tasks that keep a host's product alive
-    bool passing;  // so that one task does not interrupt another
-    bool has_run;  // for kiln_wait_until()
+    Task *cursors[URGENT_PASS]; // the next listener that each pass will visit
+    size_t active;              // the tasks that keep a host's product alive
+    uint8_t pass;               // the innermost that is under way
+    bool has_run;               // for kiln_wait_until()
     bool has_alarm;
+    atomic_bool has_rung; // since the alarm was set
+    void (*supervisor)(KilnVm *vm);
     KilnVm *vm;
     KilnAlarm alarm;
     uint64_t armed_ns;
@@ -71,6 +86,10 @@ typedef struct Loop {
 
 static inline Task *kn_task_after(const Task *task, Chain chain) {
     return task->links[chain != ALL].next;
+}
+
+static inline bool kn_is_timed(const Task *task) {
+    return task->chain == TIMED || task->chain == URGENT_TIMED;
 }
 
 // ---- task.c -------------------------------------------------------------------------------------
@@ -81,7 +100,7 @@ uint64_t kn_count_run(Task *task, uint64_t began_ns);
 void kn_count_overruns(Task *task, size_t count);
 // Moves a task's deadline to its first tick after `now_ns`, and counts those that it missed.
 void kn_advance_deadline(Task *task, uint64_t now_ns);
-// Puts a TIMED task in its place, after its deadline has changed.
+// Puts a timed task in its place, after its deadline has changed.
 void kn_reschedule(Loop *loop, Task *task);
 // Likewise after they all have.
 void kn_sort_timed(Loop *loop);
@@ -96,7 +115,7 @@ size_t kn_pending_signals(const KilnEvent *event);
 
 // ---- loop.c -------------------------------------------------------------------------------------
 
-// Sees to it that the VM is alerted when the first TIMED task is due.
+// Sees to it that the VM is alerted when the first timed task that could run is due.
 void kn_arm(Loop *loop);
 void kn_open_bell(KilnVm *vm);
 

@@ -12,7 +12,8 @@ static Links *links_on(Task *task, Chain chain) {
 
 static void link_task(Loop *loop, Task *task, Chain chain) {
     Task *previous = loop->last[chain];
-    while (chain == TIMED && previous && previous->deadline_ns > task->deadline_ns)
+    while (chain != ALL && kn_is_timed(task) && previous &&
+           previous->deadline_ns > task->deadline_ns)
         previous = links_on(previous, chain)->previous;
     Task **forward = previous ? &links_on(previous, chain)->next : &loop->first[chain];
     Task *next = *forward;
@@ -29,15 +30,16 @@ static void unlink_task(Loop *loop, Task *task, Chain chain) {
 }
 
 void kn_reschedule(Loop *loop, Task *task) {
-    unlink_task(loop, task, TIMED);
-    link_task(loop, task, TIMED);
+    unlink_task(loop, task, task->chain);
+    link_task(loop, task, task->chain);
 }
 
 void kn_sort_timed(Loop *loop) {
     loop->first[TIMED] = loop->last[TIMED] = NULL;
+    loop->first[URGENT_TIMED] = loop->last[URGENT_TIMED] = NULL;
     for (Task *task = loop->first[ALL]; task; task = kn_task_after(task, ALL))
-        if (task->chain == TIMED)
-            link_task(loop, task, TIMED);
+        if (kn_is_timed(task))
+            link_task(loop, task, task->chain);
 }
 
 // ---- Counters -----------------------------------------------------------------------------------
@@ -106,7 +108,9 @@ int kiln_thread_descriptor(KilnThread *self) {
 }
 
 static uint64_t alert_vm(KilnAlarm *alarm) {
-    kn_wake(((Loop *)((char *)alarm - offsetof(Loop, alarm)))->vm, ALERT_TASKS);
+    Loop *loop = (Loop *)((char *)alarm - offsetof(Loop, alarm));
+    loop->has_rung = true;
+    kn_wake(loop->vm, ALERT_TASKS);
     return KILN_NEVER;
 }
 
@@ -123,7 +127,6 @@ static void check_port(KilnVm *vm, int error) {
 
 static Loop *open_loop(KilnVm *vm) {
     if (!vm->roots.loop) {
-        kn_open_bell(vm);
         vm->roots.loop = kn_instance_new(vm, &loop_type, 0);
         vm->roots.loop->vm = vm;
     }
@@ -136,7 +139,7 @@ static Chain chain_for(KilnVm *vm, const KilnTask *spec) {
     if (!spec->name)
         kiln_raise(vm, &kiln_value_error, "a task needs a name");
     if (functions == 1 && spec->run && (causes == 1 || (causes == 0 && spec->once)))
-        return spec->event ? LISTENING : TIMED;
+        return kn_chain_of_pass(spec->event ? LISTENING : TIMED, ORDINARY_PASS + spec->urgent);
     if (functions == 1 && spec->real_time && spec->period_ns && !spec->event && !spec->once)
         return REAL_TIME;
     if (functions == 1 && spec->thread && causes == 0)
@@ -168,6 +171,7 @@ static void start_alarms(Loop *loop, Task *task) {
         kiln_port_alarm_set(&task->alarm, task->deadline_ns);
     } else if (task->period_ns && !loop->has_alarm && !kn_virtual_clock(vm)) {
         loop->alarm.ring = alert_vm;
+        loop->alarm.only_alerts = true;
         check_port(vm, kiln_port_alarm_open(&loop->alarm));
         loop->has_alarm = true;
         loop->armed_ns = KILN_NEVER;
@@ -175,13 +179,16 @@ static void start_alarms(Loop *loop, Task *task) {
 }
 
 static bool is_active(const Task *task) {
-    return task->chain != LISTENING || !task->run;
+    return kn_is_timed(task) || !task->run;
 }
 
 KilnValue kiln_start_task(KilnVm *vm, const KilnTask *spec) {
     Chain chain = chain_for(vm, spec);
     KilnValue keep = spec->keep ? kn_hold(vm, spec->keep) : NULL;
     Loop *loop = open_loop(vm);
+    // Ending it may have to wait for a sender, and must not fail.
+    if (spec->event || spec->thread)
+        kn_open_bell(vm);
     KilnValue name = kiln_string(vm, spec->name);
     Task *task =
         kn_allocate(vm, &kiln_task_type, spec->run ? offsetof(Task, real_time) : sizeof(Task));
@@ -189,7 +196,7 @@ KilnValue kiln_start_task(KilnVm *vm, const KilnTask *spec) {
     task->keep = keep;
     task->chain = chain;
     task->once = spec->once;
-    task->fresh = loop->passing;
+    task->birth = loop->pass;
     task->owner = vm->task_owner;
     task->vm = vm;
     task->event = spec->event;
@@ -210,8 +217,7 @@ KilnValue kiln_start_task(KilnVm *vm, const KilnTask *spec) {
     loop->active += is_active(task);
     link_task(loop, task, ALL);
     link_task(loop, task, chain);
-    if (!loop->passing)
-        kn_arm(loop);
+    kn_arm(loop);
     return kiln_value(task);
 }
 
@@ -231,8 +237,9 @@ void kn_end_task(Loop *loop, Task *task) {
         end_thread(&task->thread);
     if (task->event)
         kn_detach_event(loop->vm, task->event);
-    if (loop->cursor == task)
-        loop->cursor = kn_task_after(task, LISTENING);
+    for (size_t i = 0; i < KN_COUNT(loop->cursors); i++)
+        if (loop->cursors[i] == task)
+            loop->cursors[i] = kn_task_after(task, LISTENING);
     unlink_task(loop, task, ALL);
     unlink_task(loop, task, task->chain);
     loop->active -= is_active(task);
@@ -266,6 +273,10 @@ void kn_close_loop(KilnVm *vm) {
         kiln_port_bell_close(&vm->bell);
     vm->has_bell = false;
     vm->listeners = 0;
+}
+
+void kiln_supervise_tasks(KilnVm *vm, void (*supervisor)(KilnVm *vm)) {
+    open_loop(vm)->supervisor = supervisor;
 }
 
 KilnValue kiln_list_tasks(KilnVm *vm) {

@@ -91,9 +91,9 @@ KN_TYPE(kiln_event_type, "kiln.Event", Event, 0, .kn_traced = 1,
 // ---- Task ---------------------------------------------------------------------------------------
 
 static const char *kind_of(const Task *task) {
-    if (task->chain == LISTENING)
+    if (task->event)
         return task->run ? "event" : "thread";
-    return task->chain == TIMED ? "periodic" : "real-time";
+    return task->run ? "periodic" : "real-time";
 }
 
 static void task_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
@@ -113,8 +113,7 @@ static KilnValue task_kind(KilnVm *vm, void *object) {
 
 static KilnValue task_period(KilnVm *vm, void *object) {
     const Task *self = object;
-    return self->chain == LISTENING ? KILN_NONE
-                                    : kiln_float(vm, (double)self->period_ns / KILN_SECOND);
+    return self->event ? KILN_NONE : kiln_float(vm, (double)self->period_ns / KILN_SECOND);
 }
 
 static KilnValue task_runs(KilnVm *vm, void *object) {

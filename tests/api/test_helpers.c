@@ -225,6 +225,39 @@ static void count_run(KilnVm *vm, void *data) {
     ++*(int *)data;
 }
 
+static void note_supervision(KilnVm *vm) {
+    kiln_append(vm, kiln_eval(vm, "log"), kiln_string(vm, "supervised"));
+}
+
+static void log_twice(KilnVm *vm, void *name) {
+    for (int i = 0; i < 2; i++) {
+        kiln_append(vm, kiln_eval(vm, "log"), kiln_string(vm, name));
+        kiln_safe_point(vm);
+    }
+}
+
+NATIVE_CASE(postponed_tasks_run_afterwards_and_the_urgent_first, "") {
+    RUN(vm, "log = []");
+    KilnCleanup postponed;
+    kiln_postpone_tasks(vm, &postponed);
+    KilnTask task = {.name = "log", .run = log_twice, .data = "ordinary", .once = true};
+    kiln_start_task(vm, &task);
+    task.data = "urgent";
+    task.urgent = true;
+    kiln_start_task(vm, &task);
+    kiln_safe_point(vm);
+    EXPECT(vm, "log", "[]");
+    kiln_finish(vm, &postponed);
+    kiln_safe_point(vm);
+    EXPECT(vm, "log", "['urgent', 'urgent', 'ordinary', 'ordinary']");
+
+    RUN(vm, "log.clear()");
+    kiln_supervise_tasks(vm, note_supervision);
+    kiln_start_task(vm, &task);
+    kiln_safe_point(vm);
+    EXPECT(vm, "log", "['urgent', 'supervised', 'urgent']");
+}
+
 NATIVE_CASE(held_signals_wait_for_their_task, "") {
     static int runs;
     runs = 0;
@@ -284,6 +317,7 @@ int main(void) {
         IN_A_VM(a_traceback_is_written),
         cmocka_unit_test(output_and_depth_follow_the_config),
         IN_A_VM(an_importer_a_frame_and_a_warning),
+        IN_A_VM(postponed_tasks_run_afterwards_and_the_urgent_first),
         IN_A_VM(held_signals_wait_for_their_task),
         IN_A_VM(characters_are_read_and_written),
     };

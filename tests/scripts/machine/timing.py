@@ -31,7 +31,7 @@ for settings in {"callback": note}, {"period": 0}, {"freq": 0}, {"period": 1, "m
         print(error)
 
 echo = Pin("D2", Pin.IN, Pin.PULL_DOWN)
-kiln.after(0.0001, lambda: simulated.drive(echo, 1))
-kiln.after(0.0004, lambda: simulated.drive(echo, 0))
+simulated.drive(echo, 1, after=0.0001)
+simulated.drive(echo, 0, after=0.0004)
 print(machine.time_pulse_us(echo, 1), machine.time_pulse_us(echo, 1, 50),
       machine.time_pulse_us(echo, 0, 50))
