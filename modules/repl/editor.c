@@ -93,6 +93,10 @@ static void erase_word(ReplLine *line) {
 
 static void tab(ReplLine *line) {
     size_t cursor = line->cursor, column = cursor - line->start;
+    if (repl_is_in_string(line)) {
+        insert(line, "\t", 1);
+        return;
+    }
     if (is_indenting(line)) {
         insert(line, "    ", REPL_INDENT - column % REPL_INDENT);
         return;
@@ -177,7 +181,7 @@ int repl_edit(ReplLine *line, size_t indent) {
         insert(line, " ", 1);
     int key = repl_read_key(line->repl);
     // Text that is pasted brings its own indentation.
-    if (line->start && (key == ' ' || (key == '\t' && line->indents_itself))) {
+    if (line->start && (key == ' ' || key == '\t')) {
         line->indents_itself = true;
         erase(line, line->start, line->cursor);
     }

@@ -22,14 +22,51 @@ void repl_listen(Repl *repl, bool listen) {
         ensure_task(repl);
 }
 
+// Nothing else reads the console while a callback runs, and a Ctrl-C may be behind other bytes. As
+// on a terminal, it takes those with it.
+static void read_ahead(KilnVm *vm) {
+    Repl *repl = kiln_state(vm, &kiln_module_repl);
+    for (int byte; (byte = kiln_port_read()) >= 0;) {
+        if (byte == CONTROL('C')) {
+            repl->ahead = NULL;
+            kiln_raise_value(vm, kiln_value(&kiln_keyboard_interrupt));
+        }
+        if (!repl->ahead) {
+            repl->ahead = kiln_list(vm, 0, NULL);
+            repl->ahead_read = 0;
+        }
+        kiln_append(vm, repl->ahead, kiln_int(vm, byte));
+    }
+}
+
+static int next_byte(Repl *repl) {
+    KilnVm *vm = repl->vm;
+    if (repl->ahead && repl->ahead_read < kiln_length(vm, repl->ahead))
+        return (int)kiln_to_int(vm, kiln_items(vm, repl->ahead).items[repl->ahead_read++]);
+    repl->ahead = NULL;
+    return kiln_port_read();
+}
+
+static void stop_supervising(void *vm) {
+    kiln_supervise_tasks(vm, NULL);
+}
+
+static void wait_for_input(Repl *repl) {
+    KilnVm *vm = repl->vm;
+    KilnCleanup cleanup;
+    repl_write("", 0);
+    ensure_task(repl);
+    kiln_hold_tasks(vm, false);
+    kiln_supervise_tasks(vm, read_ahead);
+    kiln_defer(vm, &cleanup, stop_supervising, vm);
+    kiln_wait_until(vm, KILN_NEVER);
+    kiln_finish(vm, &cleanup);
+}
+
 int repl_read_byte(Repl *repl) {
     int byte;
-    while ((byte = kiln_port_read()) == KILN_NO_INPUT) {
-        repl_write("", 0);
-        ensure_task(repl);
-        kiln_hold_tasks(repl->vm, false);
-        kiln_wait_until(repl->vm, KILN_NEVER);
-    }
+    while ((byte = next_byte(repl)) == KILN_NO_INPUT)
+        wait_for_input(repl);
     if (byte == KILN_END_OF_INPUT)
         kiln_raise_value(repl->vm, kiln_value(&kiln_terminated));
     return byte;

@@ -15,6 +15,7 @@ KILN_MODULE(repl, .state_size = sizeof(Repl),
     .members = KILN_MEMBERS(
         KILN_HIDDEN_FIELD(Repl, history),
         KILN_HIDDEN_FIELD(Repl, reserve),
+        KILN_HIDDEN_FIELD(Repl, ahead),
         KILN_HIDDEN_FIELD(Repl, task)));
 // clang-format on
 

@@ -23,6 +23,8 @@ typedef struct Repl {
     KilnValue history; // a tuple of bytes, the latest first
     KilnValue reserve; // memory that is let go of when the heap is full, so that typing still works
     KilnValue task;    // wakes the VM when there is input
+    KilnValue ahead;   // a list of the bytes that came while a callback ran, or NULL
+    size_t ahead_read; // how many of them have been read
     KilnEvent input;
     ReplMode mode;
     bool has_greeted;  // in this mode
@@ -30,6 +32,8 @@ typedef struct Repl {
     bool after_return; // the last key was \r, so a \n is part of it
     int status;
 } Repl;
+
+extern const KilnModule kiln_module_repl;
 
 // ---- repl.c -------------------------------------------------------------------------------------
 
@@ -47,7 +51,8 @@ KilnValue repl_call_builtin(KilnVm *vm, const char *name, size_t count, const Ki
 
 // Takes the console for the prompt, or hands it to the code that is about to run.
 void repl_listen(Repl *repl, bool listen);
-// Runs tasks until a byte comes. The end of input is a SystemExit.
+// Runs tasks until a byte comes, and has a Ctrl-C interrupt the one that is running. The end of
+// input is a SystemExit.
 int repl_read_byte(Repl *repl);
 // Likewise, but any ending of a line is '\n', an escape sequence is the control key that means the
 // same, or else one of those below.
@@ -65,8 +70,12 @@ typedef struct ReplLine {
     KilnWriter *text;
     const char *prompt;
     size_t start, cursor;
-    bool indents_itself; // it began with a space that was typed
+    bool indents_itself; // a line of this statement began with a space or a tab that was typed
+    const struct Scanner *scanner; // of the lines before it
 } ReplLine;
+
+// Whether the cursor is inside a string.
+bool repl_is_in_string(const ReplLine *line);
 
 // Shows the prompt and `indent` spaces, and edits. Returns a newline, Ctrl-C, or the Ctrl-A, B, D
 // or E that was pressed while the whole text was empty.

@@ -39,8 +39,12 @@ static void scan(Scanner *scanner, const char *at, const char *end) {
         if (byte != ' ')
             scanner->last = byte;
     }
-    if (!scanner->is_long)
-        scanner->quote = '\0';
+}
+
+bool repl_is_in_string(const ReplLine *line) {
+    Scanner scanner = *line->scanner;
+    scan(&scanner, line->text->data + line->start, line->text->data + line->cursor);
+    return scanner.quote;
 }
 
 static bool starts_block(const char *text, const char *end) {
@@ -57,8 +61,8 @@ static bool starts_block(const char *text, const char *end) {
 
 // Returns the key that ended it, as repl_edit() does.
 static int read_statement(Repl *repl, KilnWriter *text) {
-    ReplLine line = {.repl = repl, .text = text, .prompt = ">>> "};
     Scanner scanner = {0};
+    ReplLine line = {.repl = repl, .text = text, .prompt = ">>> ", .scanner = &scanner};
     for (size_t indent = 0;; line.prompt = "... ") {
         int key = repl_edit(&line, line.indents_itself || scanner.quote ? 0 : indent);
         if (key != '\n')
@@ -67,11 +71,14 @@ static int read_statement(Repl *repl, KilnWriter *text) {
         while (code < end && *code == ' ')
             code++;
         scan(&scanner, code, end);
+        if (!scanner.is_long && !scanner.joins)
+            scanner.quote = '\0';
         bool is_open = scanner.depth > 0 || scanner.quote || scanner.joins;
         bool opens_block = !is_open && scanner.last == ':';
         scanner.in_block |= opens_block || (!line.start && starts_block(code, end));
         indent = (size_t)(code - start) + (opens_block ? REPL_INDENT : 0);
-        bool is_blank = code == end;
+        // In pasted text, a line of nothing but indentation is inside its block.
+        bool is_blank = (line.indents_itself ? start : code) == end;
         kiln_write(text, "\n", 1);
         if (!is_open && (is_blank || !scanner.in_block))
             return key;

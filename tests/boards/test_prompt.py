@@ -101,6 +101,15 @@ class PromptTest(EmulatorCase):
         self.enter("del chain")
         self.assertEqual(self.enter("len([0] * 2000)"), "2000")
 
+    def test_control_c_stops_a_callback_that_began_at_an_idle_prompt(self):
+        self.enter("def hang(_):\r\tprint('hang' + 'ing')\r\twhile True:\r\t\tpass\r")
+        self.port.write(b"import machine; machine.Timer(mode=0, period=900, hard=True, "
+                        b"callback=hang)\r")
+        self.expect(b"hanging")
+        self.port.write(b"junk" * 100 + b"\x03")
+        self.assertIn(b"KeyboardInterrupt", self.expect(b"\n>>> "))
+        self.assertEqual(self.enter("6 * 7"), "42")
+
     def test_control_keys_and_tasks_at_the_prompt(self):
         self.port.write(b"while print('looping') or 1: pass\r\r")
         self.expect(b"looping\r\nlooping")

@@ -146,6 +146,46 @@ class Typing(TerminalCase):
         self.expect(">>> ")
         self.assertEqual(self.enter("f()"), "'é'")
 
+    def test_pasted_text_may_be_indented_with_tabs(self):
+        source = ("def tabs(n):\n\tfor i in range(n):\n\t\tif i:\t# odd\n\t\t\tn += 10\n\t\t\n"
+                  "\t\tn += 1\n\treturn n, [\n\t\t'ab\t', '''\n\tc''']\n\n")
+        for keys in source.replace("\n", "\r\n"), f"\x05{source}\x04":
+            self.send(keys + "print(tabs(2), 'do' + 'ne'); del tabs\r")
+            self.assertTrue(self.expect(" done\r\n>>> ").endswith(r"(14, ['ab\t', '\n\tc'])"))
+        self.assertEqual(self.enter("if 1:\r\tdivm\t(7, 2)\r"), "(3, 1)")
+
+    def test_control_c_stops_a_callback_that_began_at_an_idle_prompt(self):
+        self.enter("import kiln, machine, time")
+        self.enter("def hang(wait):\rprint('hang' + 'ing', flush=True)\rwhile True: wait()\r")
+        for start in [
+            "kiln.after(0.3, lambda: hang(int))",
+            "kiln.after(0.3, lambda: hang(lambda: time.sleep(999)))",
+            "kiln.after(0.3, lambda: hang(machine.disable_irq))",
+            "machine.Timer(mode=0, period=300, hard=True, callback=lambda _: hang(int))",
+        ]:
+            self.send(f"_ = {start}\r")
+            self.expect("hanging")
+            self.send("junk" * 100 + "\x03")
+            self.assertRegex(self.expect(">>> "), r"(?s)in hang.*KeyboardInterrupt")
+            self.assertEqual(self.enter("6 * 7"), "42")
+
+    def test_a_timer_that_hangs_every_time_ends_at_the_second_control_c(self):
+        self.enter("import machine")
+        self.enter("def hang(_):\rprint('hang' + 'ing', flush=True)\rwhile True: pass\r")
+        self.send("_ = machine.Timer(period=300, callback=hang)\r")
+        for _ in range(2):
+            self.expect("hanging")
+            self.send("\x03")
+            self.expect("KeyboardInterrupt\r\n>>> ")
+        self.assertEqual(self.enter("import kiln; kiln.tasks()"), "[<event task 'console'>]")
+
+    def test_what_is_typed_during_a_callback_is_kept(self):
+        self.enter("import kiln, time")
+        self.send("_ = kiln.after(0.3, lambda: [print('bu' 'sy', flush=True), time.sleep(0.5)])\r")
+        self.expect("busy")
+        self.send(f"len('{'x' * 600}')\r")
+        self.expect("\n600\r\n>>> ")
+
     def test_control_c_drops_a_statement_or_interrupts_it(self):
         self.send("if 1:\r1 / 0\x03")
         self.assertNotIn("Error", self.expect(">>> "))
