@@ -246,7 +246,8 @@ void kiln_release(KilnVm *vm, KilnValue value);
 
 // Collects all garbage, and drops the VM's caches.
 void kiln_collect(KilnVm *vm);
-// Bytes in objects, garbage included, and bytes that the heap has left without growing.
+// Bytes in objects, garbage included, and bytes that the heap has left up to its limit. A heap that
+// has no limit counts 16 MiB of growth.
 size_t kiln_heap_used(KilnVm *vm);
 size_t kiln_heap_free(KilnVm *vm);
 
