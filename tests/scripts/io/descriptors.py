@@ -22,7 +22,7 @@ with open(reading, "rb", 0) as raw, os.fdopen(writing, "wb", 0) as other:
     print(other.write(b"def"), buffered.read(10), buffered.read(10), buffered.read())
 
 late = 2 ** 33
-os.utime("layers.tmp", (late, late))
 os.truncate("layers.tmp", late)
+os.utime("layers.tmp", (late, late))
 print(os.stat("layers.tmp").st_mtime == late, os.path.getsize("layers.tmp") == late)
 os.remove("layers.tmp")

@@ -143,24 +143,8 @@ def _():
         return int(type("A", (), {"__int__": lambda self: True})()), bool(NotImplemented), seen
 
 
-@show("`sys.stdout`")
+@show("Buffered output")
 def _():
-    return sys.stdout.fileno()
-
-
-@show("`io.UnsupportedOperation`")
-def _():
-    return issubclass(io.UnsupportedOperation, ValueError)
-
-
-@show("Binary files")
-def _():
-    return io.FileIO("name")
-
-
-@show("Bad text")
-def _():
-    with open("bad", "w+", errors="backslashreplace") as file:
-        file.buffer.write(b"\xffa")
-        file.seek(0)
-        return file.read(1)
+    with open("early", "w") as writer, open("early") as reader:
+        writer.write("seen")
+        return reader.read()
