@@ -159,14 +159,22 @@ class EventLoop:
 
     # ---- Running ----
 
-    def _wait(self) -> None:
+    def _look(self) -> float | None:
+        """Has the collector look for dropped failures, or else returns when it may.
+
+        Until a variable is assigned, it keeps alive whatever an earlier call left in its place,
+        which may be the task. So there is none such here, nor in the caller.
+        """
+        if monotonic() < self._next_look:
+            return self._next_look
+        import gc
+        self._next_look = monotonic() + self._look_interval
+        self._look_interval = min(2 * self._look_interval, 10)
+        gc._collect_soon()  # type: ignore[attr-defined]
+        return None
+
+    def _wait(self, until: float | None) -> None:
         timers, ready = self._timers, self._ready
-        until = self._next_look if self._unseen else None
-        if until is not None and until <= monotonic():
-            import gc
-            self._next_look, until = monotonic() + self._look_interval, None
-            self._look_interval = min(2 * self._look_interval, 10)
-            gc._collect_soon()  # type: ignore[attr-defined]
         while timers and timers[0][2]._callback is None:
             heappop(timers)
         if timers and (until is None or timers[0][0] < until):
@@ -183,24 +191,27 @@ class EventLoop:
             ready.append((Handle._run, heappop(timers)[2]))
 
     def _run_until_stopped(self) -> None:
+        function: Any
         ready = self._ready
         while True:
-            if self._timers or self._poller or self._unseen or not ready:
-                self._wait()
             done = 0
+            function = argument = until = None  # See _look().
+            until = self._look() if self._unseen else None
+            if self._timers or self._poller or not ready:
+                self._wait(until)
             try:
                 for function, argument in ready[:]:
                     done += 1
                     function(argument)
             except (SystemExit, KeyboardInterrupt):
                 raise
-            except BaseException as error:
-                self.call_exception_handler({"message": "Exception in callback",
-                                             "exception": error})
+            except BaseException:
+                self.call_exception_handler({
+                    "message": "Exception in callback", "exception": sys.exception(),
+                    "handle": argument if function is Handle._run else function})
                 continue
             finally:
                 del ready[:done]
-                function = argument = None  # either may be all that holds a failed task
             if self._stopping:
                 return
 

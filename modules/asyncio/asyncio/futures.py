@@ -81,7 +81,8 @@ class Future:
 
     def _mark_seen(self) -> None:
         if self._unseen:
-            self._unseen.future = self._unseen = None
+            self._unseen.future = None
+            self._unseen = None
             self._loop._unseen -= 1
 
     def exception(self) -> Any:

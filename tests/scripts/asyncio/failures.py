@@ -93,3 +93,17 @@ async def main():
 
 asyncio.run(main())
 print(reports)
+
+
+async def fail_after_a_sleep():
+    await asyncio.sleep(0.001)
+    raise OSError("the only task")
+
+
+loop = asyncio.new_event_loop()
+loop.set_exception_handler(lambda loop, context: (print(sorted(context)), loop.stop()))
+loop.create_task(fail_after_a_sleep())
+loop.run_forever()
+loop.call_soon(int, "a callback")
+loop.run_forever()
+loop.close()
