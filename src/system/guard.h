@@ -13,10 +13,10 @@
 #pragma GCC diagnostic ignored "-Wclobbered"
 #endif
 
-// ---- errors.c and host.c: these two end a call from the host, and pop its catcher
-// ----------------
+// ---- errors.c and host.c ------------------------------------------------------------------------
 
-// `with_null` is whether it leaves the host with a NULL that may be handed on.
+// These two end a call from the host, and pop its catcher. `with_null` is whether it leaves the
+// host with a NULL that may be handed on.
 void kn_fail_to_host(KilnVm *vm, bool with_null);
 // Lets go of all that the call has put in the arena but `result`, which may be NULL.
 void kn_return_to_host(KilnVm *vm, KilnValue result);

@@ -24,7 +24,25 @@
 #define KD (K[ARG_D(word)])
 
 #define CASE(name) do_##name:
-#define NEXT()                      \
+
+// Three ways to end an instruction: going on, jumping, and jumping if a test holds by the word X,
+// which `pc` has passed. For speed each instruction has copies of its own, whose indirect jumps are
+// predicted apart. In a build for size they are labels, which costs a small processor nothing.
+#if KILN_OPTION_SPEED
+#define NEXT() DISPATCH()
+#define JUMP(distance) ATTEND_AND_JUMP(distance)
+#define JUMP_BY_X() JUMP((int32_t)pc[-1])
+#else
+#define NEXT() goto next
+#define JUMP(distance)      \
+    do {                    \
+        ahead = (distance); \
+        goto jump;          \
+    } while (0)
+#define JUMP_BY_X() goto jump_by_x
+#endif
+
+#define DISPATCH()                  \
     do {                            \
         word = *pc++;               \
         goto *labels[OPCODE(word)]; \
@@ -63,20 +81,19 @@
 #define ABOVE() (R + frame->function->code->register_count)
 
 // The safe point comes before the jump, so that an interrupt is raised inside the loop's `try`.
-#define JUMP(distance)                                                            \
+#define ATTEND_AND_JUMP(distance)                                                 \
     do {                                                                          \
         if (KN_UNLIKELY(atomic_load_explicit(&vm->alerts, memory_order_relaxed))) \
             SLOW(kn_attend(vm));                                                  \
         pc += (distance);                                                         \
-        NEXT();                                                                   \
+        DISPATCH();                                                               \
     } while (0)
 
-// For an instruction whose word X, which `pc` has passed, is a jump.
-#define BRANCH(taken)              \
-    do {                           \
-        if (taken)                 \
-            JUMP((int32_t)pc[-1]); \
-        NEXT();                    \
+#define BRANCH(taken)    \
+    do {                 \
+        if (taken)       \
+            JUMP_BY_X(); \
+        NEXT();          \
     } while (0)
 
 #define ARITHMETIC(name, suffix, operand)                                         \
@@ -198,6 +215,16 @@ switched:
     frame = vm->frame;
     LOAD_FRAME();
     NEXT();
+
+#if !KILN_OPTION_SPEED
+    int32_t ahead;
+jump_by_x:
+    ahead = (int32_t)pc[-1];
+jump:
+    ATTEND_AND_JUMP(ahead);
+next:
+    DISPATCH();
+#endif
 
     // ---- Variables ------------------------------------------------------------------------------
 
@@ -506,7 +533,7 @@ comparison : {
             state[0] = (KilnValue)((uintptr_t)first + (uintptr_t)state[2] - 1);
             state[1] = (KilnValue)((uintptr_t)state[1] - 2);
             RB = first;
-            JUMP((int32_t)pc[-1]);
+            JUMP_BY_X();
         }
         size_t length, position = (size_t)kn_small_value(state[1]);
         const KilnValue *items = items_of(first, &length);
@@ -515,7 +542,7 @@ comparison : {
                 NEXT();
             state[1] = kn_small((intptr_t)position + 1);
             RB = items[position];
-            JUMP((int32_t)pc[-1]);
+            JUMP_BY_X();
         }
         if (kn_is(first, &kn_generator_type) && ((Generator *)first)->state < GENERATOR_RUNNING) {
             value = KILN_NONE;
@@ -528,7 +555,7 @@ comparison : {
                 NEXT();
             state[1] = kn_small((intptr_t)position + 1);
             RB = kn_small(bytes[position]);
-            JUMP((int32_t)pc[-1]);
+            JUMP_BY_X();
         }
         const KilnType *type = kn_header(first)->kn_type;
         SLOW(value = KILN_OPTION_SPEED && kn_is_static(type) && type->next
@@ -537,7 +564,7 @@ comparison : {
         if (!value)
             NEXT();
         RB = value;
-        JUMP((int32_t)pc[-1]);
+        JUMP_BY_X();
     }
     CASE(UNPACK) {
         size_t length;
@@ -705,7 +732,7 @@ comparison : {
         *frame->result = value;
         frame = frame->caller;
         LOAD_FRAME();
-        JUMP((int32_t)pc[-1]);
+        JUMP_BY_X();
     }
     CASE(SEND) {
         pc++;
