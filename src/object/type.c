@@ -312,7 +312,7 @@ static KilnValue get_base(KilnVm *vm, void *object) {
     return KILN_NONE;
 }
 
-// Python's classes alone: C types are not listed anywhere. Nor does it lead a script to a module
+// Of the types in C, only those in `builtins` are listed anywhere. A script is not led to a module
 // that the host does not allow.
 static KilnValue type_subclasses(KilnVm *vm, void *object, const KilnArg *args) {
     List *list = kn_list_of(vm, 0, NULL);
@@ -325,6 +325,10 @@ static KilnValue type_subclasses(KilnVm *vm, void *object, const KilnArg *args) 
                 !kn_is_withheld(vm, kn_table_get_str(&class->table, SYM(__module__))))
                 kn_list_append(vm, list, kiln_value(class));
     }
+    const KilnType *type;
+    for (size_t position = 0; (type = kn_next_builtin_type(&position));)
+        if (parent_of(type) == object)
+            kn_list_append(vm, list, kiln_value(type));
     kn_list_reverse(vm, list);
     return kiln_value(list);
 }

@@ -37,6 +37,8 @@ void kn_list_stored_attributes(KilnVm *vm, const Code *code, List *names, size_t
 // The built-ins that are written in C. The first returns NULL when there is no such one.
 KilnValue kn_find_builtin(KilnVm *vm, const Str *name);
 void kn_list_builtins(KilnVm *vm, List *names);
+// The next type among them, from a `position` of 0, or NULL.
+const KilnType *kn_next_builtin_type(size_t *position);
 
 // What Python has bound in a module such as `sys` for the runtime to call, or NULL. It imports
 // nothing.

@@ -196,8 +196,7 @@ static const KilnType *const own_types[] = {
     KN_OPTIONAL_CLASS("filter", kn_filter_type), KN_OPTIONAL_CLASS("reversed", kn_reversed_type)};
 // clang-format on
 
-// The next built-in type, from a `position` of 0, or NULL.
-static const KilnType *next_type(size_t *position) {
+const KilnType *kn_next_builtin_type(size_t *position) {
     const KilnType *type = NULL;
     for (; !type && *position < KN_COUNT(own_types) + kn_exception_types.count; ++*position)
         type = *position < KN_COUNT(own_types)
@@ -222,7 +221,7 @@ static KilnValue search(KilnVm *vm, const Str *name) {
             return kn_member_get(vm, member, NULL);
     }
     const KilnType *type;
-    for (size_t position = 0; (type = next_type(&position));)
+    for (size_t position = 0; (type = kn_next_builtin_type(&position));)
         if (strcmp(type->name, name->text) == 0 && strlen(type->name) == name->size)
             return kiln_value(type);
     const KilnModule *native;
@@ -253,7 +252,7 @@ void kn_list_builtins(KilnVm *vm, List *names) {
     for (size_t i = 0; i < KN_COUNT(tables); i++)
         kn_list_members(vm, names, *tables[i]);
     const KilnType *type;
-    for (size_t position = 0; (type = next_type(&position));)
+    for (size_t position = 0; (type = kn_next_builtin_type(&position));)
         kn_list_append(vm, names, kiln_value(kn_intern_string(vm, type->name)));
     const KilnModule *native;
     for (size_t position = 0; (native = kn_next_native(&position));)

@@ -53,7 +53,7 @@ def _():
 
 @show("`__subclasses__()`")
 def _():
-    return bool in int.__subclasses__()
+    return type(iter([])) in object.__subclasses__()
 
 
 @show("Variables")
