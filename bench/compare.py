@@ -92,6 +92,18 @@ def pause_row(rounds: int) -> Row:
                    kiln / peer, 0.1)
 
 
+def shape_rows(rounds: int) -> list[Row]:
+    """Whatever a large heap is made of, it stalls little longer than one of plain instances."""
+    def stall(shape: str) -> float:
+        command = [builds.GENERATOR, FOLDER / "stalls.py", shape, "300000"]
+        return min(float(speed.run_once(command)[1]) for _ in range(rounds))
+
+    shapes = speed.run_once([builds.GENERATOR, FOLDER / "stalls.py"])[1].split()
+    stalls = {shape: stall(shape) for shape in shapes}
+    return [at_most(f"Stall over that of instances: {shape} ({longest:.2f} ms)",
+                    longest / stalls["instances"], 3) for shape, longest in stalls.items()]
+
+
 def footprint_rows() -> list[Row]:
     for configuration in footprint.HEAP:
         builds.build(configuration, ["weigh"])
@@ -116,7 +128,7 @@ def main() -> None:
         options.chart.write_text(chart(results), encoding="utf-8")
     if not options.programs:
         rows = [*speed_rows(results), *crossing_rows(options.rounds), start_row(),
-                *footprint_rows(), pause_row(options.rounds)]
+                *footprint_rows(), pause_row(options.rounds), *shape_rows(options.rounds)]
         print()
         for title, figure, target, is_met in rows:
             print(f"{title:58}{figure:>9}  {target:17}{'met' if is_met else 'MISSED'}")

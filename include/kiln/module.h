@@ -245,8 +245,9 @@ struct KilnType {
     uint32_t size;
     bool deletes_items : 1;
     bool sealed : 1; // Python cannot subclass it
-    // Promises a kiln_barrier() for each value stored in an instance, which spares the collector
-    // from scanning the instances a second time.
+    // Promises a kiln_barrier() for each value that is stored in an instance after `make_new`, or
+    // after the function that made it has let anything else see it. Without that, the collector
+    // looks at all the instances that hold values in one pause.
     bool barriers : 1;
     // Promises that `next` reads a container, or ends when the iterators that it draws on do.
     // kiln_next() is then no safe point, so no callback comes in the middle of `list(iterator)`.
@@ -307,6 +308,9 @@ void *kiln_new(KilnVm *vm, const KilnType *type);
 void *kiln_to_object(KilnVm *vm, KilnValue value, const KilnType *type);
 
 void kiln_mark(KilnVm *vm, KilnValue value);
+// kiln_mark() for many values, which the collector may go through in several steps. They lie in the
+// object or in its kiln_memory(), and one that is moved about among them needs a barrier too.
+void kiln_mark_values(KilnVm *vm, const KilnValue *values, size_t count);
 void kiln_barrier(KilnVm *vm, KilnValue value);
 
 // ---- Modules ------------------------------------------------------------------------------------

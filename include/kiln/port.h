@@ -40,6 +40,10 @@ bool kiln_port_entropy(void *data, size_t size, bool for_keys);
 // calling thread from the others.
 uintptr_t kiln_port_caller(void);
 
+// Only a debug build calls this, and a port may do without it. It gives the bounds of each stretch
+// of the program's variables in turn, from an `index` of 0, and returns false past the last.
+bool kiln_port_globals(size_t index, uintptr_t *start, uintptr_t *end);
+
 // ---- Waiting ------------------------------------------------------------------------------------
 
 // The functions that return an int return 0 or an errno. Deadlines are on the monotonic clock, and

@@ -271,6 +271,7 @@ static KilnValue get_suboffsets(KilnVm *vm, void *object) {
 #define PROPERTY(name, result) KILN_PROPERTY(#name, get_##name, NULL),
 
 static KILN_TYPE(view_type, "memoryview", View,
+    .barriers = true,
     .sealed = true,
     .print = view_print,
     .compare = view_compare,

@@ -133,6 +133,7 @@ static KilnValue field_refuse(KilnVm *vm, void *object, const KilnArg *args) {
 
 // clang-format off
 static KILN_TYPE(field_type, "collections._tuplegetter", Field,
+    .barriers = true,
     .sealed = true,
     .make_new = KILN_NATIVE(field_new, KILN_INT("index"), KILN_ANY("doc")),
     .members = KILN_MEMBERS(

@@ -19,10 +19,18 @@ static KilnValue *slot(const Deque *self, size_t index) {
     return &self->ring[index < self->capacity ? index : index - self->capacity];
 }
 
+static void store(KilnVm *vm, const Deque *self, size_t index, KilnValue item) {
+    *slot(self, index) = item;
+    kiln_barrier(vm, item);
+}
+
 static void deque_trace(KilnVm *vm, void *object) {
     const Deque *self = object;
-    for (size_t i = 0; i < self->count; i++)
-        kiln_mark(vm, *slot(self, i));
+    size_t room = self->capacity - self->first, unwrapped = self->count < room ? self->count : room;
+    if (self->count) {
+        kiln_mark_values(vm, slot(self, 0), unwrapped);
+        kiln_mark_values(vm, self->ring, self->count - unwrapped);
+    }
 }
 
 static void resize(KilnVm *vm, Deque *self, size_t capacity) {
@@ -32,6 +40,7 @@ static void resize(KilnVm *vm, Deque *self, size_t capacity) {
     for (size_t i = 0; i < self->count; i++)
         ring[i] = *slot(self, i);
     self->block = kiln_memory_value(ring);
+    kiln_barrier(vm, self->block);
     self->ring = ring;
     self->capacity = capacity;
     self->first = 0;
@@ -62,7 +71,7 @@ static void put(KilnVm *vm, Deque *self, End end, KilnValue item) {
     }
     if (end == LEFT)
         self->first = (self->first ? self->first : self->capacity) - 1;
-    *slot(self, end == LEFT ? 0 : self->count) = item;
+    store(vm, self, end == LEFT ? 0 : self->count, item);
     self->count++;
     self->changes++;
 }
@@ -76,19 +85,19 @@ static void put_all(KilnVm *vm, Deque *self, End end, KilnValue items) {
         put(vm, self, end, item);
 }
 
-static void swap(const Deque *self, size_t one, size_t other) {
+static void swap(KilnVm *vm, const Deque *self, size_t one, size_t other) {
     KilnValue item = *slot(self, one);
-    *slot(self, one) = *slot(self, other);
-    *slot(self, other) = item;
+    store(vm, self, one, *slot(self, other));
+    store(vm, self, other, item);
 }
 
 // Closes the gap from the nearer end.
-static void remove_at(Deque *self, size_t index) {
+static void remove_at(KilnVm *vm, Deque *self, size_t index) {
     End end = index < self->count / 2 ? LEFT : RIGHT;
     for (; end == LEFT && index > 0; index--)
-        swap(self, index, index - 1);
+        swap(vm, self, index, index - 1);
     for (; end == RIGHT && index + 1 < self->count; index++)
-        swap(self, index, index + 1);
+        swap(vm, self, index, index + 1);
     take(self, end);
 }
 
@@ -191,7 +200,7 @@ static KilnValue deque_rotate(KilnVm *vm, void *object, const KilnArg *args) {
 static KilnValue deque_reverse(KilnVm *vm, void *object, const KilnArg *args) {
     Deque *self = object;
     for (size_t i = 0; i < self->count / 2; i++)
-        swap(self, i, self->count - 1 - i);
+        swap(vm, self, i, self->count - 1 - i);
     self->changes++;
     return KILN_NONE;
 }
@@ -209,9 +218,9 @@ static KilnValue deque_insert(KilnVm *vm, void *object, const KilnArg *args) {
     End end = index < self->count / 2 ? LEFT : RIGHT;
     put(vm, self, end, args[1].value);
     for (size_t i = 0; end == LEFT && i < index; i++)
-        swap(self, i, i + 1);
+        swap(vm, self, i, i + 1);
     for (size_t i = self->count - 1; end == RIGHT && i > index; i--)
-        swap(self, i, i - 1);
+        swap(vm, self, i, i - 1);
     return KILN_NONE;
 }
 
@@ -231,7 +240,7 @@ static KilnValue deque_index(KilnVm *vm, void *object, const KilnArg *args) {
 
 static KilnValue deque_remove(KilnVm *vm, void *object, const KilnArg *args) {
     KilnValue item = args[0].value;
-    remove_at(object, found(vm, find(vm, object, item, 0, SIZE_MAX, &kiln_index_error), item));
+    remove_at(vm, object, found(vm, find(vm, object, item, 0, SIZE_MAX, &kiln_index_error), item));
     return KILN_NONE;
 }
 
@@ -288,6 +297,7 @@ static KilnValue cursor_length_hint(KilnVm *vm, void *object, const KilnArg *arg
 
 // clang-format off
 static KILN_TYPE(cursor_type, "collections._deque_iterator", Cursor,
+    .barriers = true,
     .sealed = true,
     .atomic = true,
     .next = cursor_next,
@@ -409,15 +419,16 @@ static KilnValue deque_get_item(KilnVm *vm, void *object, KilnValue key) {
 static void deque_set_item(KilnVm *vm, void *object, KilnValue key, KilnValue value) {
     size_t index = index_of(vm, object, key);
     if (value)
-        *slot(object, index) = value;
+        store(vm, object, index, value);
     else
-        remove_at(object, index);
+        remove_at(vm, object, index);
 }
 
 #define ONE(name) KILN_ANY(name), KILN_POSITIONAL
 
 // clang-format off
 KILN_TYPE(collections_deque_type, "collections.deque", Deque,
+    .barriers = true,
     .print = deque_print,
     .operators = KILN_HAS(KILN_ADD) | KILN_HAS(KILN_MULTIPLY),
     .binary = deque_binary,

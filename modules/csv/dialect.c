@@ -87,7 +87,7 @@ static KilnValue get_escape(KilnVm *vm, void *object) {
 }
 
 // clang-format off
-KILN_TYPE(kiln_csv_dialect_type, "csv._Settings", Dialect, .sealed = true,
+KILN_TYPE(kiln_csv_dialect_type, "csv._Settings", Dialect, .barriers = true, .sealed = true,
     .make_new = KILN_NATIVE(make_dialect, KILN_ANY("dialect"), KILN_KEYWORDS,
         KILN_OPTIONAL("delimiter"), KILN_OPTIONAL("quotechar"), KILN_OPTIONAL("escapechar"),
         KILN_OPTIONAL("doublequote"), KILN_OPTIONAL("skipinitialspace"), KILN_OPTIONAL("strict"),

@@ -161,7 +161,8 @@ static KilnValue make_reader(KilnVm *vm, void *object, const KilnArg *args) {
     return object;
 }
 
-KILN_TYPE(kiln_csv_reader_type, "csv._Reader", Reader, .sealed = true, .next = next_row,
+KILN_TYPE(kiln_csv_reader_type, "csv._Reader", Reader, .barriers = true, .sealed = true,
+          .next = next_row,
           .make_new = KILN_NATIVE(make_reader, KILN_ANY("lines"),
                                   KILN_INSTANCE("dialect", kiln_csv_dialect_type)),
           .members = KILN_MEMBERS(KILN_HIDDEN_FIELD(Reader, lines),

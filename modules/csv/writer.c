@@ -118,7 +118,7 @@ static KilnValue make_writer(KilnVm *vm, void *object, const KilnArg *args) {
     return object;
 }
 
-KILN_TYPE(kiln_csv_writer_type, "csv._Writer", Writer, .sealed = true,
+KILN_TYPE(kiln_csv_writer_type, "csv._Writer", Writer, .barriers = true, .sealed = true,
           .make_new = KILN_NATIVE(make_writer, KILN_ANY("file"),
                                   KILN_INSTANCE("dialect", kiln_csv_dialect_type)),
           .members = KILN_MEMBERS(

@@ -139,7 +139,7 @@ static KilnValue zone_new(KilnVm *vm, void *class, const KilnArg *args) {
     return kiln_value(zone);
 }
 
-KILN_TYPE(kiln_datetime_zone_type, "datetime._FixedZone", FixedZone,
+KILN_TYPE(kiln_datetime_zone_type, "datetime._FixedZone", FixedZone, .barriers = true,
           .members = KILN_MEMBERS(KILN_METHOD("__new__", zone_new, KILN_ANY("offset"),
                                               KILN_INSTANCE_OR_NONE("name", kiln_str_type)),
                                   KILN_READONLY_FIELD("_offset", FixedZone, offset),

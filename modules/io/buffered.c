@@ -22,6 +22,7 @@ static void make_room(KilnVm *vm, Buffered *self) {
         return;
     self->data = kiln_memory(vm, self->capacity);
     self->storage = kiln_memory_value(self->data);
+    kiln_barrier(vm, self->storage);
 }
 
 bool kiln_io_is_closed(KilnVm *vm, KilnValue stream) {

@@ -55,6 +55,7 @@ static KilnValue set_up(KilnVm *vm, Buffered *self, const KilnArg *args, bool re
         kiln_watch(vm, self);
     let_go(vm, self); // the raw stream may have called `__init__`
     self->raw = raw;
+    kiln_barrier(vm, raw);
     self->file = file;
     self->capacity = (size_t)args[1].as_int;
     self->can_read = reads;
@@ -214,6 +215,7 @@ RAW_ATTRIBUTE(name) RAW_ATTRIBUTE(mode)
 
 // What the three have in common.
 static KILN_TYPE(buffered_type, "_io._Buffered", Buffered,
+    .barriers = true,
     KILN_TAKES_ATTRIBUTES,
     .parent = &kiln_io_binary_base_type,
     .print = buffered_print,
@@ -250,9 +252,12 @@ static KILN_TYPE(buffered_type, "_io._Buffered", Buffered,
 #define WRITES KILN_METHOD("writable", buffered_writable)
 
 KILN_SUBTYPE(kiln_io_reader_type, "_io.BufferedReader", buffered_type,
+    .barriers = true,
     .members = KILN_MEMBERS(INIT(reader_init), READS));
 KILN_SUBTYPE(kiln_io_writer_type, "_io.BufferedWriter", buffered_type,
+    .barriers = true,
     .members = KILN_MEMBERS(INIT(writer_init), WRITES));
 KILN_SUBTYPE(kiln_io_random_type, "_io.BufferedRandom", buffered_type,
+    .barriers = true,
     .members = KILN_MEMBERS(INIT(random_init), READS, WRITES));
 // clang-format on

@@ -99,6 +99,8 @@ void kiln_io_open_file(KilnVm *vm, File *self, KilnValue target, Mode mode, bool
     kiln_files_remove_writer(&self->writer); // the opener may have called `__init__`
     self->file = file;
     self->name = target;
+    kiln_barrier(vm, file.context);
+    kiln_barrier(vm, target);
     self->mode = mode;
     self->is_console = false;
     self->closefd = !number; // a caller's descriptor stays open if this fails
@@ -297,6 +299,7 @@ static void file_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind
 
 // clang-format off
 KILN_TYPE(kiln_io_file_type, "_io.FileIO", File,
+    .barriers = true,
     KILN_TAKES_ATTRIBUTES,
     .parent = &kiln_io_raw_base_type,
     .print = file_print,

@@ -127,8 +127,10 @@ static KilnValue pair_init(KilnVm *vm, void *object, const KilnArg *args) {
     Pair *self = object;
     KilnValue parts[] = {args[0].value, kiln_int(vm, args[2].as_int)};
     self->reader = kiln_call(vm, kiln_value(&kiln_io_reader_type), 2, parts);
+    kiln_barrier(vm, self->reader);
     parts[0] = args[1].value;
     self->writer = kiln_call(vm, kiln_value(&kiln_io_writer_type), 2, parts);
+    kiln_barrier(vm, self->writer);
     return KILN_NONE;
 }
 
@@ -162,6 +164,7 @@ FROM(writer, write) FROM(writer, flush) FROM(writer, writable)
 
 KILN_TYPE(kiln_io_pair_type, "_io.BufferedRWPair", Pair,
     KILN_TAKES_ATTRIBUTES,
+    .barriers = true,
     .parent = &kiln_io_binary_base_type,
     .members = KILN_MEMBERS(
         KILN_METHOD("__init__", pair_init, KILN_ANY("reader"), KILN_ANY("writer"),

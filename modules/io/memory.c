@@ -50,6 +50,7 @@ static void reserve(KilnVm *vm, Memory *self, uint64_t size) {
     if (self->data)
         memcpy(data, self->data, self->size);
     self->storage = kiln_memory_value(data);
+    kiln_barrier(vm, self->storage);
     self->data = data;
     self->capacity = capacity;
     self->is_shared = false;
@@ -63,6 +64,7 @@ static void share(KilnVm *vm, Memory *self, KilnValue whole) {
     if (!self->is_text)
         self->size = self->length;
     self->storage = whole;
+    kiln_barrier(vm, whole);
     self->capacity = 0;
     self->is_shared = true;
 }
@@ -82,6 +84,7 @@ static size_t reach_mile(KilnVm *vm, Memory *self, size_t mile) {
         size_t most = 2 * (self->length / MILE) + 1;
         self->milestones = kiln_memory(vm, most * sizeof(size_t));
         self->milestone_storage = kiln_memory_value(self->milestones);
+        kiln_barrier(vm, self->milestone_storage);
         self->most_miles = most;
         self->miles = 0;
     }
@@ -354,6 +357,7 @@ static KilnValue bytes_getbuffer(KilnVm *vm, void *object, const KilnArg *args) 
 // clang-format off
 KILN_TYPE(kiln_io_bytes_type, "io.BytesIO", Memory,
     KILN_TAKES_ATTRIBUTES,
+    .barriers = true,
     .parent = &kiln_io_binary_base_type,
     .make_new = KILN_NATIVE(bytes_new, KILN_OPTIONAL("initial_bytes")),
     .buffer = bytes_buffer,
@@ -400,6 +404,7 @@ static KilnValue string_write(KilnVm *vm, void *object, const KilnArg *args) {
 // clang-format off
 KILN_TYPE(kiln_io_string_type, "io.StringIO", Memory,
     KILN_TAKES_ATTRIBUTES,
+    .barriers = true,
     .parent = &kiln_io_text_base_type,
     .make_new = KILN_NATIVE(string_new, KILN_OPTIONAL("initial_value"),
                             KILN_STRING_OR("newline", NULL)),

@@ -58,6 +58,7 @@ static KilnValue text_init(KilnVm *vm, void *object, const KilnArg *args) {
     if (kiln_type_of(kiln_value(self)) == &kiln_io_text_type && !is_all_in_c)
         kiln_watch(vm, self);
     self->buffer = buffer;
+    kiln_barrier(vm, buffer);
     return KILN_NONE;
 }
 
@@ -203,6 +204,7 @@ BUFFER_METHOD(fileno) BUFFER_METHOD(isatty) BUFFER_METHOD(readable) BUFFER_METHO
 BUFFER_METHOD(writable) BUFFER_ATTRIBUTE(closed) BUFFER_ATTRIBUTE(name)
 
 KILN_TYPE(kiln_io_text_type, "_io.TextIOWrapper", Text,
+    .barriers = true,
     KILN_TAKES_ATTRIBUTES,
     .parent = &kiln_io_text_base_type,
     .print = text_print,

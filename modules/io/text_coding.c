@@ -67,6 +67,10 @@ void kiln_io_set_coding(KilnVm *vm, Text *self, KilnValue encoding, KilnValue er
     self->coding = coding;
     self->encoder = encoder;
     self->decoder = decoder;
+    kiln_barrier(vm, encoding);
+    kiln_barrier(vm, errors);
+    kiln_barrier(vm, encoder);
+    kiln_barrier(vm, decoder);
     self->first_flags = flags;
     self->owes_mark = coding == CODING_UTF8_MARKED;
 }

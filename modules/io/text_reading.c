@@ -93,6 +93,8 @@ static bool next_chunk(KilnVm *vm, Text *self, size_t size) {
     if (is_universal(self))
         note_endings(self, &chunk);
     self->chunk = chunk;
+    kiln_barrier(vm, chunk.input);
+    kiln_barrier(vm, chunk.str);
     return !is_last;
 }
 

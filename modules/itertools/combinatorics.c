@@ -166,6 +166,7 @@ static KilnValue combinations_with_replacement_next(KilnVm *vm, void *object) {
 // clang-format off
 #define ODOMETER_TYPE(name, ...)                                                            \
     KILN_TYPE(itertools_##name##_type, "itertools." #name, Odometer, .next = name##_next,   \
+        .barriers = true,                                                                   \
         .members = KILN_MEMBERS(NEW(__VA_ARGS__), KILN_HIDDEN_FIELD(Odometer, pools),       \
                                 KILN_HIDDEN_FIELD(Odometer, block)))
 

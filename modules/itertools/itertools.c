@@ -60,7 +60,7 @@ static KilnValue count_new(KilnVm *vm, void *type, const KilnArg *args) {
 static KilnValue count_next(KilnVm *vm, void *object) {
     Tool *self = object;
     KilnValue value = kiln_hold(vm, self->value);
-    self->value = kiln_operate(vm, KILN_ADD, value, self->extra);
+    itertools_store(vm, &self->value, kiln_operate(vm, KILN_ADD, value, self->extra));
     return value;
 }
 
@@ -154,7 +154,7 @@ static KilnValue accumulate_next(KilnVm *vm, void *object) {
         item = self->function ? kiln_call(vm, self->function, 2, pair)
                               : kiln_operate(vm, KILN_ADD, pair[0], item);
     }
-    return item ? self->value = item : NULL;
+    return item ? itertools_store(vm, &self->value, item) : NULL;
 }
 
 // ---- chain: `source` gives the iterables, and `value` is the iterator of the current one --------
@@ -174,7 +174,7 @@ static KilnValue chain_next(KilnVm *vm, void *object) {
         KilnValue part = itertools_pull(vm, self);
         if (!part)
             return self->source = NULL;
-        self->value = kiln_iterate(vm, part);
+        itertools_store(vm, &self->value, kiln_iterate(vm, part));
     }
 }
 
@@ -292,7 +292,7 @@ static KilnValue starmap_next(KilnVm *vm, void *object) {
 static KilnValue pairwise_next(KilnVm *vm, void *object) {
     Tool *self = object;
     KilnValue pair[] = {self->value ? kiln_hold(vm, self->value) : itertools_pull(vm, self), NULL};
-    self->value = pair[1] = pair[0] ? itertools_pull(vm, self) : NULL;
+    pair[1] = itertools_store(vm, &self->value, pair[0] ? itertools_pull(vm, self) : NULL);
     if (!pair[1])
         return self->source = NULL;
     return kiln_tuple(vm, 2, pair);

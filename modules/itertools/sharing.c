@@ -17,8 +17,9 @@ static KilnValue peek(KilnVm *vm, Grouping *self) {
     KilnValue item = kiln_next(vm, self->source);
     if (!item)
         return NULL;
-    self->key = self->function ? kiln_call(vm, self->function, 1, &item) : item;
-    self->item = item;
+    itertools_store(vm, &self->key,
+                    self->function ? kiln_call(vm, self->function, 1, &item) : item);
+    itertools_store(vm, &self->item, item);
     return self->key;
 }
 
@@ -54,12 +55,13 @@ static KilnValue groupby_next(KilnVm *vm, void *object) {
     Tool *group = kiln_new(vm, &itertools_grouper_type);
     group->source = object;
     group->value = key;
-    self->group = kiln_value(group);
+    itertools_store(vm, &self->group, kiln_value(group));
     return kiln_tuple(vm, 2, (KilnValue[]){key, self->group});
 }
 
 // clang-format off
 KILN_TYPE(itertools_groupby_type, "itertools.groupby", Grouping,
+    .barriers = true,
     .next = groupby_next,
     .atomic = true,
     .members = KILN_MEMBERS(
@@ -77,7 +79,7 @@ typedef struct {
     KilnValue item, next;
 } Link;
 
-static KILN_TYPE(link_type, "itertools._link", Link, .sealed = true,
+static KILN_TYPE(link_type, "itertools._link", Link, .barriers = true, .sealed = true,
                  .members = KILN_MEMBERS(KILN_HIDDEN_FIELD(Link, item),
                                          KILN_HIDDEN_FIELD(Link, next)));
 
@@ -109,15 +111,16 @@ static KilnValue tee_next(KilnVm *vm, void *object) {
             kiln_raise(vm, &kiln_runtime_error, "cannot re-enter the tee iterator");
         if (!item)
             return NULL;
-        link->item = item;
-        link->next = next;
+        itertools_store(vm, &link->item, item);
+        itertools_store(vm, &link->next, next);
     }
-    self->value = link->next;
+    itertools_store(vm, &self->value, link->next);
     return link->item;
 }
 
 // clang-format off
 KILN_TYPE(itertools_tee_type, "itertools._tee", Tool,
+    .barriers = true,
     .sealed = true,
     .next = tee_next,
     .atomic = true,

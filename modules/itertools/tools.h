@@ -18,10 +18,16 @@ void itertools_trace(KilnVm *vm, void *object);
 // `__new__`, so that a subclass need not call `__init__`.
 #define TOOL_TYPE(name, ...)                                                          \
     KILN_TYPE(itertools_##name##_type, "itertools." #name, Tool, .next = name##_next, \
-              .trace = itertools_trace, __VA_ARGS__)
+              .trace = itertools_trace, .barriers = true, __VA_ARGS__)
 // One that ends when its sources do.
 #define ADAPTER_TYPE(name, ...) TOOL_TYPE(name, .atomic = true, __VA_ARGS__)
 #define NEW(...) KILN_METHOD("__new__", __VA_ARGS__)
+
+// Stores a value in a field of an object that may have been seen already, and returns it.
+static inline KilnValue itertools_store(KilnVm *vm, KilnValue *field, KilnValue value) {
+    kiln_barrier(vm, value);
+    return *field = value;
+}
 
 // A Tool of this class that draws on `iterable`, which may be NULL.
 Tool *itertools_new(KilnVm *vm, const KilnType *type, KilnValue iterable);

@@ -73,7 +73,7 @@ static KilnValue weak_call(KilnVm *vm, void *object, const KilnArg *args) {
     return target ? target : KILN_NONE;
 }
 
-static KILN_TYPE(weak_type, "kiln._weak", Weak, .sealed = true,
+static KILN_TYPE(weak_type, "kiln._weak", Weak, .barriers = true, .sealed = true,
                  .make_new = KILN_NATIVE(weak_new, KILN_ANY("target")),
                  .call = KILN_NATIVE(weak_call),
                  .members = KILN_MEMBERS(KILN_HIDDEN_FIELD(Weak, weak)));

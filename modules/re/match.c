@@ -201,7 +201,7 @@ KilnValue re_itself(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 // clang-format off
-KILN_TYPE(re_match_type, "re.Match", Match, .sealed = true,
+KILN_TYPE(re_match_type, "re.Match", Match, .barriers = true, .sealed = true,
     .print = match_print,
     .get_item = match_item,
     .members = KILN_MEMBERS(

@@ -200,7 +200,7 @@ static KilnValue scanner_match(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 // clang-format off
-static KILN_TYPE(scanner_type, "re.scanner", Scanner, .sealed = true,
+static KILN_TYPE(scanner_type, "re.scanner", Scanner, .barriers = true, .sealed = true,
     .next = scanner_next,
     .members = KILN_MEMBERS(
         KILN_METHOD("search", scanner_search),
@@ -264,7 +264,7 @@ static KilnValue get_groupindex(KilnVm *vm, void *object) {
 #define REPLACEMENT KILN_ANY("repl"), KILN_ANY("string"), KILN_INT_OR("count", 0)
 
 // clang-format off
-KILN_TYPE(re_pattern_type, "re.Pattern", Pattern, .sealed = true,
+KILN_TYPE(re_pattern_type, "re.Pattern", Pattern, .barriers = true, .sealed = true,
     .print = pattern_print,
     .compare = pattern_compare,
     .hash = pattern_hash,

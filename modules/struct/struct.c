@@ -229,7 +229,8 @@ static KilnValue unpacker_hint(KilnVm *vm, void *object, const KilnArg *args) {
     return kiln_unsigned(vm, (self->end - self->offset) / self->step);
 }
 
-static KILN_TYPE(unpacker_type, "unpack_iterator", Unpacker, .sealed = true, .next = unpacker_next,
+static KILN_TYPE(unpacker_type, "unpack_iterator", Unpacker, .barriers = true, .sealed = true,
+                 .next = unpacker_next,
                  .members = KILN_MEMBERS(KILN_METHOD("__length_hint__", unpacker_hint),
                                          KILN_HIDDEN_FIELD(Unpacker, format),
                                          KILN_HIDDEN_FIELD(Unpacker, source)));
@@ -291,6 +292,7 @@ static KilnValue calcsize(KilnVm *vm, void *state, const KilnArg *args) {
 
 // clang-format off
 static KILN_TYPE(struct_type, "struct.Struct", Struct,
+    .barriers = true,
     .make_new = KILN_NATIVE(struct_init, KILN_ANY("format")),
     .members = KILN_MEMBERS(
         OPERATIONS(METHOD)

@@ -40,6 +40,7 @@ static KilnValue ref_new(KilnVm *vm, void *object, const KilnArg *args) {
     KilnValue on_death =
         self->callback ? kiln_load_attr(vm, kiln_value(self), KILN_SYM(_died)) : NULL;
     self->weak = kiln_weak(vm, args[0].value, on_death);
+    kiln_barrier(vm, self->weak); // a subclass's __getattribute__ may have seen `self`
     return kiln_value(self);
 }
 
@@ -86,6 +87,7 @@ static intptr_t ref_hash(KilnVm *vm, void *object) {
 
 // clang-format off
 static KILN_TYPE(ref_type, "weakref.ReferenceType", Ref,
+    .barriers = true,
     .call = KILN_NATIVE(ref_call),
     .print = ref_print,
     .compare = ref_compare,

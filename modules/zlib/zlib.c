@@ -219,6 +219,8 @@ static KilnValue inflate_more(KilnVm *vm, Stream *self, KilnBuffer input, size_t
     if (self->eof)
         self->unused_data = kiln_operate(vm, KILN_ADD, self->unused_data, rest);
     self->unconsumed_tail = self->eof ? kiln_bytes(vm, "", 0) : rest;
+    kiln_barrier(vm, self->unused_data);
+    kiln_barrier(vm, self->unconsumed_tail);
     return output;
 }
 
@@ -239,6 +241,7 @@ static KilnValue decompressor_flush(KilnVm *vm, void *object, const KilnArg *arg
 
 // clang-format off
 static KILN_TYPE(compressor_type, "zlib.Compress", Stream,
+    .barriers = true,
     .sealed = true,
     .members = KILN_MEMBERS(
         KILN_METHOD("compress", compressor_compress, KILN_BYTES("data")),
@@ -246,6 +249,7 @@ static KILN_TYPE(compressor_type, "zlib.Compress", Stream,
         KILN_HIDDEN_FIELD(Stream, blocks)));
 
 static KILN_TYPE(decompressor_type, "zlib.Decompress", Stream,
+    .barriers = true,
     .sealed = true,
     .members = KILN_MEMBERS(
         KILN_METHOD("decompress", decompressor_decompress, KILN_BYTES("data"),

@@ -106,3 +106,9 @@ void port_fault(const char *what, uint32_t pc, uint32_t lr, const uint32_t *addr
     machine_flush_uarts();
     port_exit(STATUS_FAULT);
 }
+
+bool kiln_port_globals(size_t index, uintptr_t *start, uintptr_t *end) {
+    *start = (uintptr_t)port_data_start;
+    *end = (uintptr_t)port_heap_start;
+    return index == 0;
+}

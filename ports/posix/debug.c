@@ -1,10 +1,11 @@
 // What a debug build asks of the POSIX port. No other build links this.
-#define _XOPEN_SOURCE 700
+#define _GNU_SOURCE
 
 #include "posix.h"
 
 #include <kiln/port.h>
 
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
@@ -41,4 +42,31 @@ uintptr_t kiln_port_caller(void) {
     for (int number = 1; number < 32; number++)
         caller += sigismember(&blocked, number) == 1 ? (uintptr_t)number : 0;
     return kiln_posix_is_alarm ? 0 : caller;
+}
+
+typedef struct Search {
+    size_t to_skip;
+    uintptr_t start, end;
+} Search;
+
+static int find_writable(struct dl_phdr_info *file, size_t size, void *data) {
+    Search *search = data;
+    for (size_t i = 0; i < file->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &file->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_W) && !search->to_skip--) {
+            search->start = file->dlpi_addr + segment->p_vaddr;
+            search->end = search->start + segment->p_memsz;
+            return 1;
+        }
+    }
+    return 0;
+}
+
+// Those of shared libraries too.
+bool kiln_port_globals(size_t index, uintptr_t *start, uintptr_t *end) {
+    Search search = {.to_skip = index};
+    bool found = dl_iterate_phdr(find_writable, &search);
+    *start = search.start;
+    *end = search.end;
+    return found;
 }

@@ -130,3 +130,19 @@ void kiln_port_alarm_close(KilnAlarm *alarm) {
 uintptr_t kiln_port_caller(void) {
     return is_alarm ? 0 : GetCurrentThreadId();
 }
+
+// The writable sections of the program itself.
+bool kiln_port_globals(size_t index, uintptr_t *start, uintptr_t *end) {
+    const char *image = (const char *)GetModuleHandleW(NULL);
+    const IMAGE_NT_HEADERS *headers =
+        (const void *)(image + ((const IMAGE_DOS_HEADER *)image)->e_lfanew);
+    const IMAGE_SECTION_HEADER *section = IMAGE_FIRST_SECTION(headers);
+    for (size_t i = 0; i < headers->FileHeader.NumberOfSections; i++, section++) {
+        if ((section->Characteristics & IMAGE_SCN_MEM_WRITE) && !index--) {
+            *start = (uintptr_t)image + section->VirtualAddress;
+            *end = *start + section->Misc.VirtualSize;
+            return true;
+        }
+    }
+    return false;
+}

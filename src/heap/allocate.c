@@ -166,6 +166,7 @@ void *kn_take_scratch(KilnVm *vm, size_t size) {
     KilnObject *block = (KilnObject *)(heap->end -= size);
     *block = (KilnObject){&kn_blob_type, size_bits(size)};
     heap->used += size;
+    kn_retire_run(heap);
     return block;
 }
 
@@ -181,7 +182,8 @@ static KN_NOINLINE KilnObject *take_large(KilnVm *vm, size_t size) {
     return block;
 }
 
-void *kn_try_allocate(KilnVm *vm, const void *type, size_t size) {
+// Only the header is filled in.
+static inline KilnObject *take_block(KilnVm *vm, const void *type, size_t size) {
     Heap *heap = &vm->heap;
     if (KN_UNLIKELY(size > HEAP_MAX_SIZE))
         return NULL;
@@ -203,7 +205,13 @@ void *kn_try_allocate(KilnVm *vm, const void *type, size_t size) {
     }
     heap->used += size;
     *block = (KilnObject){type, size_bits(size)};
-    memset(block + 1, 0, size - sizeof *block);
+    return block;
+}
+
+void *kn_try_allocate(KilnVm *vm, const void *type, size_t size) {
+    KilnObject *block = take_block(vm, type, size);
+    if (block)
+        memset(block + 1, 0, round_up(size) - sizeof *block);
     return block;
 }
 
@@ -247,14 +255,16 @@ void kn_shrink(KilnVm *vm, void *object, size_t size) {
     if (kn_has_flag(object, KN_MARKED)) {
         // The collector has yet to come by, and will free the tail.
         *(KilnObject *)tail = (KilnObject){.kn_bits = size_bits(spare)};
-        heap->marked -= spare;
-        for (KilnValues *slice = heap->slices; slice < heap->slices + heap->slice_count; slice++) {
+        Marker *marker = &heap->marker;
+        marker->marked -= spare;
+        for (Remainder *slice = marker->slices; slice < marker->slices + marker->slice_count;
+             slice++) {
             const KilnValue *last = (const KilnValue *)tail;
             if ((const void *)slice->items > object && slice->items <= last &&
                 slice->items + slice->count > last)
                 slice->count = (size_t)(last - slice->items);
         }
-    } else if (!HEAP_STRESSED && tail + spare == heap->next) {
+    } else if (!HEAP_STRESSED && tail + spare == heap->next && !heap->marker.walked_chunk) {
         heap->next = tail;
     } else {
         kn_add_free(heap, tail, spare);
@@ -264,7 +274,8 @@ void kn_shrink(KilnVm *vm, void *object, size_t size) {
 // ---- The arena ----------------------------------------------------------------------------------
 
 Array *kn_try_untraced_array(KilnVm *vm, size_t count) {
-    Array *array = kn_try_allocate(vm, &kn_blob_type, sizeof(Array) + count * sizeof(KilnValue));
+    Array *array =
+        (Array *)take_block(vm, &kn_blob_type, sizeof(Array) + count * sizeof(KilnValue));
     if (array)
         array->count = count;
     return array;

@@ -36,6 +36,8 @@ void kn_set_threshold(Heap *heap);
 
 // collect.c. The work that is due when the threshold has been reached.
 void kn_collect_step(KilnVm *vm);
+// Leaves no cycle under way, and nothing marked.
+void kn_end_cycle(KilnVm *vm);
 
 // sweep.c. The first drops the free lists, which the second fills again.
 void kn_start_sweep(KilnVm *vm, bool in_steps);
@@ -48,22 +50,47 @@ static inline bool kn_is_sweeping(const Heap *heap) {
     return heap->sweep.chunks != NULL;
 }
 
-// mark.c. Marking starts from the roots that can be traced early; the rest wait for the finish.
+// Against a step's budget, which is in bytes: of tracing an object, and of looking at a block.
+enum { WORK_OF_AN_OBJECT = 64, WORK_OF_A_BLOCK = 16 };
+
+// Returns false if the budget had run out already.
+static inline bool kn_afford(size_t *budget, size_t work) {
+    bool has_some = *budget != 0;
+    *budget -= work < *budget ? work : *budget;
+    return has_some;
+}
+
+// mark.c. Those with a budget return whether they got to the end.
 void kn_start_marking(KilnVm *vm, bool in_steps);
-// Returns whether there is so little left that it is time to finish.
-bool kn_mark_some(KilnVm *vm, size_t budget);
+bool kn_mark_gray(KilnVm *vm, size_t *budget);
 void kn_mark_pending(KilnVm *vm);
-// `rescan` says that Python has run since the start.
-void kn_finish_marking(KilnVm *vm, bool rescan);
+bool kn_mark_from_roots(KilnVm *vm, size_t budget);
+// Straight after that: marks what no barrier protects. `rescan` says that the program has run.
+void kn_complete_marking(KilnVm *vm, bool rescan);
 // Traps if an object that has been traced holds one that is unmarked: a barrier is missing.
-void kn_verify_barriers(KilnVm *vm);
+void kn_verify_marking(KilnVm *vm, bool with_stack);
 void kn_abandon_marking(KilnVm *vm);
 
-// weak.c. The first comes before any of the dead are revived, and the second after.
-void kn_clear_weak_targets(KilnVm *vm);
-void kn_forget_unmarked_weaks(KilnVm *vm);
+static inline bool kn_has_gray(const Marker *marker) {
+    return marker->gray_count || marker->slice_count;
+}
 
-// finalize.c. Revives the dead that Python is to hear of, and finalizes those that stay dead.
-void kn_settle_watched(KilnVm *vm);
+// settle.c. Returns whether it got to the end of the stage `last`.
+void kn_start_settling(Heap *heap, SettlingStage first);
+bool kn_settle(KilnVm *vm, size_t budget, SettlingStage last);
+
+// weak.c and finalize.c: stages of settling.
+bool kn_clear_next_weak(KilnVm *vm, Cursor *at);
+bool kn_prune_next_weak(KilnVm *vm, Cursor *at);
+bool kn_condemn_next(KilnVm *vm, Cursor *at);
+bool kn_order_next(KilnVm *vm, Cursor *at);
+bool kn_release_next(KilnVm *vm, Cursor *at);
+void kn_mark_newly_watched(KilnVm *vm);
+
+// finalize.c, for the marker: a condemned object is finished, or the ring has forgotten it. The
+// last makes the latest of the forgotten due, if there is one.
+void kn_make_due(Heap *heap, KilnObject *object);
+void kn_postpone_due(Heap *heap, KilnObject *object);
+bool kn_resume_postponed(Heap *heap);
 
 #endif

@@ -1,57 +1,93 @@
-// The collector's cycle: mark, clear the weak references, sweep. It goes a step at a time, paced by
-// allocation, unless a whole collection is asked for or the heap is no more than a step or two.
+// The collector's cycle: mark, settle, sweep. It goes a step at a time, paced by allocation, unless
+// a whole collection is asked for or the heap is no more than a step or two.
 #include "heap/chunk.h"
 
 // Marking gets through this many bytes for each one that is allocated meanwhile.
 enum { PACE = 4 };
+// And a cycle should need far less than this much work for each byte that it marks.
+enum { MOST_WORK = 32 };
 // Unless the host has chosen the step, this many of them make a pause that nobody notices.
 enum { SMALL_HEAP_STEPS = 32 };
 
-static void trim_arena(KilnVm *vm) {
-    size_t enough = 2 * vm->arena_count + 14;
-    if (vm->arena->count > enough) {
-        vm->arena->count = enough;
-        kn_shrink(vm, vm->arena, sizeof(Array) + enough * sizeof(KilnValue));
+static void trim(KilnVm *vm, Array *list, size_t used) {
+    size_t enough = 2 * used + 14;
+    if (list && list->count > enough) {
+        list->count = enough;
+        kn_shrink(vm, list, sizeof(Array) + enough * sizeof(KilnValue));
     }
 }
 
-static void turn_to_sweeping(KilnVm *vm, bool in_steps) {
-    kn_finish_marking(vm, in_steps);
-    kn_forget_unmarked(vm);
+// One step of marking or settling. `in_steps` says that the program has run since the start.
+static void advance(KilnVm *vm, size_t budget, bool in_steps) {
+    Heap *heap = &vm->heap;
+    if (!kn_mark_from_roots(vm, budget))
+        return;
+    kn_complete_marking(vm, in_steps);
+    bool is_first = !heap->settling.stage;
+    if (is_first) {
+        kn_start_settling(heap, STAGE_CLASSES);
+        kn_forget_lookups(vm);
+    }
+    if (HEAP_STRESSED && in_steps && (is_first || KILN_OPTION_STRESS == 2))
+        kn_verify_marking(vm, true);
+    // A step gets through at least as much as it has had to scan again.
+    size_t rescanned =
+        heap->marker.unlisted ? SIZE_MAX : heap->marker.unguarded_count * WORK_OF_AN_OBJECT;
+    if (!kn_settle(vm, budget > rescanned ? budget : rescanned, STAGE_RELEASE))
+        return;
+    if (HEAP_STRESSED && in_steps)
+        kn_verify_marking(vm, true);
+    heap->settling.stage = STAGE_NONE;
+    heap->marking = false;
+    if (heap->due_count || vm->roots.cleared)
+        kn_alert(vm, ALERT_DEATHS);
+    kn_forget_lookups(vm);
     kn_start_sweep(vm, in_steps);
 }
 
-// A cycle that is open is dropped, because it would keep what has died since it began. The first
-// kind of stress build leaves one open, with everything black, from each collection to the next, so
-// that every store in between needs its barrier.
-void kn_collect(KilnVm *vm, bool thorough) {
-    if (HEAP_STRESSED && vm->heap.marking)
-        kn_verify_barriers(vm);
+// Marking is dropped, because it would keep what has died since it began. Settling cannot be.
+void kn_end_cycle(KilnVm *vm) {
+    while (vm->heap.settling.stage)
+        advance(vm, SIZE_MAX, true);
     if (vm->heap.marking)
         kn_abandon_marking(vm);
     kn_sweep(vm, SIZE_MAX, false);
+}
+
+// The first kind of stress build leaves a cycle open, with everything black, from each collection
+// to the next, so that every store in between needs its barrier.
+void kn_collect(KilnVm *vm, bool thorough) {
+    if (HEAP_STRESSED && vm->heap.marking)
+        kn_verify_marking(vm, false);
+    kn_end_cycle(vm);
     if (thorough) {
         kn_drop_spares(vm);
-        trim_arena(vm);
+        // In a full heap, the room that the dead had in `watched` lets their finalizers be called.
+        trim(vm, vm->arena, vm->arena_count);
+        trim(vm, vm->heap.watched, vm->heap.watched_count);
+        trim(vm, vm->heap.due, vm->heap.watched_count + vm->heap.due_count);
     }
-    kn_start_marking(vm, false);
-    turn_to_sweeping(vm, false);
+    for (kn_start_marking(vm, false); vm->heap.marking;)
+        advance(vm, SIZE_MAX, false);
     kn_sweep(vm, SIZE_MAX, thorough);
     if (KILN_OPTION_STRESS == 1) {
-        kn_start_marking(vm, false);
-        kn_mark_pending(vm);
+        kn_start_marking(vm, true);
+        kn_mark_from_roots(vm, SIZE_MAX);
     }
 }
 
 static void take_verified_step(KilnVm *vm) {
     enum { STEPS = 24 };
     Heap *heap = &vm->heap;
-    if (kn_is_sweeping(heap))
-        kn_sweep(vm, heap->used / STEPS + 64, false);
-    else if (!heap->marking)
+    size_t budget = heap->used / STEPS + 256;
+    if (kn_is_sweeping(heap)) {
+        kn_sweep(vm, budget, false);
+    } else if (!heap->marking) {
         kn_start_marking(vm, true);
-    else if (kn_verify_barriers(vm), ++heap->rounds == STEPS)
-        turn_to_sweeping(vm, true);
+        kn_mark_from_roots(vm, SIZE_MAX);
+    } else if (kn_verify_marking(vm, false), ++heap->marker.steps >= STEPS) {
+        advance(vm, budget, true);
+    }
 }
 
 void kn_collect_step(KilnVm *vm) {
@@ -73,11 +109,9 @@ void kn_collect_step(KilnVm *vm) {
     }
     if (!heap->marking)
         kn_start_marking(vm, true);
-    if (!kn_mark_some(vm, budget))
-        return;
-    if (is_short)
-        kn_verify_barriers(vm);
-    turn_to_sweeping(vm, true);
+    // Should the program keep ahead of the marker, a long pause is better than no end.
+    bool is_overdue = ++heap->marker.steps / MOST_WORK > heap->marker.marked / budget + 1;
+    advance(vm, is_overdue ? SIZE_MAX : budget, true);
 }
 
 bool kn_collect_while_idle(KilnVm *vm) {

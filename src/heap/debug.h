@@ -18,6 +18,8 @@ void kn_debug_value(KilnVm *vm, KilnValue value);
 void kn_debug_let_go(KilnVm *vm, size_t mark);
 // These values are known to be held.
 void kn_debug_vouch(const KilnValue *values, size_t count);
+// The sweep is about to start: no address that a C global holds may be used again.
+void kn_debug_bury_stashed(KilnVm *vm);
 
 #define KN_DEBUG(check) (KILN_OPTION_DEBUG ? (check) : (void)0)
 

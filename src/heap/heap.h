@@ -9,9 +9,21 @@
 // until Python code runs or its container changes: kn_hold() it before either. A loop of unbounded
 // length cuts the arena back on each turn, with kn_arena_mark() and kn_arena_reset().
 //
-// Barriers. An object whose type has `barriers` is traced once in a collection, so a value that is
-// stored in it afterwards must be announced with kn_barrier(). An object that only the arena can
-// reach needs none: it is still being built.
+// A cycle. The collector marks, settles what refers weakly to the dead (settle.c), and sweeps, all
+// in steps between which the program runs. An object is white, gray (marked, with its contents
+// still to be traced) or black; a new one is white. No step takes longer in a larger heap, because
+// of these invariants:
+//
+//  1. A black object holds no white one, unless it is "unguarded". So a value that is stored in an
+//     object must be announced with kn_barrier().
+//  2. The unguarded are listed, and traced again whenever marking must be complete. They are the
+//     objects of a module's type that holds values and does not promise `barriers`; those whose C
+//     constructor has not finished; and those that only the arena can reach, which are still being
+//     built. The core's types all keep that promise, but for the few that are TYPE_UNGUARDED.
+//  3. A frame that has not run since it was marked holds nothing white (vm/frame.c).
+//  4. Nothing is swept until marking is complete and every weak list is free of the dead.
+//
+// The stress builds check the first three: see options.h.
 #ifndef KILN_HEAP_H
 #define KILN_HEAP_H
 
@@ -31,6 +43,7 @@ enum {
     TYPE_ATTRIBUTES = 4, // instances take attributes, as those of a Python class do
     TYPE_ITEMS = 8,      // laid out as a Tuple
     TYPE_VARIABLE = 16,  // instances vary in size, so a subclass cannot put attributes after them
+    TYPE_UNGUARDED = 32, // values are stored in instances without a barrier; a VM has few of them
 };
 
 // A type of the core, with KILN_TYPE's arguments after `flags`. `.kn_traced = n` has the collector
@@ -113,7 +126,7 @@ KN_INLINE void *kn_allocate_quickly(KilnVm *vm, const void *type, size_t size) {
 // not zeroed.
 void *kn_take_scratch(KilnVm *vm, size_t size);
 
-// kn_try_allocate() of an array whose items the collector leaves to its owner.
+// kn_try_allocate() of an array whose items the collector leaves to its owner. They are not zeroed.
 Array *kn_try_untraced_array(KilnVm *vm, size_t count);
 
 // Has the collector run only when memory runs out.
@@ -122,16 +135,16 @@ void kn_pause_collector(KilnVm *vm, bool paused);
 // Gives back the end of a block.
 void kn_shrink(KilnVm *vm, void *object, size_t size);
 
-// Has the type's finalizer run when this object dies.
-void kn_watch_finalizer(KilnVm *vm, void *object);
-// Keeps this object when it dies, until kn_next_death() has handed it out, and sets ALERT_DEATHS.
-void kn_watch_death(KilnVm *vm, void *object);
-// The next such object, held, or NULL. With `all`, the living count as dead. `position` starts at
-// 0.
-KilnValue kn_next_death(KilnVm *vm, size_t *position, bool all);
-
-// The next `on_death` of kiln_weak() that is due, held, or NULL.
-KilnValue kn_next_bereavement(KilnVm *vm);
+// Has the finalizer of its C type run when this object dies. Or, `in_python`, has it revived then,
+// until kn_next_due() has handed it out. ALERT_DEATHS says that something is due.
+void kn_watch(KilnVm *vm, void *object, bool in_python);
+// The next object whose finalizer is due, and the next `on_death` of kiln_weak(): held, or NULL.
+// They must not be asked for while the collector is settling.
+KilnValue kn_next_due(KilnVm *vm);
+KilnValue kn_next_weak_callback(KilnVm *vm);
+// When the VM closes, the living count as dead. The first returns whether anything became due.
+bool kn_make_all_due(KilnVm *vm);
+void kn_finalize_all(KilnVm *vm);
 
 // ---- The arena ----------------------------------------------------------------------------------
 
@@ -177,6 +190,15 @@ KN_INLINE void kn_barrier_all(KilnVm *vm, const void *object) {
         kn_mark_again(vm, object);
 }
 
+void kn_follow_shift(KilnVm *vm, const Array *array, size_t distance);
+
+// Announces that items have moved this far towards an array's end. Towards its start they may move
+// unannounced, because it is marked from the end.
+KN_INLINE void kn_barrier_shift(KilnVm *vm, const Array *array, size_t distance) {
+    if (KN_UNLIKELY(vm->heap.marking))
+        kn_follow_shift(vm, array, distance);
+}
+
 // ---- Collecting ---------------------------------------------------------------------------------
 
 // A VM that has a heap and an arena and nothing else, or NULL.
@@ -189,20 +211,28 @@ void kn_collect(KilnVm *vm, bool thorough);
 bool kn_collect_while_idle(KilnVm *vm);
 // Takes a step towards the end of the cycle that is `wanted`. Returns false once that has come.
 bool kn_hurry_collector(KilnVm *vm);
-void kn_finalize_all(KilnVm *vm);
 
-// kiln_mark() for a run of values inside the object that is being traced.
-void kn_mark_values(KilnVm *vm, const KilnValue *values, size_t count);
+// kiln_mark(), without a call where it has nothing to do.
+KN_INLINE void kn_mark(KilnVm *vm, KilnValue value) {
+    if (!KILN_OPTION_SPEED || (value && kn_is_object(value) &&
+                               (kn_header(value)->kn_bits & (KN_MARKED | KN_GRAY)) != KN_MARKED))
+        kiln_mark(vm, value);
+}
 
 // What the heap needs of the layers above it.
 KN_NORETURN void kn_raise_memory_error(KilnVm *vm);
 void kn_check_limits(KilnVm *vm, size_t steps);
-void kn_mark_stack(KilnVm *vm);                       // the frames and their registers
-void kn_drop_spares(KilnVm *vm);                      // before a thorough collection
-void kn_forget_unmarked(KilnVm *vm);                  // clears weak references, before the sweep
-bool kn_needs_mourning(const void *object);           // whether its death has anything to run
-const KilnType *kn_native_of(const void *object);     // the C type that lays an object out
-void kn_trace_extras(KilnVm *vm, KilnObject *object); // its class, attributes and declared fields
+bool kn_mark_stack(KilnVm *vm);                   // a few more frames; true once it has done all
+void kn_drop_spares(KilnVm *vm);                  // before a thorough collection
+void kn_forget_lookups(KilnVm *vm);               // empties the caches, which hold things weakly
+bool kn_prune_next_class(KilnVm *vm, Cursor *at); // stages of settling
+bool kn_prune_next_symbols(KilnVm *vm, Cursor *at);
+bool kn_needs_finalizing(const void *object);     // whether its death has anything to run
+void kn_blacken_modules(KilnVm *vm);              // marks them, and nothing that they hold
+const KilnType *kn_native_of(const void *object); // the C type that lays an object out
+// Marks its class, attributes and declared fields, and says whether it has any such field. Returns
+// its C type, or NULL if that is known to hold nothing.
+const KilnType *kn_trace_extras(KilnVm *vm, KilnObject *object, bool *has_fields);
 
 // A step of a budget, for work that is measured in bytes.
 enum { BYTES_IN_A_STEP = 256 };

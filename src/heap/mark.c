@@ -1,38 +1,110 @@
-// Marking. An object is white, gray (marked, but not yet traced) or black.
+// Marking. heap.h has the invariants.
 //
-// The gray objects wait in a ring, so marking needs no recursion. When the ring is full it forgets
-// its oldest entry, which stays gray and is found again by a walk of the heap. Forgetting the
-// oldest lets a chain of any length be followed to its end in one go.
+// The gray objects wait in a ring, so marking needs no recursion. The ring grows into memory that
+// it borrows. When it cannot, it forgets its oldest entry, which stays gray and is found again by a
+// walk of the heap. Forgetting the oldest lets a chain of any length be followed to its end in one
+// go. A long array is marked a slice at a time, and the walk goes a few blocks at a time.
 //
-// An object whose type has no barriers is "unguarded": it must be traced again at the finish. To
-// spare itself both kinds of walk, marking in steps borrows a block for a larger ring and, after
-// that, a list of the unguarded. It needs no memory if there is none to borrow.
+// Marking also puts finalizers in order, as finalize.c explains. For that it must be strictly depth
+// first: it pushes a gray object again whenever it meets it, and traces it at the latest place.
+// Below what a condemned object holds lies an entry that says that the object is FINISHED.
 #include "heap/chunk.h"
 
 #include <string.h>
 
 enum {
     SLICE = HEAP_GRAY_RING / 4,
-    OBJECT_COST = 64, // of tracing one, against a budget in bytes
-    MOST_ROUNDS = 4,
+    RING_SHARE = 256, // the ring stays this much smaller than the heap, unless order matters
+    FINISHED = 1,     // in the low bit of an entry
 };
 
-static inline void push_gray(Heap *heap, KilnObject *object) {
-    object->kn_bits |= KN_MARKED | KN_GRAY;
-    heap->gray[heap->gray_top++ & (heap->gray_size - 1)] = object;
-    if (heap->gray_count < heap->gray_size)
-        heap->gray_count++;
+// ---- The gray objects ---------------------------------------------------------------------------
+
+// Room for `count` pointers until the sweep, or NULL.
+static void *borrow(KilnVm *vm, size_t count) {
+    Blob *room = count > HEAP_MAX_SIZE / 2 / sizeof(void *)
+                     ? NULL
+                     : kn_take_scratch(vm, sizeof(Blob) + count * sizeof(void *));
+    return room ? room->data : NULL;
+}
+
+static inline uintptr_t *ring_entry(const Marker *marker, uint32_t position) {
+    return &marker->ring[position & (marker->ring_size - 1)];
+}
+
+static void mark_condemned(Marker *marker, KilnObject *object) {
+    object->kn_bits |= KN_MARKED;
+    marker->marked += kn_block_size(object);
+}
+
+// A search through the dead asks at once for what it may need, to spare itself a long copy later.
+static bool grow_ring(KilnVm *vm) {
+    Marker *marker = &vm->heap.marker;
+    size_t size = marker->ring_size, wanted = 2 * size, used = vm->heap.used;
+    if (marker->cramped || (!marker->depth_first && size > used / RING_SHARE / sizeof(void *)))
+        return false;
+    while (marker->depth_first && wanted < (used - marker->marked) / WORK_OF_AN_OBJECT)
+        wanted *= 2;
+    uintptr_t *larger = NULL;
+    while (wanted > size && (wanted > INT32_MAX || !(larger = borrow(vm, wanted))))
+        wanted /= 2;
+    marker->cramped = !larger;
+    if (!larger)
+        return false;
+    for (uint32_t at = marker->top - marker->ring_size; at != marker->top; at++)
+        larger[at & (wanted - 1)] = *ring_entry(marker, at);
+    marker->ring = larger;
+    marker->ring_size = (uint32_t)wanted;
+    return true;
+}
+
+static void forget_oldest(KilnVm *vm) {
+    Marker *marker = &vm->heap.marker;
+    uintptr_t oldest = *ring_entry(marker, marker->top);
+    KilnObject *object = (KilnObject *)(oldest & ~(uintptr_t)FINISHED);
+    if (!kn_has_flag(object, KN_MARKED)) {
+        mark_condemned(marker, object);
+        oldest |= FINISHED;
+    }
+    if (oldest & FINISHED)
+        kn_postpone_due(&vm->heap, object);
+    marker->overflowed |= kn_has_flag(object, KN_GRAY);
+    marker->gray_count--;
+}
+
+static inline void put_in_ring(Marker *marker, uintptr_t entry) {
+    *ring_entry(marker, marker->top++) = entry;
+    marker->gray_count++;
+}
+
+// Apart, so that the usual case saves no registers.
+static KN_NOINLINE void push_on_full_ring(KilnVm *vm, uintptr_t entry) {
+    if (!grow_ring(vm))
+        forget_oldest(vm);
+    put_in_ring(&vm->heap.marker, entry);
+}
+
+static inline void push(KilnVm *vm, uintptr_t entry) {
+    if (KN_UNLIKELY(vm->heap.marker.gray_count == vm->heap.marker.ring_size))
+        push_on_full_ring(vm, entry);
     else
-        heap->overflowed = true;
+        put_in_ring(&vm->heap.marker, entry);
 }
 
 void kiln_mark(KilnVm *vm, KilnValue value) {
-    if (!value || !kn_is_object(value) || kn_has_flag(value, KN_MARKED))
+    if (!value || !kn_is_object(value))
         return;
-    if (HEAP_STRESSED && vm->heap.verifying)
+    Marker *marker = &vm->heap.marker;
+    uintptr_t color = kn_header(value)->kn_bits & (KN_MARKED | KN_GRAY);
+    if (KN_LIKELY(!color)) {
+        kn_header(value)->kn_bits |= KN_MARKED | KN_GRAY;
+        marker->marked += kn_block_size(value);
+    } else if (color == KN_MARKED || (color != KN_GRAY && !marker->depth_first)) {
+        return;
+    }
+    if (HEAP_STRESSED && marker->verifying)
         __builtin_trap();
-    vm->heap.marked += kn_block_size(value);
-    push_gray(&vm->heap, kn_header(value));
+    push(vm, (uintptr_t)value);
 }
 
 void kiln_barrier(KilnVm *vm, KilnValue value) {
@@ -40,8 +112,10 @@ void kiln_barrier(KilnVm *vm, KilnValue value) {
 }
 
 void kn_mark_again(KilnVm *vm, const void *object) {
-    if (object && (kn_header(object)->kn_bits & (KN_STATIC | KN_MARKED | KN_GRAY)) == KN_MARKED)
-        push_gray(&vm->heap, kn_header(object));
+    if (object && (kn_header(object)->kn_bits & (KN_STATIC | KN_MARKED | KN_GRAY)) == KN_MARKED) {
+        kn_set_flag(object, KN_GRAY, true);
+        push(vm, (uintptr_t)object);
+    }
 }
 
 // The words may be declared as pointers of any type.
@@ -49,75 +123,177 @@ static void mark_words(KilnVm *vm, const void *words, size_t count) {
     for (size_t i = 0; i < count; i++) {
         KilnValue value;
         memcpy(&value, (const KilnValue *)words + i, sizeof(KilnValue));
-        if (!KILN_OPTION_SPEED || (value && kn_is_object(value)))
-            kiln_mark(vm, value);
+        kn_mark(vm, value);
     }
 }
 
-void kn_mark_values(KilnVm *vm, const KilnValue *values, size_t count) {
-    Heap *heap = &vm->heap;
-    if (count > SLICE && heap->slice_count < HEAP_SLICES && !heap->verifying)
-        heap->slices[heap->slice_count++] = (KilnValues){values, count};
+// ---- Long arrays --------------------------------------------------------------------------------
+
+void kiln_mark_values(KilnVm *vm, const KilnValue *values, size_t count) {
+    Marker *marker = &vm->heap.marker;
+    if (count > SLICE && marker->slice_count < HEAP_SLICES && !marker->verifying)
+        marker->slices[marker->slice_count++] = (Remainder){values, count, marker->top};
     else
         mark_words(vm, values, count);
 }
 
-// The list is as long as the ring. A count past that says that the heap must be walked.
-static void note_unguarded(Heap *heap, KilnObject *object) {
-    if (heap->gray == heap->own_gray || heap->unguarded_count >= heap->gray_size)
-        heap->unguarded_count = UINT32_MAX;
-    else
-        heap->gray[heap->gray_size + heap->unguarded_count++] = object;
+void kn_follow_shift(KilnVm *vm, const Array *array, size_t distance) {
+    Marker *marker = &vm->heap.marker;
+    for (Remainder *rest = marker->slices; rest < marker->slices + marker->slice_count; rest++)
+        if (rest->items == array->items)
+            rest->count =
+                distance < array->count - rest->count ? rest->count + distance : array->count;
 }
 
-static void trace(KilnVm *vm, KilnObject *object) {
-    object->kn_bits &= ~(uintptr_t)KN_GRAY;
-    const KilnType *type = object->kn_type;
-    if (KILN_OPTION_SPEED && type == &kn_array_type) {
-        kn_mark_values(vm, ((Array *)object)->items, ((Array *)object)->count);
-        return;
-    }
-    if (!kn_is_static(type)) {
-        kn_trace_extras(vm, object);
-        type = kn_native_of(object);
-    } else if (type->parent || (type->kn_flags & (TYPE_CORE | TYPE_ATTRIBUTES)) != TYPE_CORE) {
-        kn_trace_extras(vm, object);
-    }
-    if (!type->barriers)
-        note_unguarded(&vm->heap, object);
+// The latest array has its turn where it would have been in the ring, or when room is running out.
+static bool is_turn_of_slice(const Marker *marker) {
+    size_t count = marker->slice_count;
+    return count && (marker->slices[count - 1].top == marker->top || !marker->gray_count ||
+                     count >= HEAP_SLICES - 1);
+}
+
+static void mark_slice(KilnVm *vm) {
+    Marker *marker = &vm->heap.marker;
+    Remainder *rest = &marker->slices[marker->slice_count - 1];
+    size_t count = rest->count < SLICE ? rest->count : SLICE;
+    rest->count -= count;
+    marker->slice_count -= !rest->count;
+    mark_words(vm, rest->items + rest->count, count);
+}
+
+// ---- Tracing ------------------------------------------------------------------------------------
+
+static bool trace_as(KilnVm *vm, KilnObject *object, const KilnType *type, bool is_exposed) {
+    bool is_promised = type->barriers && !kn_has_flag(object, KN_UNREADY);
     for (; type; type = type->parent) {
         mark_words(vm, object + 1, type->kn_traced);
         if (type->kn_flags & TYPE_ITEMS)
-            kn_mark_values(vm, ((Tuple *)object)->items, ((Tuple *)object)->count);
+            kiln_mark_values(vm, ((Tuple *)object)->items, ((Tuple *)object)->count);
         if (type->trace)
             type->trace(vm, object);
+        is_exposed |= type->kn_flags & TYPE_CORE ? type->kn_flags & TYPE_UNGUARDED : !!type->trace;
+    }
+    return is_exposed && !is_promised;
+}
+
+// Marks what an object holds. Returns whether more may be stored in it without a barrier.
+static inline bool trace(KilnVm *vm, KilnObject *object) {
+    const KilnType *type = object->kn_type;
+    if (KILN_OPTION_SPEED && type == &kn_array_type) {
+        kiln_mark_values(vm, ((Array *)object)->items, ((Array *)object)->count);
+        return false;
+    }
+    bool has_fields = false;
+    if (!kn_is_static(type) || type->parent ||
+        (type->kn_flags & (TYPE_CORE | TYPE_ATTRIBUTES)) != TYPE_CORE)
+        type = kn_trace_extras(vm, object, &has_fields);
+    return type && trace_as(vm, object, type, has_fields);
+}
+
+static void note_unguarded(KilnVm *vm, KilnObject *object) {
+    Marker *marker = &vm->heap.marker;
+    size_t count = marker->unguarded_count;
+    if (count == marker->unguarded_size && !marker->unlisted) {
+        KilnObject **larger = borrow(vm, marker->unguarded_size = 2 * count + 30);
+        if (larger && count)
+            memcpy(larger, marker->unguarded, count * sizeof(void *));
+        marker->unguarded = larger;
+        marker->unlisted = !larger;
+    }
+    if (!marker->unlisted)
+        marker->unguarded[marker->unguarded_count++] = object;
+}
+
+static inline void take_gray(KilnVm *vm) {
+    Marker *marker = &vm->heap.marker;
+    marker->gray_count--;
+    uintptr_t entry = *ring_entry(marker, --marker->top);
+    KilnObject *object = (KilnObject *)(entry & ~(uintptr_t)FINISHED);
+    if (KN_UNLIKELY(entry & FINISHED)) {
+        kn_make_due(&vm->heap, object);
+    } else if (kn_has_flag(object, KN_GRAY)) {
+        if (KN_UNLIKELY(!kn_has_flag(object, KN_MARKED))) {
+            mark_condemned(marker, object);
+            push(vm, entry | FINISHED);
+        }
+        kn_set_flag(object, KN_GRAY, false);
+        if (trace(vm, object) || marker->in_arena)
+            note_unguarded(vm, object);
     }
 }
 
-// Returns whether it got to the end within the budget.
-static bool drain_some(KilnVm *vm, size_t *budget) {
+// Looks at the next few blocks for a gray object that the ring forgot. Between two sweeps blocks
+// are split but never joined, so the place stays good while the program runs.
+static void walk_on(KilnVm *vm) {
     Heap *heap = &vm->heap;
-    for (size_t cost; heap->gray_count || heap->slice_count; *budget -= cost) {
-        cost = heap->gray_count ? OBJECT_COST : SLICE * OBJECT_COST / 4;
-        if (*budget < cost)
-            return false;
-        if (heap->gray_count) {
-            heap->gray_count--;
-            trace(vm, heap->gray[--heap->gray_top & (heap->gray_size - 1)]);
+    Marker *marker = &heap->marker;
+    kn_retire_run(heap);
+    if (!marker->walked_chunk) {
+        marker->overflowed = false;
+        marker->walked_chunk = heap->chunks;
+        marker->walked = kn_chunk_first(heap->chunks);
+    }
+    for (int i = 0; i < WORK_OF_AN_OBJECT / WORK_OF_A_BLOCK && marker->walked_chunk; i++) {
+        KilnObject *block = marker->walked;
+        if (kn_has_flag(block, KN_GRAY) && kn_has_flag(block, KN_MARKED))
+            push(vm, (uintptr_t)block);
+        marker->walked = kn_block_after(block);
+        if (marker->walked == kn_chunk_end(marker->walked_chunk) &&
+            (marker->walked_chunk = marker->walked_chunk->next))
+            marker->walked = kn_chunk_first(marker->walked_chunk);
+    }
+}
+
+bool kn_mark_gray(KilnVm *vm, size_t *budget) {
+    Heap *heap = &vm->heap;
+    Marker *marker = &heap->marker;
+    bool is_done = false;
+    marker->depth_first = heap->settling.stage == STAGE_ORDER;
+    size_t left = *budget;
+    while (!is_done && kn_afford(&left, WORK_OF_AN_OBJECT)) {
+        if (is_turn_of_slice(marker)) {
+            mark_slice(vm);
+            kn_afford(&left, (size_t)SLICE * WORK_OF_A_BLOCK);
+        } else if (marker->gray_count) {
+            take_gray(vm);
+        } else if (marker->walked_chunk || marker->overflowed) {
+            walk_on(vm);
         } else {
-            KilnValues *rest = &heap->slices[heap->slice_count - 1];
-            size_t count = rest->count < SLICE ? rest->count : SLICE;
-            rest->count -= count;
-            heap->slice_count -= !rest->count;
-            mark_words(vm, rest->items + rest->count, count);
+            is_done = !kn_resume_postponed(heap);
         }
     }
-    return true;
+    *budget = left;
+    marker->depth_first = false;
+    return is_done;
 }
 
-static void drain(KilnVm *vm) {
-    while (!drain_some(vm, &(size_t){SIZE_MAX})) {
+void kn_mark_pending(KilnVm *vm) {
+    while (!kn_mark_gray(vm, &(size_t){SIZE_MAX})) {
     }
+}
+
+// ---- Roots --------------------------------------------------------------------------------------
+
+void kn_start_marking(KilnVm *vm, bool in_steps) {
+    Heap *heap = &vm->heap;
+    Marker *marker = memset(&heap->marker, 0, sizeof *marker);
+    marker->ring = marker->own_ring;
+    marker->ring_size = HEAP_GRAY_RING;
+    marker->unlisted = !in_steps;
+    heap->marking = true;
+    heap->wanted = false;
+    vm->marked_frame = vm->base_frame;
+    if (heap->due_count)
+        kiln_mark_values(vm, heap->due->items, heap->due_count);
+}
+
+bool kn_mark_from_roots(KilnVm *vm, size_t budget) {
+    do {
+        if (!kn_mark_gray(vm, &budget))
+            return false;
+    } while (!kn_mark_stack(vm));
+    mark_words(vm, &vm->roots, sizeof vm->roots / sizeof(KilnValue));
+    return kn_mark_gray(vm, &budget);
 }
 
 static void visit_marked(KilnVm *vm, void (*visit)(KilnVm *vm, KilnObject *object)) {
@@ -130,98 +306,46 @@ static void visit_marked(KilnVm *vm, void (*visit)(KilnVm *vm, KilnObject *objec
     }
 }
 
-static void trace_if_gray(KilnVm *vm, KilnObject *object) {
-    if (kn_has_flag(object, KN_GRAY)) {
-        trace(vm, object);
-        drain(vm);
-    }
+static void trace_again(KilnVm *vm, KilnObject *object) {
+    trace(vm, object);
+    if (kn_has_gray(&vm->heap.marker))
+        kn_mark_pending(vm);
 }
 
-void kn_mark_pending(KilnVm *vm) {
-    drain(vm);
-    while (vm->heap.overflowed) {
-        vm->heap.overflowed = false;
-        visit_marked(vm, trace_if_gray);
-    }
-}
-
-static void mark_roots(KilnVm *vm) {
-    mark_words(vm, &vm->roots, sizeof vm->roots / sizeof(KilnValue));
-    kn_mark_stack(vm);
-}
-
-void kn_start_marking(KilnVm *vm, bool in_steps) {
-    Heap *heap = &vm->heap;
-    heap->gray = heap->own_gray;
-    heap->gray_size = HEAP_GRAY_RING;
-    size_t size = HEAP_GRAY_RING;
-    while (size * 256 * sizeof(KilnValue) < heap->used && size < UINT32_MAX / 4)
-        size *= 2;
-    for (; in_steps && size >= HEAP_GRAY_RING && heap->gray == heap->own_gray; size /= 2) {
-        Blob *room = kn_take_scratch(vm, sizeof(Blob) + 2 * size * sizeof(KilnValue));
-        if (room) {
-            heap->gray = (KilnObject **)room->data;
-            heap->gray_size = (uint32_t)size;
-        }
-    }
-    heap->marked = heap->unguarded_count = heap->rounds = 0;
-    heap->marking = true;
-    heap->wanted = false;
-    mark_roots(vm);
-}
-
-// The program has gone on meanwhile, so what it has newly put in the roots is marked in steps too.
-bool kn_mark_some(KilnVm *vm, size_t budget) {
-    if (!drain_some(vm, &budget))
-        return false;
-    mark_roots(vm);
-    return drain_some(vm, &budget) || ++vm->heap.rounds > MOST_ROUNDS;
-}
-
-static void trace_if_unguarded(KilnVm *vm, KilnObject *object) {
-    if (!kn_native_of(object)->barriers) {
-        trace(vm, object);
-        drain(vm);
-    }
-}
-
+// Without a list of them, any marked object may be unguarded.
 static void rescan_unguarded(KilnVm *vm) {
+    Marker *marker = &vm->heap.marker;
+    for (size_t i = 0, count = marker->unguarded_count; i < count && !marker->unlisted; i++)
+        trace_again(vm, marker->unguarded[i]);
+    if (marker->unlisted)
+        visit_marked(vm, trace_again);
+}
+
+void kn_complete_marking(KilnVm *vm, bool rescan) {
     Heap *heap = &vm->heap;
-    size_t count = heap->unguarded_count;
-    heap->unguarded_count = UINT32_MAX;
-    if (count == UINT32_MAX)
-        visit_marked(vm, trace_if_unguarded);
-    else
-        for (size_t i = 0; i < count; i++)
-            trace_if_unguarded(vm, heap->gray[heap->gray_size + i]);
-}
-
-void kn_finish_marking(KilnVm *vm, bool rescan) {
-    if (rescan) {
-        rescan_unguarded(vm);
-        mark_roots(vm);
-    }
-    const void *untraced[] = {vm->arena, vm->symbols, vm->heap.watched};
+    const void *untraced[] = {vm->arena, vm->symbols, heap->watched, heap->due};
     mark_words(vm, untraced, KN_COUNT(untraced));
-    for (size_t i = 0; i < vm->arena_count; i++) {
-        kiln_mark(vm, vm->arena->items[i]);
-        drain(vm);
-    }
     kn_mark_pending(vm);
-    kn_settle_watched(vm);
-    vm->heap.marking = false;
+    heap->marker.in_arena = true;
+    if (rescan)
+        rescan_unguarded(vm);
+    kiln_mark_values(vm, vm->arena->items, vm->arena_count);
+    kn_mark_pending(vm);
+    heap->marker.in_arena = false;
 }
 
-static void trace_if_with_barriers(KilnVm *vm, KilnObject *object) {
-    if (kn_native_of(object)->barriers)
-        trace(vm, object);
-}
-
-void kn_verify_barriers(KilnVm *vm) {
+void kn_verify_marking(KilnVm *vm, bool with_stack) {
+    Marker *marker = &vm->heap.marker;
     kn_mark_pending(vm);
-    vm->heap.verifying = true;
-    visit_marked(vm, trace_if_with_barriers);
-    vm->heap.verifying = false;
+    marker->in_arena = vm->heap.settling.stage != STAGE_NONE;
+    rescan_unguarded(vm);
+    marker->in_arena = false;
+    marker->verifying = true;
+    visit_marked(vm, trace_again);
+    if (with_stack)
+        for (vm->marked_frame = vm->base_frame; !kn_mark_stack(vm);) {
+        }
+    marker->verifying = false;
 }
 
 static void unmark(KilnVm *vm, KilnObject *object) {
@@ -229,9 +353,8 @@ static void unmark(KilnVm *vm, KilnObject *object) {
 }
 
 void kn_abandon_marking(KilnVm *vm) {
-    Heap *heap = &vm->heap;
     visit_marked(vm, unmark);
-    heap->gray_count = 0;
-    heap->slice_count = 0;
-    heap->marking = heap->overflowed = false;
+    vm->heap.marker.slice_count = 0;
+    vm->heap.marker.walked_chunk = NULL;
+    vm->heap.marking = false;
 }

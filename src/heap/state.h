@@ -37,7 +37,7 @@ enum {
     HEAP_EXACT_CLASSES = 16,           // free lists that hold one size each
     HEAP_CLASSES = 28,                 // and the rest, each twice as wide as the one before
     HEAP_GRAY_RING = KN_64_BIT ? 256 : 32,
-    HEAP_SLICES = KN_64_BIT ? 8 : 3,
+    HEAP_SLICES = KN_64_BIT ? 8 : 4,
 };
 
 typedef struct FreeBlock {
@@ -48,10 +48,66 @@ typedef struct FreeBlock {
 // A sweep that is under way: see sweep.c.
 typedef struct Sweep {
     Chunk *chunks;               // those still to do; the first is being done
+    Chunk **tail;                // near the end of the list of those that are done
     KilnObject *at, *dead;       // the next block of it, and the start of the dead ones before that
     char *reserve, *reserve_end; // a free block that is handed out meanwhile,
     char *reserve_next;          // up to here so far
 } Sweep;
+
+// What is left to mark of a long array, which is done from its end.
+typedef struct Remainder {
+    const KilnValue *items;
+    size_t count;
+    uint32_t top; // of the ring, when the array was met
+} Remainder;
+
+// The marking that is under way: see mark.c.
+typedef struct Marker {
+    bool depth_first;
+    bool overflowed; // some gray object is not in the ring
+    bool cramped;    // there is no memory for a larger ring
+    bool unlisted;   // the list of the unguarded is not being kept
+    bool in_arena;   // what is being traced may still be being built, so it counts as unguarded
+    bool verifying;  // kiln_mark() checks in place of marking
+    uintptr_t *ring;
+    uint32_t ring_size, top, gray_count, slice_count;
+    size_t marked; // bytes in marked blocks
+    size_t steps;
+    KilnObject **unguarded;
+    size_t unguarded_count, unguarded_size;
+    Chunk *walked_chunk; // NULL unless the heap is being walked for gray objects
+    KilnObject *walked;
+    Remainder slices[HEAP_SLICES];
+    uintptr_t own_ring[HEAP_GRAY_RING];
+} Marker;
+
+// The stages of settling, in order: see settle.c.
+typedef enum SettlingStage {
+    STAGE_NONE,
+    STAGE_CLASSES, // dead classes leave the VM's list
+    STAGE_CLEAR,   // weak references to the dead are cleared
+    STAGE_CONDEMN, // the dead that have a finalizer in Python are found,
+    STAGE_ORDER,   // and revived
+    STAGE_WEAKS,   // weak references that are dead themselves leave their list
+    STAGE_SYMBOLS, // dead symbols leave their table
+    STAGE_RELEASE, // finalizers in C run
+} SettlingStage;
+
+// How far a stage has got. It starts zeroed.
+typedef union Cursor {
+    size_t index;
+    void *link; // the address of the pointer to the next entry
+} Cursor;
+
+typedef struct Settling {
+    SettlingStage stage;
+    Cursor cursor;
+    struct Weak *last_cleared;
+    // In `watched`: the end of the older entries, and of the newer ones that have been marked; and
+    // how many have been moved to the front to stay.
+    size_t watched_end, kept_end, survivors;
+    size_t postponed, room_end; // in `due`
+} Settling;
 
 typedef struct Heap {
     char *next, *end; // the free run that is being handed out
@@ -59,27 +115,19 @@ typedef struct Heap {
     size_t threshold; // the collector has work to do when `used` would pass this
     FreeBlock *free[HEAP_CLASSES];
     Chunk *chunks;
-    size_t capacity;   // bytes in all chunks
-    size_t limit;      // the most that it may be
-    size_t step;       // the bytes that the collector may look at in one pause
-    bool fixed;        // the one chunk is the host's buffer
-    bool paused;       // collect only when memory runs out
-    bool marking;      // the write barrier is on
-    bool verifying;    // kiln_mark() checks in place of marking
-    bool overflowed;   // some gray object is not in the ring
-    bool wanted;       // kiln_collect_soon() waits for a cycle to begin
-    uint8_t rounds;    // how often this marking has gone back to the roots
-    size_t marked;     // bytes in marked blocks
-    KilnObject **gray; // a ring: `own_gray`, or a larger one in the heap
-    uint32_t gray_size, gray_top, gray_count;
-    uint32_t unguarded_count; // see mark.c
-    KilnObject *own_gray[HEAP_GRAY_RING];
-    KilnValues slices[HEAP_SLICES]; // what is left of the long arrays that are being marked
-    size_t slice_count;
-    Sweep sweep;
-    Array *watched; // weak: see finalize.c
-    size_t watched_count;
+    size_t capacity;      // bytes in all chunks
+    size_t limit;         // the most that it may be
+    size_t step;          // the bytes that the collector may look at in one pause
+    bool fixed;           // the one chunk is the host's buffer
+    bool paused;          // collect only when memory runs out
+    bool marking;         // the write barrier is on
+    bool wanted;          // kiln_collect_soon() waits for a cycle to begin
+    Array *watched, *due; // see finalize.c
+    size_t watched_count, due_count;
     struct Weak *weaks; // weak: those that have a target, latest first
+    Settling settling;
+    Sweep sweep;
+    Marker marker;
 } Heap;
 
 enum { HOST_ERRORS = 4 };
@@ -98,7 +146,7 @@ typedef struct Roots {
     KilnValue argv, path, streams[2];
     List *started; // the modules that have hooks, in the order that they were set up
     KilnValue at_exit;
-    struct Weak *bereaved; // those whose `on_death` is still to be called
+    struct Weak *cleared; // those whose `on_death` is still to be called
     struct Loop *loop;
     struct VirtualTime *virtual_time;
     struct Budget *budget;
@@ -132,6 +180,7 @@ struct KilnVm {
     Roots roots;
 
     Frame *base_frame;
+    Frame *marked_frame; // see vm/frame.c
     uint32_t recursion_limit;
     // The most digits in an int's text, or 0. A base that is no power of two takes quadratic time.
     uint32_t int_text_limit;
@@ -174,7 +223,7 @@ struct KilnVm {
     bool closing;
     bool opening;          // the modules' `init` hooks are running
     bool start_failed;     // a hook has failed, and that has been reported
-    bool mourning;         // a `__del__` is running
+    bool finalizing;       // a finalizer or a weak reference's callback is running
     bool rom_defaults_set; // some function in ROM has defaults in the side table
     KilnConfig config;
 };

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { BLOCK_COST = 16 }; // of looking at one, against a budget in bytes
-
 static void open_chunk(Sweep *sweep) {
     sweep->at = sweep->dead = sweep->chunks ? kn_chunk_first(sweep->chunks) : NULL;
 }
@@ -29,13 +27,15 @@ void kn_start_sweep(KilnVm *vm, bool in_steps) {
     kn_retire_run(heap);
     char *reserve = in_steps && heap->fixed ? (char *)largest_free(heap) : NULL;
     heap->sweep = (Sweep){.chunks = heap->chunks,
+                          .tail = &heap->chunks,
                           .reserve = reserve,
                           .reserve_next = reserve,
                           .reserve_end = reserve ? reserve + kn_block_size(reserve) : NULL};
     open_chunk(&heap->sweep);
     heap->chunks = NULL;
     memset(heap->free, 0, sizeof heap->free);
-    heap->used = heap->marked;
+    KN_DEBUG(kn_debug_bury_stashed(vm));
+    heap->used = heap->marker.marked;
     kn_set_threshold(heap);
 }
 
@@ -69,7 +69,7 @@ static void pass_reserve(Heap *heap) {
 // Goes on as far as `end`, or the budget. Returns what is left of that.
 static size_t sweep_blocks(Heap *heap, const KilnObject *end, size_t budget) {
     KilnObject *block = heap->sweep.at, *dead = heap->sweep.dead;
-    for (; block < end && budget >= BLOCK_COST; budget -= BLOCK_COST) {
+    for (; block < end && budget >= WORK_OF_A_BLOCK; budget -= WORK_OF_A_BLOCK) {
         KilnObject *after = kn_block_after(block);
         __builtin_prefetch((const void *)((uintptr_t)block + 1024));
         if (kn_has_flag(block, KN_MARKED)) {
@@ -87,6 +87,7 @@ static size_t sweep_blocks(Heap *heap, const KilnObject *end, size_t budget) {
 }
 
 // An empty chunk goes back to the host, unless it will be filled again before the next collection.
+// The chunks stay newest first, so that malloc() can shrink its own heap by one at a time.
 static void close_chunk(KilnVm *vm, bool thorough) {
     Heap *heap = &vm->heap;
     Sweep *sweep = &heap->sweep;
@@ -97,8 +98,10 @@ static void close_chunk(KilnVm *vm, bool thorough) {
         kn_release_chunk(vm, chunk);
     } else {
         free_between(heap, sweep->dead, kn_chunk_end(chunk));
-        chunk->next = heap->chunks;
-        heap->chunks = chunk;
+        while (*sweep->tail)
+            sweep->tail = &(*sweep->tail)->next;
+        chunk->next = NULL;
+        *sweep->tail = chunk;
     }
     open_chunk(sweep);
 }
@@ -106,13 +109,15 @@ static void close_chunk(KilnVm *vm, bool thorough) {
 void kn_sweep(KilnVm *vm, size_t budget, bool thorough) {
     Heap *heap = &vm->heap;
     Sweep *sweep = &heap->sweep;
-    while (sweep->chunks && budget >= BLOCK_COST) {
+    while (sweep->chunks && budget >= WORK_OF_A_BLOCK) {
         const KilnObject *end = kn_chunk_end(sweep->chunks), *reserve = (void *)sweep->reserve;
         bool has_reserve = reserve >= sweep->at && reserve < end;
         budget = sweep_blocks(heap, has_reserve ? reserve : end, budget);
         if (has_reserve && sweep->at == reserve)
             pass_reserve(heap);
-        if (sweep->at == end)
+        if (sweep->at == end) {
+            kn_afford(&budget, sweep->chunks->size / 32); // giving it back takes time too
             close_chunk(vm, thorough);
+        }
     }
 }

@@ -1,10 +1,10 @@
-// Weak references. One lets go of its target before the target's finalizer can revive it.
+// Weak references. One is cleared before its target's finalizer can revive it.
 #include "heap/chunk.h"
 
 typedef struct Weak {
     KilnObject base;
     KilnValue on_death;
-    struct Weak *next_bereaved;
+    struct Weak *next_cleared;
     KilnValue target;     // the collector traces neither this
     struct Weak *earlier; // nor this
 } Weak;
@@ -18,49 +18,57 @@ KilnValue kiln_weak(KilnVm *vm, KilnValue target, KilnValue on_death) {
     if (kn_is_object(target) && !kn_is_static(target)) {
         weak->earlier = vm->heap.weaks;
         vm->heap.weaks = weak;
+        if (vm->heap.settling.stage) {
+            kiln_mark(vm, target);
+            kiln_mark(vm, kiln_value(weak));
+        }
     }
     return kiln_value(weak);
 }
 
+// The references to all that has died are cleared at one moment, as far as the program can tell.
 KilnValue kiln_weak_target(KilnVm *vm, KilnValue weak) {
-    return kn_hold(vm, ((const Weak *)kiln_to_object(vm, weak, &weak_type))->target);
+    KilnValue target = ((const Weak *)kiln_to_object(vm, weak, &weak_type))->target;
+    bool has_died = vm->heap.settling.stage == STAGE_CLEAR && target && kn_is_object(target) &&
+                    !kn_has_flag(target, KN_MARKED);
+    return has_died ? NULL : kn_hold(vm, target);
 }
 
-void kn_clear_weak_targets(KilnVm *vm) {
-    Weak **last = &vm->roots.bereaved;
-    while (*last)
-        last = &(*last)->next_bereaved;
-    for (Weak **link = &vm->heap.weaks, *weak; (weak = *link);) {
-        if (kn_has_flag(weak->target, KN_MARKED)) {
-            link = &weak->earlier;
-            continue;
-        }
+bool kn_clear_next_weak(KilnVm *vm, Cursor *at) {
+    Settling *settling = &vm->heap.settling;
+    Weak **link = at->link ? at->link : &vm->heap.weaks, *weak = *link;
+    if (!weak)
+        return false;
+    if (kn_has_flag(weak->target, KN_MARKED)) {
+        at->link = &weak->earlier;
+        return true;
+    }
+    *link = weak->earlier;
+    weak->target = NULL;
+    if (weak->on_death && kn_has_flag(weak, KN_MARKED)) {
+        link = settling->last_cleared ? &settling->last_cleared->next_cleared : &vm->roots.cleared;
+        weak->next_cleared = *link;
+        *link = settling->last_cleared = weak;
+    }
+    return true;
+}
+
+bool kn_prune_next_weak(KilnVm *vm, Cursor *at) {
+    Weak **link = at->link ? at->link : &vm->heap.weaks, *weak = *link;
+    if (weak && kn_has_flag(weak, KN_MARKED))
+        at->link = &weak->earlier;
+    else if (weak)
         *link = weak->earlier;
-        weak->target = NULL;
-        if (weak->on_death && kn_has_flag(weak, KN_MARKED)) {
-            *last = weak;
-            last = &weak->next_bereaved;
-            kn_alert(vm, ALERT_DEATHS);
-        }
-    }
+    return weak != NULL;
 }
 
-void kn_forget_unmarked_weaks(KilnVm *vm) {
-    for (Weak **link = &vm->heap.weaks; *link;) {
-        if (kn_has_flag(*link, KN_MARKED))
-            link = &(*link)->earlier;
-        else
-            *link = (*link)->earlier;
-    }
-}
-
-KilnValue kn_next_bereavement(KilnVm *vm) {
-    Weak *weak = vm->roots.bereaved;
+KilnValue kn_next_weak_callback(KilnVm *vm) {
+    Weak *weak = vm->roots.cleared;
     if (!weak)
         return NULL;
     KilnValue on_death = weak->on_death;
-    vm->roots.bereaved = weak->next_bereaved;
+    vm->roots.cleared = weak->next_cleared;
     weak->on_death = NULL;
-    weak->next_bereaved = NULL;
+    weak->next_cleared = NULL;
     return kn_hold(vm, on_death);
 }

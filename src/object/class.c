@@ -20,6 +20,8 @@ Lineage *kn_own_lineage(KilnVm *vm, Class *class) {
         class->lineage = kiln_value(own);
         kn_set_flag(class, CLASS_UNUSUAL, true);
     }
+    kn_barrier(vm, class->lineage);
+    kn_barrier_all(vm, class->lineage);
     return (Lineage *)class->lineage;
 }
 
@@ -223,7 +225,7 @@ static void announce(KilnVm *vm, const KilnType *type, KilnValue keywords) {
                 kn_str_printf(vm, "Error calling __set_name__ on '%T' instance %R in '%s'", args[0],
                               args[2], kn_type_name(type)));
             KilnValue outer = kn_exception_new(vm, &kiln_runtime_error, 1, &text);
-            kn_set_cause(outer, error);
+            kn_set_cause(vm, outer, error);
             kiln_raise_value(vm, outer);
         }
         kn_arena_reset(vm, mark);
@@ -274,23 +276,22 @@ KilnValue kn_class_new(KilnVm *vm, const KilnType *metatype, KilnValue name, Kil
     apply_slots(vm, class, parents);
     KilnValue cell = take(vm, class, SYM(__classcell__));
     kn_table_trim(vm, &class->table);
-    if (cell && kn_is(cell, &kn_cell_type)) {
+    if (cell && kn_is(cell, &kn_cell_type))
         ((Cell *)cell)->value = kiln_value(class);
-        kn_barrier(vm, class);
-    }
+    kn_barrier(vm, class); // for the cell, and for a list that the collector may have been through
     class->earlier = vm->classes;
     vm->classes = class;
     announce(vm, (const KilnType *)class, keywords);
     return kiln_value(class);
 }
 
-void kn_forget_unmarked_classes(KilnVm *vm) {
-    for (Class **link = &vm->classes; *link;) {
-        if (kn_has_flag(*link, KN_MARKED))
-            link = &(*link)->earlier;
-        else
-            *link = (*link)->earlier;
-    }
+bool kn_prune_next_class(KilnVm *vm, Cursor *at) {
+    Class **link = at->link ? at->link : &vm->classes, *class = *link;
+    if (class && kn_has_flag(class, KN_MARKED))
+        at->link = &class->earlier;
+    else if (class)
+        *link = class->earlier;
+    return class != NULL;
 }
 
 void kn_class_share(KilnVm *vm, Class *class, const Table *frozen) {

@@ -82,7 +82,7 @@ KN_INLINE Lineage kn_lineage(const KilnType *type) {
                                                          .bases = class->lineage};
 }
 
-// The class's own Lineage, which is made if need be.
+// The class's own Lineage, which is made if need be. What is stored in it at once needs no barrier.
 Lineage *kn_own_lineage(KilnVm *vm, Class *class);
 
 KN_INLINE const KilnType *kn_native(const KilnType *type) {
@@ -149,7 +149,6 @@ const KilnType *kn_choose_metatype(KilnVm *vm, const KilnType *metatype, const T
 Class *kn_mutable_class(KilnVm *vm, const KilnType *type, const Str *name);
 // Sets or, with a NULL `value`, deletes. Returns false if there was nothing to delete.
 bool kn_class_store(KilnVm *vm, Class *class, const Str *name, KilnValue value);
-void kn_forget_unmarked_classes(KilnVm *vm);
 // Has a class use the parts of a table in ROM, where they equal its own.
 void kn_class_share(KilnVm *vm, Class *class, const Table *frozen);
 

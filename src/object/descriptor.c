@@ -29,6 +29,7 @@ static KilnValue property_init(KilnVm *vm, void *object, const KilnArg *args) {
     property->set = unless_none(args[1].value);
     property->delete = unless_none(args[2].value);
     property->doc = unless_none(args[3].value);
+    kn_barrier_all(vm, property);
     // A subclass's own docstring would hide the getter's.
     if (property->get && !property->doc && !kn_is(object, &kn_property_type))
         kn_set_attr(vm, object, SYM(__doc__), property_doc(vm, object));
@@ -71,6 +72,7 @@ static KilnValue property_delete(KilnVm *vm, void *object, const KilnArg *args) 
 
 static KilnValue property_set_name(KilnVm *vm, void *object, const KilnArg *args) {
     ((Property *)object)->name = args[1].value;
+    kn_barrier(vm, args[1].value);
     return KILN_NONE;
 }
 
@@ -98,6 +100,7 @@ static KilnValue property_deleter(KilnVm *vm, void *object, const KilnArg *args)
 
 static void property_set_doc(KilnVm *vm, void *object, KilnValue value) {
     ((Property *)object)->doc = value;
+    kn_barrier(vm, value);
 }
 
 static bool is_abstract(KilnVm *vm, KilnValue function) {
@@ -138,6 +141,7 @@ KilnValue kn_wrapped_new(KilnVm *vm, const KilnType *type, KilnValue function) {
 
 static KilnValue wrapped_init(KilnVm *vm, void *object, const KilnArg *args) {
     ((Wrapped *)object)->function = args[0].value;
+    kn_barrier(vm, args[0].value);
     return object;
 }
 
@@ -222,6 +226,7 @@ static KilnValue super_init(KilnVm *vm, void *object, const KilnArg *args) {
     super->class = class;
     super->self = self;
     super->self_class = on_class ? self : kiln_value(kn_type_of(self));
+    kn_barrier_all(vm, super);
     return object;
 }
 

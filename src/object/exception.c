@@ -13,8 +13,9 @@ KILN_SYMBOLS(__notes__);
 // ---- BaseException ------------------------------------------------------------------------------
 
 const Tuple *kn_exception_take_args(KilnVm *vm, void *object, const KilnArg *args) {
-    return ((Exception *)object)->args =
-               kn_tuple_of(vm, args[0].as_rest.count, args[0].as_rest.items);
+    const Tuple *own = kn_tuple_of(vm, args[0].as_rest.count, args[0].as_rest.items);
+    kn_barrier(vm, own);
+    return ((Exception *)object)->args = own;
 }
 
 static KilnValue exception_new(KilnVm *vm, void *object, const KilnArg *args) {
@@ -60,6 +61,7 @@ static KilnValue get_args(KilnVm *vm, void *object) {
 static void set_args(KilnVm *vm, void *object, KilnValue value) {
     const Tuple *args = kn_tuple_from(vm, value);
     writable(object, &(Exception){0})->args = args;
+    kn_barrier(vm, args);
 }
 
 static KilnValue get_traceback(KilnVm *vm, void *object) {
@@ -70,6 +72,7 @@ static void set_traceback(KilnVm *vm, void *object, KilnValue value) {
     if (value != KILN_NONE && !kn_is(value, &kn_traceback_type))
         kiln_raise(vm, &kiln_type_error, "__traceback__ must be a traceback or None");
     writable(object, &(Exception){0})->traceback = value == KILN_NONE ? NULL : (Traceback *)value;
+    kn_barrier(vm, value);
 }
 
 static KilnValue with_traceback(KilnVm *vm, void *object, const KilnArg *args) {
@@ -90,11 +93,13 @@ static KilnValue get_context(KilnVm *vm, void *object) {
 
 static void set_context(KilnVm *vm, void *object, KilnValue value) {
     writable(object, &(Exception){0})->context = linked_exception(vm, value, "context");
+    kn_barrier(vm, value);
 }
 
-void kn_set_cause(KilnValue exception, KilnValue cause) {
+void kn_set_cause(KilnVm *vm, KilnValue exception, KilnValue cause) {
     if (!kn_is_static(exception)) {
         ((Exception *)exception)->cause = cause;
+        kn_barrier(vm, cause);
         kn_set_flag(exception, EXCEPTION_SUPPRESS_CONTEXT, true);
     }
 }
@@ -104,7 +109,7 @@ static KilnValue get_cause(KilnVm *vm, void *object) {
 }
 
 static void set_cause(KilnVm *vm, void *object, KilnValue value) {
-    kn_set_cause(object, linked_exception(vm, value, "cause"));
+    kn_set_cause(vm, object, linked_exception(vm, value, "cause"));
 }
 
 static KilnValue get_suppress(KilnVm *vm, void *object) {

@@ -87,7 +87,7 @@ void kn_set_error(KilnVm *vm, KilnValue raised);
 // An exception, or a new instance of an exception class; else a TypeError.
 KilnValue kn_to_exception(KilnVm *vm, KilnValue raised);
 // `cause` is NULL for `from None`.
-void kn_set_cause(KilnValue exception, KilnValue cause);
+void kn_set_cause(KilnVm *vm, KilnValue exception, KilnValue cause);
 // Unwinds with the VM's error as it is.
 KN_NORETURN void kn_throw(KilnVm *vm);
 

@@ -35,17 +35,20 @@ static KilnValue import_error_init(KilnVm *vm, void *object, const KilnArg *args
     copy_details(details_of(object), kn_exception_take_args(vm, object, args), 1);
     details_of(object)[1] = args[1].value;
     details_of(object)[2] = args[2].value;
+    kn_barrier_all(vm, object);
     return KILN_NONE;
 }
 
 static KilnValue name_error_init(KilnVm *vm, void *object, const KilnArg *args) {
     kn_exception_take_args(vm, object, args);
     details_of(object)[MISSING_NAME] = args[1].value;
+    kn_barrier(vm, args[1].value);
     return KILN_NONE;
 }
 
 static KilnValue attribute_error_init(KilnVm *vm, void *object, const KilnArg *args) {
     details_of(object)[MISSING_FROM] = args[2].value;
+    kn_barrier(vm, args[2].value);
     return name_error_init(vm, object, args);
 }
 
@@ -66,6 +69,7 @@ static KilnValue os_error_init(KilnVm *vm, void *object, const KilnArg *args) {
         copy_details(details_of(object), own, 5);
     if (own->count >= 2 && details_of(object)[OS_FILE])
         ((Exception *)object)->args = kn_tuple_of(vm, 2, own->items);
+    kn_barrier_all(vm, object);
     return KILN_NONE;
 }
 
@@ -93,6 +97,7 @@ static KilnValue syntax_error_init(KilnVm *vm, void *object, const KilnArg *args
         kiln_raise(vm, &kiln_type_error, "a SyntaxError's place has 4 or 6 items, not %zu",
                    place->count);
     copy_details(details_of(object) + SYNTAX_FILE, place, 4);
+    kn_barrier(vm, place);
     if (place->count == 6) {
         kn_set_attr(vm, object, SYM(end_lineno), place->items[4]);
         kn_set_attr(vm, object, SYM(end_offset), place->items[5]);

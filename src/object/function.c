@@ -266,8 +266,8 @@ static void function_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint 
 }
 
 static void function_trace(KilnVm *vm, void *object) {
-    kn_mark_values(vm, (const KilnValue *)kn_upvalues(object),
-                   ((const Function *)object)->code->upvalue_count);
+    kiln_mark_values(vm, (const KilnValue *)kn_upvalues(object),
+                     ((const Function *)object)->code->upvalue_count);
 }
 
 KN_TYPE(kn_function_type, "function", Function, 0, .kn_traced = 4, .trace = function_trace,

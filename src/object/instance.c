@@ -16,6 +16,8 @@ enum { MOST_ATTRIBUTES = 64, MOST_CHILDREN = 8, MOST_SLOTS = 32 };
 
 KN_TYPE(kn_shape_type, "shape", Shape, 0, .kn_traced = 5, .sealed = true);
 
+_Static_assert(TYPE_ATTRIBUTES == 4, "KILN_TAKES_ATTRIBUTES has its value");
+
 static bool any_ancestor_has(const KilnType *native, unsigned flag) {
     for (; native; native = native->parent)
         if (native->kn_flags & flag)
@@ -34,17 +36,25 @@ static KilnValue *slots_of(const void *object, const Shape *shape) {
     return (KilnValue *)((char *)object + shape->offset);
 }
 
-void kn_trace_extras(KilnVm *vm, KilnObject *object) {
-    KilnValue value = kiln_value(object);
-    const Shape *shape = kn_shape_of(value);
-    kiln_mark(vm, object->kn_type);
-    for (size_t i = 0; shape && i < shape->capacity; i++)
-        kiln_mark(vm, slots_of(object, shape)[i]);
-    if (has_last_word(value))
-        kiln_mark(vm, *kn_last_word(object));
-    for (const KilnType *type = kn_native_of(object); type; type = type->parent)
+const KilnType *kn_trace_extras(KilnVm *vm, KilnObject *object, bool *has_fields) {
+    const KilnType *type = object->kn_type;
+    const Shape *shape = kn_is(kiln_value(type), &kn_shape_type) ? (const Shape *)type : NULL;
+    kn_mark(vm, kiln_value(type));
+    if (shape) {
+        // The last word follows the slots.
+        for (KilnValue *slot = slots_of(object, shape), *last = kn_last_word(object); slot <= last;)
+            kn_mark(vm, *slot++);
+        type = shape->type;
+        if (KILN_OPTION_SPEED && !kn_has_flag(type, CLASS_UNUSUAL))
+            return NULL;
+    } else if (has_last_word(kiln_value(object))) {
+        kn_mark(vm, *kn_last_word(object));
+    }
+    const KilnType *native = kn_native(type);
+    for (type = native; type; type = type->parent)
         if (!(type->kn_flags & TYPE_CORE))
-            kn_trace_fields(vm, type->members, object);
+            *has_fields |= kn_trace_fields(vm, type->members, object);
+    return native;
 }
 
 // ---- Making instances ---------------------------------------------------------------------------
@@ -76,6 +86,7 @@ static void plant_shape(KilnVm *vm, const KilnType *type, size_t capacity) {
     shape->offset = (uint32_t)(offset * sizeof(KilnValue));
     shape->capacity = (uint8_t)capacity;
     kn_class(type)->shape = shape;
+    kn_barrier(vm, shape);
 }
 
 static KN_NOINLINE void refuse_abstract(KilnVm *vm, const KilnType *type) {
@@ -110,9 +121,9 @@ void *kn_instance_new(KilnVm *vm, const KilnType *type, size_t size) {
     while (native && !native->finalize)
         native = native->parent;
     if (native)
-        kn_watch_finalizer(vm, object);
+        kn_watch(vm, object, false);
     if (kn_is_class(type) && kn_lookup(vm, type, SYM(__del__)).value)
-        kn_watch_death(vm, object);
+        kn_watch(vm, object, true);
     return object;
 }
 
@@ -152,6 +163,7 @@ static Shape *extend(KilnVm *vm, Shape *shape, const Str *name, Place place) {
     child->offset = shape->offset;
     child->count = shape->count + 1;
     child->capacity = shape->capacity;
+    kn_barrier(vm, child);
     return shape->child = child;
 }
 

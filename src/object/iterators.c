@@ -67,9 +67,12 @@ static KilnValue enumerate_next(KilnVm *vm, void *object) {
     KilnValue index = self->index;
     pair->items[0] = index;
     pair->items[1] = item;
-    self->index = kn_is_small(index) && index != kn_small(SMALL_MAX)
-                      ? kn_small(kn_small_value(index) + 1)
-                      : kn_binary(vm, KILN_ADD, index, kn_small(1));
+    if (kn_is_small(index) && index != kn_small(SMALL_MAX)) {
+        self->index = kn_small(kn_small_value(index) + 1);
+    } else {
+        self->index = kn_binary(vm, KILN_ADD, index, kn_small(1));
+        kn_barrier(vm, self->index);
+    }
     return kiln_value(pair);
 }
 

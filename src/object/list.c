@@ -57,7 +57,8 @@ static void splice(KilnVm *vm, List *list, size_t start, size_t removed, KilnVal
     KilnValue *gap = list->array->items + start;
     if (tail && removed != added.count) {
         memmove(gap + added.count, gap + removed, tail * sizeof *gap);
-        kn_barrier_all(vm, list->array);
+        if (added.count > removed)
+            kn_barrier_shift(vm, list->array, added.count - removed);
     }
     for (size_t i = 0; i < added.count; i++) {
         gap[i] = added.items[i];
@@ -155,7 +156,6 @@ static void delete_span(KilnVm *vm, List *list, Span span) {
             items[kept++] = items[i];
         }
     }
-    kn_barrier_all(vm, list->array);
     truncate_to(vm, list, kept);
 }
 

@@ -42,10 +42,15 @@ bool kn_is_constructor(KilnValue member) {
 
 // ---- Fields -------------------------------------------------------------------------------------
 
-void kn_trace_fields(KilnVm *vm, const KilnMember *members, const void *object) {
-    for (const KilnMember *member = members; (member = member_at(member)); member++)
-        if (member->base.kn_type == &kn_field_type && member->as.field.kind == KN_FIELD_VALUE)
+bool kn_trace_fields(KilnVm *vm, const KilnMember *members, const void *object) {
+    bool has_any = false;
+    for (const KilnMember *member = members; (member = member_at(member)); member++) {
+        if (member->base.kn_type == &kn_field_type && member->as.field.kind == KN_FIELD_VALUE) {
             kiln_mark(vm, *(const KilnValue *)((const char *)object + member->as.field.offset));
+            has_any = true;
+        }
+    }
+    return has_any;
 }
 
 static KilnValue read_field(KilnVm *vm, const void *place, unsigned kind) {

@@ -47,7 +47,7 @@ void kn_member_set(KilnVm *vm, const KilnMember *member, void *object, KilnValue
 // Likewise for an instance, which may be in ROM or not yet constructed.
 void kn_instance_member_set(KilnVm *vm, Found found, KilnValue instance, KilnValue value);
 // Marks what the fields among `members` hold in `object`.
-void kn_trace_fields(KilnVm *vm, const KilnMember *members, const void *object);
+bool kn_trace_fields(KilnVm *vm, const KilnMember *members, const void *object);
 
 // kn_bind(), for what a C type owns.
 KilnValue kn_bind_member(KilnVm *vm, Found found, KilnValue instance, const KilnType *type);

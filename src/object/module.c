@@ -28,7 +28,8 @@ static void trace_state(KilnVm *vm, void *object) {
     kn_trace_fields(vm, state->native->members, state->data);
 }
 
-static KN_TYPE(state_type, "state", State, 0, .kn_traced = 1, .trace = trace_state, .sealed = true);
+static KN_TYPE(state_type, "state", State, TYPE_UNGUARDED, .kn_traced = 1, .trace = trace_state,
+               .sealed = true);
 
 static State *state_of(KilnVm *vm, const KilnModule *native) {
     State *state = (State *)vm->roots.states;
@@ -190,6 +191,7 @@ Dict *kn_module_dict(KilnVm *vm, Module *module) {
         if (module->name)
             kn_table_set(vm, &dict->table, kiln_value(SYM(__name__)), kiln_value(module->name));
         module->dict = dict;
+        kn_barrier(vm, dict);
         // Built-ins can be rebound from now on, so those that the cache holds may go stale.
         if (module == vm->roots.builtins)
             kn_cache_clear(vm);
@@ -235,6 +237,7 @@ Module *kn_module_link(KilnVm *vm, Module *module, const Unit *unit) {
     kn_barrier_all(vm, dict);
     module->slots = dict;
     module->unit = unit;
+    kn_barrier_all(vm, module);
     if (kn_is_static(unit) && !kn_unit_owner(vm, unit)) {
         kn_set_flag(module, MODULE_OWNS_ROM, true);
         module->next_owner = vm->roots.owners;
@@ -258,6 +261,7 @@ Module *kn_unit_owner(KilnVm *vm, const Unit *unit) {
 static KilnValue module_init(KilnVm *vm, void *object, const KilnArg *args) {
     Module *module = object;
     module->name = args[0].as_object;
+    kn_barrier(vm, module->name);
     Table *table = &kn_module_dict(vm, module)->table;
     kn_table_set(vm, table, kiln_value(SYM(__name__)), args[0].value);
     kn_table_set(vm, table, kiln_value(SYM(__doc__)), args[1].value ? args[1].value : KILN_NONE);

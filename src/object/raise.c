@@ -52,6 +52,7 @@ static void set_context(Exception *exception, KilnValue handled) {
 void kn_set_error(KilnVm *vm, KilnValue raised) {
     KilnValue exception = kn_to_exception(vm, raised);
     set_context((Exception *)exception, kn_handled_exception(vm));
+    kn_barrier(vm, ((Exception *)exception)->context);
     vm->roots.error = exception;
 }
 
@@ -67,6 +68,7 @@ void kn_add_traceback(KilnVm *vm, const Function *function, uint32_t line) {
         traceback->function = function;
         traceback->line = line;
         exception->traceback = traceback;
+        kn_barrier(vm, traceback);
     } else if (!exception->traceback && kiln_is_instance(vm->roots.error, &kiln_exception)) {
         vm->roots.error = kiln_value(&memory_error_in_rom);
     }

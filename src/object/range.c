@@ -72,6 +72,7 @@ static KilnValue iterator_next(KilnVm *vm, void *object) {
     KilnValue next = add(vm, kn_hold(vm, item), self->step);
     self->remaining = subtract(vm, self->remaining, kn_small(1));
     self->next = next;
+    kn_barrier_all(vm, self);
     return item;
 }
 

@@ -71,11 +71,14 @@ static void grow(KilnVm *vm, uint32_t seed) {
     Array *larger = kn_try_untraced_array(vm, vm->symbols ? 2 * vm->symbols->count : 16);
     if (!larger)
         kn_raise_memory_error(vm);
+    memset(larger->items, 0, larger->count * sizeof(KilnValue));
     vm->symbol_seed = seed;
     for (size_t i = 0; vm->symbols && i < vm->symbols->count; i++)
         if (vm->symbols->items[i])
             insert(vm, larger, vm->symbols->items[i]);
     vm->symbols = larger;
+    if (vm->heap.settling.stage == STAGE_SYMBOLS)
+        vm->heap.settling.cursor.index = 0;
 }
 
 const Str *kn_intern_text(KilnVm *vm, const char *text, size_t size) {
@@ -83,6 +86,7 @@ const Str *kn_intern_text(KilnVm *vm, const char *text, size_t size) {
     if (vm->symbols) {
         uint32_t hash = seed ? kn_keyed_text(text, size, seed) : kn_hash_text(text, size);
         const KilnValue *slot = probe(vm->symbols, text, size, hash);
+        kn_barrier(vm, *slot);
         if (*slot)
             return (const Str *)kn_hold(vm, *slot);
         size_t distance = ((size_t)(slot - vm->symbols->items) - hash) & (vm->symbols->count - 1);
@@ -98,6 +102,7 @@ const Str *kn_intern_text(KilnVm *vm, const char *text, size_t size) {
     if (has_room(vm)) {
         insert(vm, vm->symbols, kiln_value(symbol));
         vm->symbol_count++;
+        kn_barrier(vm, symbol);
     }
     return symbol;
 }
@@ -115,21 +120,22 @@ const Str *kn_attribute_name(KilnVm *vm, KilnValue name) {
     return kn_intern(vm, (const Str *)name);
 }
 
-// Each survivor is inserted afresh, in order from an empty slot, which closes the gaps in its run.
-void kn_forget_unmarked_symbols(KilnVm *vm) {
+// Does one run of full slots. After a gap has been made in it, each survivor is inserted afresh.
+bool kn_prune_next_symbols(KilnVm *vm, Cursor *at) {
     Array *table = vm->symbols;
-    if (!table)
-        return;
-    size_t start = 0;
-    while (table->items[start])
-        start++;
-    vm->symbol_count = 0;
-    for (size_t i = 1; i < table->count; i++) {
-        KilnValue *slot = &table->items[(start + i) & (table->count - 1)], symbol = *slot;
-        *slot = NULL;
-        if (symbol && !kn_is_static(symbol) && kn_has_flag(symbol, KN_MARKED)) {
+    if (!table || at->index >= table->count)
+        return false;
+    for (bool has_gap = false;;) {
+        KilnValue *slot = &table->items[at->index++ & (table->count - 1)], symbol = *slot;
+        if (!symbol)
+            return true;
+        bool survives = !kn_is_static(symbol) && kn_has_flag(symbol, KN_MARKED);
+        has_gap |= !survives;
+        if (has_gap)
+            *slot = NULL;
+        if (!survives)
+            vm->symbol_count--;
+        else if (has_gap)
             insert(vm, table, symbol);
-            vm->symbol_count++;
-        }
     }
 }

@@ -65,6 +65,4 @@ KN_INLINE uint32_t kn_str_hash(const Str *str) {
     return hash;
 }
 
-void kn_forget_unmarked_symbols(KilnVm *vm);
-
 #endif

@@ -10,7 +10,7 @@ enum { LARGEST_UNINDEXED = 8, LONGEST_PROBE = 64, SPARSEST = 8, ABSENT = -1, CHA
 
 static void trace_keys(KilnVm *vm, void *object) {
     const Keys *keys = object;
-    kn_mark_values(vm, keys->keys, keys->capacity);
+    kiln_mark_values(vm, keys->keys, keys->capacity);
 }
 
 KN_TYPE(kn_keys_type, "keys", Keys, 0, .trace = trace_keys, .sealed = true, .barriers = true);

@@ -238,6 +238,7 @@ static void set_name(KilnVm *vm, void *object, KilnValue value) {
     Class *class = kn_mutable_class(vm, object, SYM(__name__));
     kn_own_lineage(vm, class); // which keeps the qualified name as it is
     class->name = new_name(vm, object, value);
+    kn_barrier(vm, class->name);
 }
 
 static void set_qualified_name(KilnVm *vm, void *object, KilnValue value) {

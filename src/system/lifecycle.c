@@ -24,7 +24,7 @@ typedef struct Life {
     Stage stage; // the last that it has completed
 } Life;
 
-static KN_TYPE(life_type, "life", Life, 0, .kn_traced = 1, .sealed = true);
+static KN_TYPE(life_type, "life", Life, TYPE_UNGUARDED, .kn_traced = 1, .sealed = true);
 
 static bool native_has_hooks(const KilnModule *native) {
     return native && (native->init || native->start || native->stop || native->final);
@@ -238,7 +238,7 @@ KilnStatus kn_stop_modules(KilnVm *vm) {
     kn_end_tasks_of(vm, NULL);
     bool clean = descend_all(vm, PYTHON_INIT);
     clean &= descend_all(vm, NATIVE_INIT);
-    kn_mourn(vm, true);
+    kn_run_last_finalizers(vm);
     finalize_objects(vm);
     clean &= descend_all(vm, NOTHING);
     finalize_objects(vm);

@@ -202,7 +202,7 @@ void kn_open_bell(KilnVm *vm) {
 
 static bool is_alerted(KilnVm *vm) {
     return vm->alerts & ~(ALERT_VIRTUAL_TIME | ALERT_STEPS |
-                          (vm->mourning ? ALERT_DEATHS | ALERT_TERMINATE : 0));
+                          (vm->finalizing ? ALERT_DEATHS | ALERT_TERMINATE : 0));
 }
 
 uint64_t kiln_next_deadline(KilnVm *vm) {

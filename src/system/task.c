@@ -116,7 +116,7 @@ static uint64_t alert_vm(KilnAlarm *alarm) {
 
 // ---- Starting -----------------------------------------------------------------------------------
 
-static KN_TYPE(loop_type, "loop", Loop, 0, .kn_traced = 1, .sealed = true);
+static KN_TYPE(loop_type, "loop", Loop, TYPE_UNGUARDED, .kn_traced = 1, .sealed = true);
 
 static void check_port(KilnVm *vm, int error) {
     if (error == ENOSYS)

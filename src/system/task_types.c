@@ -130,7 +130,7 @@ static KilnValue task_longest(KilnVm *vm, void *object) {
 
 // The loop reaches every task by the chain ALL, which the four values that are traced include.
 // clang-format off
-KN_TYPE(kiln_task_type, "kiln.Task", Task, 0, .kn_traced = 4, .sealed = true,
+KN_TYPE(kiln_task_type, "kiln.Task", Task, TYPE_UNGUARDED, .kn_traced = 4, .sealed = true,
     .print = task_print,
     .members = KILN_MEMBERS(
         KILN_METHOD("end", task_end),

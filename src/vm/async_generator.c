@@ -151,6 +151,7 @@ static void apply_hooks(KilnVm *vm, Generator *generator) {
     if (hooks->count != 2)
         return;
     *finalizer_of(generator) = hooks->items[1] == KILN_NONE ? NULL : hooks->items[1];
+    kn_barrier(vm, hooks->items[1]);
     if (hooks->items[0] != KILN_NONE)
         kn_call(vm, hooks->items[0], 1, &(KilnValue){kiln_value(generator)});
 }

@@ -1,5 +1,6 @@
 // What waits for a safe point, and what the VM does for the collector.
 #include "object/cache.h"
+#include "object/dict.h"
 #include "object/exception.h"
 #include "object/str.h"
 #include "vm/generator.h"
@@ -8,11 +9,16 @@
 
 KILN_EXCEPTION(kiln_terminated, "Terminated", kiln_system_exit);
 
-bool kn_needs_mourning(const void *object) {
+// More than these wait for the next safe point, so that many deaths make no long pause.
+enum { FINALIZERS_AT_ONCE = 128 };
+// At the close, what finalizers make is finalized in its turn, but not for ever.
+enum { LAST_GENERATIONS = 16 };
+
+bool kn_needs_finalizing(const void *object) {
     return !kn_is_generator_of_any_kind(object) || kn_has_unfinished_business(object);
 }
 
-static void tell_of_death(KilnVm *vm, void *object) {
+static void run_finalizer(KilnVm *vm, void *object) {
     if (!kn_is_generator_of_any_kind(object))
         kn_call_special(vm, object, SYM(__del__), 0, NULL);
     else if (kn_has_unfinished_business(object))
@@ -23,32 +29,58 @@ static void call_back(KilnVm *vm, void *callback) {
     kn_call(vm, callback, 0, NULL);
 }
 
-static void mourn_each(KilnVm *vm, void *all) {
-    size_t mark = kn_arena_mark(vm), position = 0;
-    for (KilnValue callback; (callback = kn_next_bereavement(vm)); kn_arena_reset(vm, mark))
-        if (kiln_protect(vm, call_back, (void *)callback) != KILN_OK)
-            kn_report_ignored(vm, callback);
-    for (KilnValue object; (object = kn_next_death(vm, &position, *(bool *)all));
-         kn_arena_reset(vm, mark))
-        if (kiln_protect(vm, tell_of_death, (void *)object) != KILN_OK)
-            kn_report_ignored(vm, object);
-}
-
-// It is one call as far as a budget goes, however many more deaths it causes.
-static void mourn_to_the_end(KilnVm *vm, void *all) {
-    while (!kn_is_aborting(vm) && (*(bool *)all || kn_take_alert(vm, ALERT_DEATHS))) {
-        kiln_protect(vm, mourn_each, all);
-        *(bool *)all = false;
+// A weak reference's callback may release what an owner's finalizer needs, so it comes after.
+// Settling sets the alert again when it ends.
+static void run_some(KilnVm *vm, void *allowance) {
+    size_t mark = kn_arena_mark(vm), *left = allowance;
+    while (!kn_is_aborting(vm) && !vm->heap.settling.stage && *left) {
+        --*left;
+        KilnValue object = kn_next_due(vm), subject = object ? object : kn_next_weak_callback(vm);
+        if (!subject)
+            return;
+        if (kiln_protect(vm, object ? run_finalizer : call_back, (void *)subject) != KILN_OK)
+            kn_report_ignored(vm, subject);
+        kn_arena_reset(vm, mark);
     }
 }
 
-void kn_mourn(KilnVm *vm, bool all) {
-    if (vm->mourning || !(all || (vm->alerts & ALERT_DEATHS)))
+static bool is_anything_due(const KilnVm *vm) {
+    return vm->heap.due_count || vm->roots.cleared;
+}
+
+// It is one call as far as a budget goes, however many more deaths it causes.
+static void run_due(KilnVm *vm, void *allowance) {
+    size_t *left = allowance;
+    for (bool is_all = *left == SIZE_MAX; *left && is_anything_due(vm) && !kn_is_aborting(vm);) {
+        if (vm->heap.settling.stage && !is_all)
+            return;
+        if (vm->heap.settling.stage)
+            kn_collect(vm, false);
+        kiln_protect(vm, run_some, left);
+    }
+    if (is_anything_due(vm))
+        kn_alert(vm, ALERT_DEATHS);
+}
+
+static void run_finalizers(KilnVm *vm, size_t allowance) {
+    if (vm->finalizing)
         return;
-    vm->mourning = true;
-    kiln_protect(vm, mourn_to_the_end, &all);
+    kn_take_alert(vm, ALERT_DEATHS);
+    vm->finalizing = true;
+    kiln_protect(vm, run_due, &allowance);
     vm->roots.error = NULL;
-    vm->mourning = false;
+    vm->finalizing = false;
+}
+
+static void run_all(KilnVm *vm, void *data) {
+    run_finalizers(vm, SIZE_MAX);
+    for (int i = 0; i < LAST_GENERATIONS && !kn_is_aborting(vm) && kn_make_all_due(vm); i++)
+        run_finalizers(vm, SIZE_MAX);
+}
+
+void kn_run_last_finalizers(KilnVm *vm) {
+    kiln_protect(vm, run_all, NULL);
+    vm->roots.error = NULL;
 }
 
 // A VM that is asked to collect again and again gives that a third of its time at most, once it
@@ -80,7 +112,8 @@ void kn_attend(KilnVm *vm) {
         vm->sampler(vm);
     if (atomic_load_explicit(&vm->alerts, memory_order_relaxed) & ALERT_COLLECT)
         hurry_collector(vm);
-    kn_mourn(vm, false);
+    if (atomic_load_explicit(&vm->alerts, memory_order_relaxed) & ALERT_DEATHS)
+        run_finalizers(vm, FINALIZERS_AT_ONCE);
     kn_attend_to_tasks(vm);
 }
 
@@ -95,8 +128,8 @@ void kiln_interrupt(KilnVm *vm) {
 void kn_collect_now(KilnVm *vm) {
     kn_clear_dead_registers(vm);
     kn_collect(vm, true);
-    if (atomic_load_explicit(&vm->alerts, memory_order_relaxed) & ALERT_DEATHS) {
-        kn_mourn(vm, false);
+    if (is_anything_due(vm)) {
+        run_finalizers(vm, SIZE_MAX);
         kn_clear_dead_registers(vm);
         kn_collect(vm, true);
     }
@@ -106,10 +139,18 @@ void kn_drop_spares(KilnVm *vm) {
     kn_cache_drop(vm);
 }
 
-void kn_forget_unmarked(KilnVm *vm) {
+// Every instance leads to its module, through its class's methods, and so to every global. To find
+// who owns what at the close, the search must stop there.
+void kn_blacken_modules(KilnVm *vm) {
+    KilnValue name, module;
+    const Dict *modules = vm->roots.modules;
+    for (size_t at = 0; modules && kn_table_next(&modules->table, &at, &name, &module);)
+        if (kn_is(module, &kn_module_type) && !kn_is_static(module))
+            kn_set_flag(module, KN_MARKED, true);
+}
+
+void kn_forget_lookups(KilnVm *vm) {
     kn_cache_clear(vm);
-    kn_forget_unmarked_symbols(vm);
-    kn_forget_unmarked_classes(vm);
     vm->cursor_str = NULL;
     vm->milestones = NULL;
 }

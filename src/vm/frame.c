@@ -13,7 +13,7 @@ static Frame *frame_new(KilnVm *vm) {
 }
 
 void kn_open_stack(KilnVm *vm) {
-    vm->frame = vm->base_frame = frame_new(vm);
+    vm->frame = vm->marked_frame = vm->base_frame = frame_new(vm);
 }
 
 Frame *kn_grow_frames(KilnVm *vm) {
@@ -81,6 +81,8 @@ static void clear(KilnValue *from, KilnValue *to) {
 void kn_drop_spare_frames(KilnVm *vm) {
     if (!vm->frame)
         return;
+    if (vm->heap.marking && vm->marked_frame->depth > vm->frame->depth)
+        vm->marked_frame = vm->frame;
     // A record that a caller is holding must not lead to those that are let go of.
     if (vm->frame->spare) {
         vm->frame->spare->spare = NULL;
@@ -89,31 +91,54 @@ void kn_drop_spare_frames(KilnVm *vm) {
     vm->frame->spare = NULL;
 }
 
-void kn_mark_stack(KilnVm *vm) {
-    kn_cache_mark(vm);
+static void clear_rest_of_segment(const Frame *frame) {
+    const Frame *host = kn_host_frame(frame);
+    if (host->limit)
+        clear(registers_end(host), host->limit);
+}
+
+static void mark_frame(KilnVm *vm, Frame *frame) {
+    if (frame->segment && frame->limit != segment_end(frame->segment))
+        frame->segment = NULL;
+    kiln_mark(vm, kiln_value(frame));
+    kiln_mark(vm, kiln_value(frame->segment));
+    kiln_mark(vm, kiln_value(frame->function));
+    if (frame->kind & (FRAME_INIT | FRAME_GENERATOR))
+        kiln_mark(vm, frame->subject);
+    if (frame->kind & FRAME_VIEWED)
+        kiln_mark(vm, frame->view);
+    if (!frame->function)
+        return;
+    if (frame->limit && frame->limit != kn_host_frame(frame->caller)->limit)
+        clear_rest_of_segment(frame->caller);
+    const Frame *callee = frame->spare;
+    bool overlaps = callee && frame->limit && callee->limit == frame->limit;
+    const KilnValue *end = overlaps ? callee->registers : registers_end(frame);
+    for (const KilnValue *value = frame->registers; value < end; value++)
+        kiln_mark(vm, *value);
+}
+
+// The stack is marked from the bottom up, and `marked_frame` is how far that has got. A call clears
+// the FRAME_MARKED of the record that it uses. So while a frame still has that flag, those below it
+// have not run, and marking can go on from there.
+bool kn_mark_stack(KilnVm *vm) {
+    if (!vm->frame)
+        return true;
     kn_drop_spare_frames(vm);
-    const Frame *above = NULL; // the nearest whose registers are in a segment
-    for (Frame *frame = vm->frame; frame; frame = frame->caller) {
-        if (frame->segment && frame->limit != segment_end(frame->segment))
-            frame->segment = NULL;
-        kiln_mark(vm, kiln_value(frame));
-        kiln_mark(vm, kiln_value(frame->segment));
-        kiln_mark(vm, kiln_value(frame->function));
-        if (frame->kind & (FRAME_INIT | FRAME_GENERATOR))
-            kiln_mark(vm, frame->subject);
-        if (frame->kind & FRAME_VIEWED)
-            kiln_mark(vm, frame->view);
-        if (!frame->limit)
-            continue;
-        KilnValue *end = registers_end(frame);
-        if (above && above->limit == frame->limit)
-            end = above->registers;
-        else
-            clear(end, frame->limit);
-        for (const KilnValue *value = frame->registers; value < end; value++)
-            kiln_mark(vm, *value);
-        above = frame;
+    Frame *frame = vm->marked_frame;
+    if (frame->caller && !(frame->kind & FRAME_MARKED)) {
+        vm->marked_frame = frame->caller;
+        return false;
     }
+    mark_frame(vm, frame);
+    if (frame->spare) {
+        vm->marked_frame = frame->spare;
+        frame->spare->kind |= FRAME_MARKED;
+        return false;
+    }
+    clear_rest_of_segment(frame);
+    kn_cache_mark(vm);
+    return true;
 }
 
 // The first register that a waiting frame is sure to have no use for.

@@ -37,7 +37,7 @@ KilnValue kn_generator_new(KilnVm *vm, const Frame *frame, size_t count) {
     generator->awaitable = !awaits && kn_function_is_awaitable(vm, frame->function);
     memcpy(generator->registers, frame->registers, count * sizeof(KilnValue));
     if (code->handler_count || awaits)
-        kn_watch_death(vm, generator);
+        kn_watch(vm, generator, true);
     return kiln_value(generator);
 }
 

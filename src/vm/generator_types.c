@@ -45,6 +45,7 @@ KilnValue kn_thrown(KilnVm *vm, const KilnArg *args) {
     thrown = kn_to_exception(vm, thrown);
     if (traceback != KILN_NONE && !kn_is_static(thrown))
         ((Exception *)thrown)->traceback = (Traceback *)traceback;
+    kn_barrier(vm, traceback);
     return thrown;
 }
 
@@ -76,6 +77,7 @@ static void rename_generator(KilnVm *vm, Generator *generator, const Str *which,
     kn_set_attr(vm, kiln_value(own), SYM(__qualname__), kn_generator_qualified_name(vm, generator));
     kn_set_attr(vm, kiln_value(own), which, value);
     generator->function = own;
+    kn_barrier(vm, own);
 }
 
 void kn_generator_set_name(KilnVm *vm, void *object, KilnValue value) {
@@ -125,10 +127,13 @@ void kn_generator_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kin
 void kn_generator_trace(KilnVm *vm, void *object) {
     Generator *generator = object;
     size_t count = generator->function->code->register_count;
+    // While it runs its frame answers for the registers, which may well hold white objects.
+    if (HEAP_STRESSED && vm->heap.marker.verifying && generator->state == GENERATOR_RUNNING)
+        return;
     if (kn_delegate_of(generator))
         for (size_t stale = generator->receiver + 1U; count > stale;)
             generator->registers[--count] = NULL;
-    kn_mark_values(vm, generator->registers, count);
+    kiln_mark_values(vm, generator->registers, count);
 }
 
 #define RESUMABLE_MEMBERS(prefix, delegate)                      \

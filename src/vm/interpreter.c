@@ -365,8 +365,10 @@ next:
         if (KN_LIKELY(entry && entry->how > CACHE_LAST_KIND)) {
             *slot_at(object, entry->how) = RA;
             kn_header(object)->kn_type = entry->what;
-            if (KN_UNLIKELY(vm->heap.marking))
-                kn_mark_again(vm, object);
+            if (KN_UNLIKELY(vm->heap.marking) && kn_has_flag(object, KN_MARKED)) {
+                kiln_mark(vm, kn_header(object)->kn_type);
+                kiln_mark(vm, RA);
+            }
         } else {
             SLOW(set_attribute(vm, object, (const Str *)KC, RA));
         }
@@ -725,6 +727,9 @@ comparison : {
         generator->pc = pc;
         generator->receiver = (uint8_t)count;
         generator->state = GENERATOR_SUSPENDED;
+        // The barrier for all that it has stored in its registers.
+        if (KN_UNLIKELY(vm->heap.marking) && kn_has_flag(generator, KN_MARKED))
+            kn_generator_trace(vm, generator);
         vm->frame = frame->caller;
         if (frame->kind & FRAME_ENTRY)
             return value;

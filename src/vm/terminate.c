@@ -21,7 +21,7 @@ static bool is_atomic(const Frame *frame) {
 
 // It also waits for the finalizers, since what they raise is ignored.
 static void attend(KilnVm *vm, bool is_waiting) {
-    if (!vm->mourning && (is_waiting || !is_atomic(vm->frame)) &&
+    if (!vm->finalizing && (is_waiting || !is_atomic(vm->frame)) &&
         kn_take_alert(vm, ALERT_TERMINATE))
         kiln_raise_value(vm, kiln_value(&kiln_terminated));
 }

@@ -29,6 +29,7 @@ static KilnValue view_of(KilnVm *vm, Frame *frame) {
     if (!(frame->kind & FRAME_VIEWED)) {
         frame->view = kn_frame_view_new(vm, frame->function, kn_frame_line(frame), NULL);
         frame->kind |= FRAME_VIEWED;
+        kn_barrier(vm, frame->view);
     }
     return frame->view;
 }

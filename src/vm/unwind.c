@@ -15,7 +15,7 @@ bool kn_prepare_raise(KilnVm *vm, KilnValue raised, KilnValue cause) {
     if (cause && cause != KILN_NONE && !kn_is_exception(cause) && !kn_is_exception_type(cause))
         kiln_raise(vm, &kiln_type_error, "exception causes must derive from BaseException");
     if (cause)
-        kn_set_cause(exception, cause == KILN_NONE ? NULL : kn_to_exception(vm, cause));
+        kn_set_cause(vm, exception, cause == KILN_NONE ? NULL : kn_to_exception(vm, cause));
     kn_set_error(vm, exception);
     return true;
 }
@@ -57,7 +57,7 @@ static void leave_generator(KilnVm *vm, Generator *generator) {
         KilnValue message = kiln_value(kn_str_printf(
             vm, "%s raised %s", kn_generator_noun(generator), kn_native_of(error)->name));
         vm->roots.error = kn_exception_new(vm, &kiln_runtime_error, 1, &message);
-        kn_set_cause(vm->roots.error, error);
+        kn_set_cause(vm, vm->roots.error, error);
         ((Exception *)vm->roots.error)->context = error;
     }
     kn_finish_generator(generator);

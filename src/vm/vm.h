@@ -110,8 +110,8 @@ struct KnMatcher {
 
 // ---- attend.c -----------------------------------------------------------------------------------
 
-// Runs `__del__` for the objects that have died or, with `all`, for every one that has it.
-void kn_mourn(KilnVm *vm, bool all);
+// When the VM closes: runs `__del__` for every object that has it, alive or not.
+void kn_run_last_finalizers(KilnVm *vm);
 // A thorough collection, on request.
 void kn_collect_now(KilnVm *vm);
 // What a safe point needs of the layer above.

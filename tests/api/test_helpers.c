@@ -112,7 +112,7 @@ static void cell_trace(KilnVm *vm, void *object) {
     const Cell *self = object;
     if (self->item) {
         kiln_mark(vm, kiln_memory_value(self->item));
-        kiln_mark(vm, *self->item);
+        kiln_mark_values(vm, self->item, 1);
     }
 }
 

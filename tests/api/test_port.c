@@ -59,6 +59,18 @@ static void an_alarm_rings_a_bell_and_is_not_early(void **state) {
     kiln_port_bell_close(&watch.bell);
 }
 
+static void a_variable_is_among_the_globals(void **state) {
+    static int zeroed, set = 1;
+    int found = 0;
+    uintptr_t start, end;
+    for (size_t i = 0; kiln_port_globals(i, &start, &end); i++) {
+        found += (uintptr_t)&zeroed - start < end - start;
+        found += (uintptr_t)&set - start < end - start;
+        assert_false((uintptr_t)&found - start < end - start);
+    }
+    assert_int_equal(found, 2);
+}
+
 static void *note_caller(void *caller) {
     *(uintptr_t *)caller = kiln_port_caller();
     return NULL;
@@ -93,6 +105,7 @@ int main(void) {
         cmocka_unit_test(entropy_differs_each_time_and_fills_its_buffer),
         cmocka_unit_test(an_alarm_rings_a_bell_and_is_not_early),
         cmocka_unit_test(a_thread_is_another_caller),
+        cmocka_unit_test(a_variable_is_among_the_globals),
         cmocka_unit_test(the_prompt_reads_the_console),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,9 +5,13 @@ import unittest
 
 from support import ROOT, Case
 
+# Many collections, after which every small gap in the heap holds a living list.
+CHURN = "[[len([0] * 99)] for _ in range(50000)]"
 MISTAKES = {
     "restored(False)": "after its arena was restored",
     "stashed(), stashed()": "its native function returned",
+    f"swapped([]), {CHURN}, swapped(0)": "its native function returned",
+    f"swapped([0] * 99999), {CHURN}, swapped(0)": "its native function returned",
     "foreign()": "from another VM",
     "led.on()": "a write to ROM",
     "threaded()": "a thread other than",
@@ -21,6 +25,8 @@ class Debug(Case):
         self.kiln("build", ROOT / "tests/tools/mistakes", "--debug", "--build-dir", ".", "-o",
                   "out")
         self.assertEqual(self.call("./out", "restored(True)").stdout, "[]\n")
+        held = f"(lambda held: (swapped(held), {CHURN}, swapped(0))[2])([7])"
+        self.assertEqual(self.call("./out", held).stdout, "[7]\n")
         for expression, words in MISTAKES.items():
             with self.subTest(expression):
                 status = -(signal.SIGSEGV if "ROM" in words else signal.SIGILL)

@@ -26,6 +26,13 @@ static KilnValue stashed(KilnVm *vm, void *state, const KilnArg *args) {
     return KILN_NONE;
 }
 
+// Stashes its argument, or gives back the one that it stashed.
+static KilnValue swapped(KilnVm *vm, void *state, const KilnArg *args) {
+    KilnValue earlier = stash;
+    stash = args[0].value;
+    return earlier ? earlier : KILN_NONE;
+}
+
 static KilnValue foreign(KilnVm *vm, void *state, const KilnArg *args) {
     KilnVm *other;
     kiln_open(&other, &(KilnConfig){.core_only = true});
@@ -83,6 +90,7 @@ static KilnValue interrupted(KilnVm *vm, void *state, const KilnArg *args) {
 KILN_MODULE(mistakes, .members = KILN_MEMBERS(
     KILN_FUNCTION("restored", restored, KILN_BOOL("keep")),
     KILN_FUNCTION("stashed", stashed),
+    KILN_FUNCTION("swapped", swapped, KILN_ANY("value")),
     KILN_FUNCTION("foreign", foreign),
     KILN_FUNCTION("threaded", threaded),
     KILN_FUNCTION("signalled", signalled),
