@@ -1,9 +1,7 @@
 // What a debug build asks of the POSIX port. No other build links this.
 #define _GNU_SOURCE
 
-#include "posix.h"
-
-#include <kiln/port.h>
+#include "../hosted/alarms.h"
 
 #include <link.h>
 #include <pthread.h>
@@ -38,10 +36,10 @@ uintptr_t kiln_port_caller(void) {
     pthread_once(&once, watch_rom);
     sigset_t blocked;
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
-    uintptr_t caller = (uintptr_t)&kiln_posix_is_alarm;
+    uintptr_t caller = (uintptr_t)&kn_is_watch;
     for (int number = 1; number < 32; number++)
         caller += sigismember(&blocked, number) == 1 ? (uintptr_t)number : 0;
-    return kiln_posix_is_alarm ? 0 : caller;
+    return kn_is_watch ? 0 : caller;
 }
 
 typedef struct Search {

@@ -1,9 +1,7 @@
-// The POSIX port's waiting: bells are pipes, and each alarm is a thread.
+// The POSIX port's waiting: bells, threads, and what hosted/alarms.h needs.
 #define _GNU_SOURCE // ppoll() and pipe2(), which POSIX has only had since 2024
 
-#include "posix.h"
-
-#include <kiln/port.h>
+#include "../hosted/alarms.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,9 +9,11 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
+#if defined(__linux__)
+#include <sys/eventfd.h>
+#endif
 
 enum { NS_PER_SECOND = 1000000000 };
 
@@ -26,23 +26,30 @@ static struct timespec to_timespec(uint64_t ns) {
 
 // ---- Bells --------------------------------------------------------------------------------------
 
+// A bell is a pipe, or on Linux a counter that is both its ends, which takes half the descriptors.
 int kiln_port_bell_open(KilnBell *bell) {
     int ends[2];
+#if defined(__linux__)
+    if ((ends[0] = ends[1] = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) < 0)
+        return errno;
+#else
     if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
         return errno;
+#endif
     *bell = (KilnBell){.descriptor = ends[0], .port = ends[1]};
     return 0;
 }
 
 void kiln_port_bell_close(KilnBell *bell) {
     close(bell->descriptor);
-    close(bell->port);
+    if (bell->port != bell->descriptor)
+        close(bell->port);
 }
 
 // The write fails only if the pipe is full, and then the bell is ringing already.
 void kiln_port_bell_ring(KilnBell *bell) {
     int saved = errno;
-    if (write(bell->port, "", 1) < 0)
+    if (write(bell->port, &(uint64_t){1}, sizeof(uint64_t)) < 0)
         errno = saved;
 }
 
@@ -102,69 +109,64 @@ void kiln_port_thread_join(void *thread) {
     pthread_join((Handle){.pointer = thread}.thread, NULL);
 }
 
-// ---- Alarms -------------------------------------------------------------------------------------
+// ---- Monitors -----------------------------------------------------------------------------------
 
-typedef struct Ringer {
-    void *thread;
-    pthread_mutex_t lock; // of the deadline, and held while ringing
+struct KnMonitor {
+    pthread_mutex_t lock;
     pthread_cond_t changed;
-    atomic_bool closing;
-} Ringer;
+};
 
-_Thread_local bool kiln_posix_is_alarm;
-
-static void *keep_watch(void *data) {
-    kiln_posix_is_alarm = true;
-    KilnAlarm *alarm = data;
-    Ringer *ringer = alarm->port;
-    pthread_mutex_lock(&ringer->lock);
-    while (!ringer->closing) {
-        struct timespec deadline = to_timespec(alarm->deadline_ns);
-        if (kiln_port_monotonic_ns() >= alarm->deadline_ns)
-            alarm->deadline_ns = alarm->ring(alarm);
-        else
-            pthread_cond_timedwait(&ringer->changed, &ringer->lock, &deadline);
-    }
-    pthread_mutex_unlock(&ringer->lock);
-    return NULL;
-}
-
-static void free_ringer(Ringer *ringer) {
-    pthread_cond_destroy(&ringer->changed);
-    pthread_mutex_destroy(&ringer->lock);
-    free(ringer);
-}
-
-int kiln_port_alarm_open(KilnAlarm *alarm) {
-    Ringer *ringer = calloc(1, sizeof *ringer);
-    if (!ringer)
-        return ENOMEM;
+void kn_monitor_renew(KnMonitor *monitor) {
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&ringer->changed, &attributes);
+    pthread_cond_init(&monitor->changed, &attributes);
     pthread_condattr_destroy(&attributes);
-    pthread_mutex_init(&ringer->lock, NULL);
-    alarm->deadline_ns = KILN_NEVER;
-    alarm->port = ringer;
-    int error = kiln_port_thread_start(&ringer->thread, keep_watch, alarm, 0);
-    if (error)
-        free_ringer(ringer);
-    return error;
+    pthread_mutex_init(&monitor->lock, NULL);
 }
 
-void kiln_port_alarm_set(KilnAlarm *alarm, uint64_t deadline_ns) {
-    Ringer *ringer = alarm->port;
-    pthread_mutex_lock(&ringer->lock);
-    alarm->deadline_ns = deadline_ns;
-    pthread_mutex_unlock(&ringer->lock);
-    pthread_cond_signal(&ringer->changed);
+KnMonitor *kn_monitor_new(void) {
+    KnMonitor *monitor = malloc(sizeof *monitor);
+    if (monitor)
+        kn_monitor_renew(monitor);
+    return monitor;
 }
 
-void kiln_port_alarm_close(KilnAlarm *alarm) {
-    Ringer *ringer = alarm->port;
-    ringer->closing = true;
-    kiln_port_alarm_set(alarm, KILN_NEVER);
-    kiln_port_thread_join(ringer->thread);
-    free_ringer(ringer);
+void kn_monitor_free(KnMonitor *monitor) {
+    pthread_cond_destroy(&monitor->changed);
+    pthread_mutex_destroy(&monitor->lock);
+    free(monitor);
+}
+
+void kn_monitor_enter(KnMonitor *monitor) {
+    pthread_mutex_lock(&monitor->lock);
+}
+
+void kn_monitor_leave(KnMonitor *monitor) {
+    pthread_mutex_unlock(&monitor->lock);
+}
+
+void kn_monitor_wait(KnMonitor *monitor, uint64_t deadline_ns) {
+    struct timespec deadline = to_timespec(deadline_ns);
+    pthread_cond_timedwait(&monitor->changed, &monitor->lock, &deadline);
+}
+
+void kn_monitor_notify(KnMonitor *monitor) {
+    pthread_cond_signal(&monitor->changed);
+}
+
+static pthread_mutex_t alarms_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void prepare_for_forks(void) {
+    pthread_atfork(kn_alarms_before_fork, kn_alarms_in_parent, kn_alarms_in_child);
+}
+
+void kn_lock_alarms(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_for_forks);
+    pthread_mutex_lock(&alarms_lock);
+}
+
+void kn_unlock_alarms(void) {
+    pthread_mutex_unlock(&alarms_lock);
 }

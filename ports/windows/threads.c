@@ -1,9 +1,8 @@
-// The Windows port's waiting: bells are event objects, and each alarm is a thread.
-#include <kiln/port.h>
+// The Windows port's waiting: bells, threads, and what hosted/alarms.h needs.
+#include "../hosted/alarms.h"
 
 #include <errno.h>
 #include <process.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <windows.h>
 
@@ -18,7 +17,7 @@ static DWORD milliseconds_until(uint64_t deadline_ns) {
 
 // ---- Bells --------------------------------------------------------------------------------------
 
-// A handle has 32 significant bits, on 64-bit Windows too.
+// A bell is an event object. A handle has 32 significant bits, on 64-bit Windows too.
 int kiln_port_bell_open(KilnBell *bell) {
     HANDLE event = CreateEventW(NULL, FALSE, FALSE, NULL);
     *bell = (KilnBell){.descriptor = -1, .port = HandleToLong(event)};
@@ -74,61 +73,55 @@ void kiln_port_thread_join(void *thread) {
     free(self);
 }
 
-// ---- Alarms -------------------------------------------------------------------------------------
-
-typedef struct Ringer {
-    void *thread;
-    SRWLOCK lock; // of the deadline, and held while ringing
-    CONDITION_VARIABLE changed;
-    atomic_bool closing;
-} Ringer;
-
-static _Thread_local bool is_alarm;
-
-static void *keep_watch(void *data) {
-    is_alarm = true;
-    KilnAlarm *alarm = data;
-    Ringer *ringer = alarm->port;
-    AcquireSRWLockExclusive(&ringer->lock);
-    while (!ringer->closing) {
-        DWORD span = milliseconds_until(alarm->deadline_ns);
-        if (span)
-            SleepConditionVariableSRW(&ringer->changed, &ringer->lock, span, 0);
-        else
-            alarm->deadline_ns = alarm->ring(alarm);
-    }
-    ReleaseSRWLockExclusive(&ringer->lock);
-    return NULL;
+uintptr_t kiln_port_caller(void) {
+    return kn_is_watch ? 0 : GetCurrentThreadId();
 }
+
+// ---- Monitors -----------------------------------------------------------------------------------
 
 // A zeroed lock and a zeroed condition are ready for use.
-int kiln_port_alarm_open(KilnAlarm *alarm) {
-    Ringer *ringer = alarm->port = calloc(1, sizeof *ringer);
-    alarm->deadline_ns = KILN_NEVER;
-    int error = ringer ? kiln_port_thread_start(&ringer->thread, keep_watch, alarm, 0) : ENOMEM;
-    if (error)
-        free(ringer);
-    return error;
+struct KnMonitor {
+    SRWLOCK lock;
+    CONDITION_VARIABLE changed;
+};
+
+KnMonitor *kn_monitor_new(void) {
+    return calloc(1, sizeof(KnMonitor));
 }
 
-void kiln_port_alarm_set(KilnAlarm *alarm, uint64_t deadline_ns) {
-    Ringer *ringer = alarm->port;
-    AcquireSRWLockExclusive(&ringer->lock);
-    alarm->deadline_ns = deadline_ns;
-    ReleaseSRWLockExclusive(&ringer->lock);
-    WakeConditionVariable(&ringer->changed);
+void kn_monitor_renew(KnMonitor *monitor) {
+    *monitor = (KnMonitor){0};
 }
 
-void kiln_port_alarm_close(KilnAlarm *alarm) {
-    Ringer *ringer = alarm->port;
-    ringer->closing = true;
-    kiln_port_alarm_set(alarm, KILN_NEVER);
-    kiln_port_thread_join(ringer->thread);
-    free(ringer);
+void kn_monitor_free(KnMonitor *monitor) {
+    free(monitor);
 }
 
-uintptr_t kiln_port_caller(void) {
-    return is_alarm ? 0 : GetCurrentThreadId();
+void kn_monitor_enter(KnMonitor *monitor) {
+    AcquireSRWLockExclusive(&monitor->lock);
+}
+
+void kn_monitor_leave(KnMonitor *monitor) {
+    ReleaseSRWLockExclusive(&monitor->lock);
+}
+
+void kn_monitor_wait(KnMonitor *monitor, uint64_t deadline_ns) {
+    SleepConditionVariableSRW(&monitor->changed, &monitor->lock, milliseconds_until(deadline_ns),
+                              0);
+}
+
+void kn_monitor_notify(KnMonitor *monitor) {
+    WakeConditionVariable(&monitor->changed);
+}
+
+static SRWLOCK alarms_lock = SRWLOCK_INIT;
+
+void kn_lock_alarms(void) {
+    AcquireSRWLockExclusive(&alarms_lock);
+}
+
+void kn_unlock_alarms(void) {
+    ReleaseSRWLockExclusive(&alarms_lock);
 }
 
 // The writable sections of the program itself.

@@ -7,6 +7,7 @@
 #include <kiln/port.h>
 #include <kiln/task.h>
 
+#include <dirent.h>
 #include <poll.h>
 #include <stdatomic.h>
 #include <time.h>
@@ -71,6 +72,76 @@ static void a_variable_is_among_the_globals(void **state) {
     assert_int_equal(found, 2);
 }
 
+static size_t count_threads(void) {
+    size_t count = 0;
+    DIR *folder = opendir("/proc/self/task");
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        count += entry->d_name[0] != '.';
+    closedir(folder);
+    return count;
+}
+
+typedef struct Turn {
+    KilnAlarm alarm;
+    atomic_size_t *rung;
+    size_t place; // in the order of ringing, from 1
+} Turn;
+
+static uint64_t take_turn(KilnAlarm *alarm) {
+    Turn *turn = (Turn *)alarm;
+    turn->place = ++*turn->rung;
+    return KILN_NEVER;
+}
+
+static void alarms_that_only_alert_share_a_thread(void **state) {
+    enum { COUNT = 1000 };
+    static Turn turns[COUNT];
+    atomic_size_t rung = 0;
+    size_t threads = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        turns[i] = (Turn){.alarm = {.ring = take_turn, .only_alerts = true}, .rung = &rung};
+        assert_int_equal(kiln_port_alarm_open(&turns[i].alarm), 0);
+        kiln_port_alarm_set(&turns[i].alarm, KILN_NEVER - 1 - i * 37 % COUNT);
+        threads = threads ? threads : count_threads();
+    }
+    assert_true(count_threads() <= threads);
+    for (size_t i = 0; i < COUNT; i += 2)
+        kiln_port_alarm_close(&turns[i].alarm);
+    uint64_t start = kiln_port_monotonic_ns();
+    for (size_t i = 1; i < COUNT; i += 2)
+        kiln_port_alarm_set(&turns[i].alarm, start + i * 10 * KILN_US);
+    while (rung < COUNT / 2)
+        poll(NULL, 0, 1);
+    for (size_t i = 1; i < COUNT; i += 2)
+        kiln_port_alarm_close(&turns[i].alarm);
+    for (size_t i = 0; i < COUNT; i++)
+        assert_int_equal(turns[i].place, i % 2 ? i / 2 + 1 : 0);
+}
+
+static uint64_t wait_for_the_next(KilnAlarm *alarm) {
+    const Watch *next = (Watch *)alarm + 1;
+    while (!next->rang_ns)
+        poll(NULL, 0, 1);
+    return ring(alarm);
+}
+
+static void an_alarm_that_works_delays_no_other(void **state) {
+    Watch watches[] = {{.alarm.ring = wait_for_the_next},
+                       {.alarm.ring = wait_for_the_next},
+                       {.alarm = {.ring = ring, .only_alerts = true}}};
+    for (size_t i = 0; i < 3; i++) {
+        assert_int_equal(kiln_port_bell_open(&watches[i].bell), 0);
+        assert_int_equal(kiln_port_alarm_open(&watches[i].alarm), 0);
+        kiln_port_alarm_set(&watches[i].alarm, kiln_port_monotonic_ns() + i * KILN_MS);
+    }
+    kiln_port_bell_wait(&watches[0].bell, KILN_NEVER);
+    for (size_t i = 0; i < 3; i++) {
+        kiln_port_alarm_close(&watches[i].alarm);
+        kiln_port_bell_close(&watches[i].bell);
+    }
+    assert_true(watches[0].rang_ns >= watches[2].rang_ns);
+}
+
 static void *note_caller(void *caller) {
     *(uintptr_t *)caller = kiln_port_caller();
     return NULL;
@@ -104,6 +175,8 @@ int main(void) {
         cmocka_unit_test(memory_the_stack_and_the_calendar),
         cmocka_unit_test(entropy_differs_each_time_and_fills_its_buffer),
         cmocka_unit_test(an_alarm_rings_a_bell_and_is_not_early),
+        cmocka_unit_test(alarms_that_only_alert_share_a_thread),
+        cmocka_unit_test(an_alarm_that_works_delays_no_other),
         cmocka_unit_test(a_thread_is_another_caller),
         cmocka_unit_test(a_variable_is_among_the_globals),
         cmocka_unit_test(the_prompt_reads_the_console),
