@@ -81,8 +81,10 @@ static void put_all(KilnVm *vm, Deque *self, End end, KilnValue items) {
         items = kiln_call(vm, kiln_value(&kiln_list_type), 1, &items);
     KilnValue source = kiln_iterate(vm, items);
     size_t mark = kiln_arena_save(vm);
-    for (KilnValue item; (item = kiln_next(vm, source)); kiln_arena_restore(vm, mark))
+    for (KilnValue item; (item = kiln_next(vm, source)); kiln_arena_restore(vm, mark)) {
         put(vm, self, end, item);
+        kiln_barrier(vm, kiln_value(self)); // so that a new deque is marked in steps as it grows
+    }
 }
 
 static void swap(KilnVm *vm, const Deque *self, size_t one, size_t other) {

@@ -107,8 +107,11 @@ void kn_collect_step(KilnVm *vm) {
         kn_sweep(vm, budget, false);
         return;
     }
-    if (!heap->marking)
+    // The first step only turns the barrier on, which kn_barrier_growing() relies on.
+    if (!heap->marking) {
         kn_start_marking(vm, true);
+        return;
+    }
     // Should the program keep ahead of the marker, a long pause is better than no end.
     bool is_overdue = ++heap->marker.steps / MOST_WORK > heap->marker.marked / budget + 1;
     advance(vm, is_overdue ? SIZE_MAX : budget, true);

@@ -182,6 +182,12 @@ KN_INLINE void kn_barrier(KilnVm *vm, const void *stored) {
         kiln_mark(vm, (KilnValue)stored);
 }
 
+// For a container that keeps its barriers while it is filled from a source of any length. If only
+// the arena holds it, it would otherwise be marked last, and all in one pause.
+KN_INLINE void kn_barrier_growing(KilnVm *vm, const void *container) {
+    kn_barrier(vm, container);
+}
+
 void kn_mark_again(KilnVm *vm, const void *object);
 
 // Announces that many values have been stored in an object, or moved about within it.

@@ -77,6 +77,7 @@ static void merge_pairs(KilnVm *vm, Dict *dict, KilnValue pairs) {
                        "dictionary update sequence element #%zu has length %zu; 2 is required",
                        index, pair->count);
         kn_table_set(vm, &dict->table, pair->items[0], pair->items[1]);
+        kn_barrier_growing(vm, dict);
     }
 }
 

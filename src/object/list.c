@@ -117,8 +117,10 @@ void kn_list_extend(KilnVm *vm, List *list, KilnValue iterable) {
         reserve(vm, list, list->count + kn_repeated_count(vm, 1, kn_length(vm, iterable)));
     size_t mark = kn_arena_mark(vm);
     Walk walk = kn_walk(vm, iterable);
-    for (KilnValue item; (item = kn_walk_next(vm, &walk));)
+    for (KilnValue item; (item = kn_walk_next(vm, &walk));) {
         kn_list_append(vm, list, item);
+        kn_barrier_growing(vm, list);
+    }
     kn_arena_reset(vm, mark);
 }
 

@@ -295,8 +295,10 @@ void kn_set_update(KilnVm *vm, Set *set, KilnValue iterable) {
         make_room(vm, set, ((const Dict *)iterable)->table.count);
     size_t mark = kn_arena_mark(vm);
     Walk walk = kn_walk(vm, iterable);
-    for (KilnValue item; (item = kn_walk_next(vm, &walk));)
+    for (KilnValue item; (item = kn_walk_next(vm, &walk));) {
         kn_set_add(vm, set, item);
+        kn_barrier_growing(vm, set);
+    }
     kn_arena_reset(vm, mark);
 }
 

@@ -204,6 +204,7 @@ bool kiln_set_item(KilnVm *vm, KilnValue container, KilnValue key, KilnValue val
 static bool append(KilnVm *vm, KilnValue list, KilnValue item) {
     kn_require(vm, !list + !item);
     kn_list_append(vm, kiln_to_object(vm, list, &kiln_list_type), kn_given(vm, item));
+    kn_barrier_growing(vm, list);
     return true;
 }
 
