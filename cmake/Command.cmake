@@ -4,18 +4,20 @@
 if(KILN_GENERATOR)
     set(builder "${KILN_GENERATOR}")
 else()
-    set(folders modules/_filesystem modules/_names modules/sys modules/gc modules/time modules/io modules/os modules/pathimport
-        modules/unicode modules/unicodedata tools/command tools/freezer tools/host)
+    set(folders language/unicode library/gc library/io library/os library/sys library/time
+        library/unicodedata system/_filesystem system/_names system/pathimport)
+    list(TRANSFORM folders PREPEND modules/)
+    list(APPEND folders tools/command tools/freezer tools/host)
     list(TRANSFORM folders PREPEND "${KILN_HOME}/")
     list(TRANSFORM folders APPEND "/*.c" OUTPUT_VARIABLE patterns)
     file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-    list(REMOVE_ITEM sources "${KILN_HOME}/modules/io/bare.c"
-        "${KILN_HOME}/modules/_filesystem/windows_calls.c")
+    list(REMOVE_ITEM sources "${KILN_HOME}/modules/library/io/bare.c"
+        "${KILN_HOME}/modules/system/_filesystem/windows_calls.c")
 
     add_executable(kiln_bootstrap ${sources})
     set_target_properties(kiln_bootstrap PROPERTIES OUTPUT_NAME kiln-bootstrap)
     _kiln_compile_options(kiln_bootstrap STRICT)
-    target_include_directories(kiln_bootstrap PRIVATE ${folders} src tools/launch)
+    target_include_directories(kiln_bootstrap PRIVATE ${folders} src src/launch)
     target_link_libraries(kiln_bootstrap PRIVATE kiln::main)
     set(builder "${CMAKE_COMMAND}" -E env "KILNPATH=${KILN_HOME}/tools"
         "$<TARGET_FILE:kiln_bootstrap>")

@@ -21,7 +21,7 @@ function(kiln_add_app target folder)
     endif()
     if(WIN32)
         # The stack is as large as Linux gives. A date in the header would make each build differ.
-        target_sources(${target} PRIVATE "${KILN_HOME}/tools/launch/windows.rc")
+        target_sources(${target} PRIVATE "${KILN_HOME}/src/launch/windows.rc")
         target_link_options(${target} PRIVATE LINKER:--stack,8388608 LINKER:--no-insert-timestamp)
     endif()
     _kiln_add_product(${target} "${folder}" --app ${ARGN})

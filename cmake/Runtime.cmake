@@ -1,10 +1,11 @@
 # The libraries that every product links, and the files through which other builds reuse them.
 
 file(GLOB core_sources CONFIGURE_DEPENDS "${KILN_HOME}/src/*/*.c")
+list(FILTER core_sources EXCLUDE REGEX "/src/launch/[^/]*$")
 set(port_sources "")
 if(KILN_PORT MATCHES "^(posix|windows)$")
-    file(GLOB port_sources CONFIGURE_DEPENDS "${KILN_HOME}/ports/${KILN_PORT}/*.c"
-        "${KILN_HOME}/ports/hosted/*.c")
+    file(GLOB port_sources CONFIGURE_DEPENDS "${KILN_HOME}/ports/systems/${KILN_PORT}/*.c"
+        "${KILN_HOME}/ports/systems/hosted/*.c")
 elseif(NOT KILN_PORT STREQUAL "none")
     message(FATAL_ERROR "KILN_PORT must be posix, windows or none, not '${KILN_PORT}'")
 endif()
@@ -32,7 +33,11 @@ if(KILN_INTERPRETER STREQUAL "speed")
     set_property(SOURCE "${KILN_HOME}/src/vm/interpreter.c" APPEND PROPERTY COMPILE_OPTIONS -O2)
 endif()
 if(KILN_BRIEF_ERRORS)
-    file(GLOB rare "${KILN_HOME}/src/object/*.c" "${KILN_HOME}/src/vm/*.c" "${KILN_HOME}/src/system/*.c")
+    set(rare "")
+    foreach(folder object number text container vm system)
+        file(GLOB found "${KILN_HOME}/src/${folder}/*.c")
+        list(APPEND rare ${found})
+    endforeach()
     list(FILTER rare EXCLUDE REGEX "/(attribute|bind|import|int|float|items|native_call|number_text|\
 operations|operators|protocols|raise|unicode|variables|call)\\.c$")
     foreach(name scope emit gen_control gen_match parser_compound parser_definition parser_display
@@ -51,8 +56,8 @@ set(libraries kiln)
 
 if(port_sources)
     # main() is a member by itself, so a product that has its own leaves it in the archive.
-    add_library(kiln_main STATIC tools/launch/launch.c tools/launch/main.c
-        tools/launch/${KILN_PORT}.c)
+    add_library(kiln_main STATIC src/launch/launch.c src/launch/main.c
+        src/launch/${KILN_PORT}.c)
     add_library(kiln::main ALIAS kiln_main)
     set_target_properties(kiln_main PROPERTIES EXPORT_NAME main)
     _kiln_compile_options(kiln_main STRICT)

@@ -1,8 +1,16 @@
-"""Every standard module, but those that the environment variable KILN_WITHOUT names."""
+"""Every standard module, but those of `without` and of the environment variable KILN_WITHOUT."""
 
 import os
 
-left_out = os.getenv("KILN_WITHOUT", "").split()
-for name in sorted(os.listdir(".")):
-    if name not in left_out and os.path.isfile(name + "/manifest.py"):
+options.defaults(without=[])
+left_out = options.without + os.getenv("KILN_WITHOUT", "").split()
+folders = [name for name in os.listdir(".") if os.path.isdir(name)]
+names = []
+for folder in folders:
+    for name in os.listdir(folder):
+        if os.path.isfile(f"{folder}/{name}/manifest.py"):
+            folders.append(f"{folder}/{name}")
+            names.append(name)
+for name in sorted(names):
+    if name not in left_out:
         require(name)

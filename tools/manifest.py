@@ -1,7 +1,7 @@
 metadata(description="The kiln command.")
 include("../modules")
 package("kiln_tool")
-native("command/main.c", "command/options.c", include_dirs=["launch"])
+native("command/main.c", "command/options.c", include_dirs=["../src/launch"])
 native("host/host.c")
 native("command/profile.c", "host/lines.c", include_dirs=["../src"])
 native("freezer/freezer.c", "freezer/code.c", "freezer/constants.c", "freezer/uses.c",

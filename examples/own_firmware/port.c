@@ -1,5 +1,5 @@
 // The smallest port: a console, a clock and sleep. It refuses alarms and threads, so tasks that are
-// periodic or have a thread cannot start. ports/bare-metal/alarms.c shows what alarms take.
+// periodic or have a thread cannot start. ports/systems/bare-metal/alarms.c shows what alarms take.
 #include <kiln/port.h>
 
 #include <errno.h>

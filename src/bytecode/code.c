@@ -1,7 +1,7 @@
 // Code objects and units, and what Python sees of them.
 #include "bytecode/code.h"
 
-#include "object/sequence.h"
+#include "container/sequence.h"
 
 Code *kn_code_new(KilnVm *vm, size_t instruction_count, size_t handler_count, size_t notes_size) {
     size_t head = sizeof(Code) + handler_count * sizeof(Handler) + notes_size;

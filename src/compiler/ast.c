@@ -1,8 +1,8 @@
 // Making nodes, asking about them, and folding the constant ones.
 #include "compiler/ast.h"
 
-#include "object/number.h"
-#include "object/sequence.h"
+#include "container/sequence.h"
+#include "number/number.h"
 
 #define NODE_SHAPE(kind, slots, has_datum) {slots, has_datum},
 static const struct {

@@ -1,7 +1,7 @@
 // Compiles a source from end to end, and lays out the globals of its unit.
 #include "compiler/gen.h"
 #include "compiler/parser.h"
-#include "object/dict.h"
+#include "container/dict.h"
 
 // ---- Globals ------------------------------------------------------------------------------------
 

@@ -17,7 +17,7 @@
 
 #include "bytecode/code.h"
 #include "object/exception.h"
-#include "object/str.h"
+#include "text/str.h"
 
 typedef struct Compiler {
     KilnVm *vm;

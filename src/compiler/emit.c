@@ -1,9 +1,9 @@
 // Assembles a code object.
 #include "compiler/emit.h"
 
-#include "object/dict.h"
-#include "object/number.h"
-#include "object/sequence.h"
+#include "container/dict.h"
+#include "container/sequence.h"
+#include "number/number.h"
 
 enum { MAX_WORDS = (1 << 23) - 2, MAX_CONSTANTS = UINT16_MAX, MAX_GLOBALS = UINT16_MAX };
 

@@ -4,8 +4,8 @@
 // one.
 #include "compiler/gen.h"
 
-#include "object/dict.h"
-#include "object/sequence.h"
+#include "container/dict.h"
+#include "container/sequence.h"
 
 enum {
     MAX_GATHERED = 32,

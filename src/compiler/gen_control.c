@@ -325,7 +325,7 @@ static void call_sorter(Emitter *emitter, unsigned method, Label *if_none) {
 }
 
 // Each clause takes its part of the group, and what it raises is noted. Then the exception's
-// register gets whatever is left to raise. modules/_exception_groups has the sorter.
+// register gets whatever is left to raise. modules/language/_exception_groups has the sorter.
 static KN_NOINLINE void gen_star_clauses(Emitter *emitter, const Node *node, unsigned exception,
                                          Label *after) {
     unsigned sorter = kn_gen_push(emitter, node->fourth), method;

@@ -1,7 +1,7 @@
 // Generates functions and classes: the code of their bodies, and the code that makes them.
 #include "compiler/gen.h"
 
-#include "object/sequence.h"
+#include "container/sequence.h"
 
 // ---- Names --------------------------------------------------------------------------------------
 

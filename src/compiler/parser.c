@@ -1,6 +1,6 @@
 // What all parts of the parser share: taking tokens, names, targets and errors.
 #include "compiler/parser.h"
-#include "object/unicode.h"
+#include "text/unicode.h"
 
 // ---- Tokens -------------------------------------------------------------------------------------
 

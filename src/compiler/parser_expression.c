@@ -1,8 +1,8 @@
 // Parses expressions: atoms, trailers, operators and lists of them.
 #include "compiler/parser.h"
 
-#include "object/dict.h"
-#include "object/number.h"
+#include "container/dict.h"
+#include "number/number.h"
 
 typedef enum Precedence {
     PRECEDENCE_NONE,

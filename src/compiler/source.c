@@ -1,7 +1,7 @@
 // The source as text: its encoding and line ends, its lines, and the errors that point into it.
 #include "compiler/compiler.h"
 
-#include "object/sequence.h"
+#include "container/sequence.h"
 
 enum { MAX_SOURCE_SIZE = 1 << 29 }; // so that an offset is a small int on every target
 

@@ -3,7 +3,7 @@
 #ifndef KILN_DEBUG_H
 #define KILN_DEBUG_H
 
-#include "heap/state.h"
+#include "core/state.h"
 
 // In a header: the arena has let go of this block, or it is free. Its next use proves that
 // something still holds it, which takes a walk of the heap, and clears the flag of all that is

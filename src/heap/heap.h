@@ -27,8 +27,8 @@
 #ifndef KILN_HEAP_H
 #define KILN_HEAP_H
 
+#include "core/state.h"
 #include "heap/debug.h"
-#include "heap/state.h"
 
 #define HEAP_STRESSED (KILN_OPTION_STRESS != 0)
 

@@ -1,13 +1,13 @@
 // Attribute access: descriptors, the hooks that classes define, and what the cache is told.
 #include "object/attribute.h"
 
+#include "container/dict.h"
+#include "container/sequence.h"
 #include "object/cache.h"
-#include "object/dict.h"
 #include "object/exception.h"
 #include "object/function.h"
 #include "object/member.h"
 #include "object/module.h"
-#include "object/sequence.h"
 
 // ---- Descriptors --------------------------------------------------------------------------------
 

@@ -1,11 +1,11 @@
 // `object`, which every type derives from, and the singletons.
+#include "container/dict.h"
+#include "container/sequence.h"
+#include "container/set.h"
 #include "object/attribute.h"
-#include "object/dict.h"
 #include "object/member.h"
 #include "object/module.h"
-#include "object/sequence.h"
-#include "object/set.h"
-#include "object/str.h"
+#include "text/str.h"
 
 KILN_SYMBOLS(copyreg, _recipe, _state, __reduce__);
 

@@ -1,11 +1,11 @@
 // Making and changing classes.
+#include "container/dict.h"
+#include "container/sequence.h"
 #include "object/cache.h"
-#include "object/dict.h"
 #include "object/exception.h"
 #include "object/function.h"
 #include "object/module.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 
 KILN_SYMBOLS(__weakref__, mro);
 

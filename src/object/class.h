@@ -11,7 +11,7 @@
 #ifndef KILN_CLASS_H
 #define KILN_CLASS_H
 
-#include "object/table.h"
+#include "container/table.h"
 
 typedef struct Shape Shape;
 

@@ -1,10 +1,10 @@
 // BaseException, and the built-in exceptions that add nothing to it. raise.c throws them.
 #include "object/exception.h"
 
-#include "object/dict.h"
+#include "container/dict.h"
+#include "container/sequence.h"
 #include "object/member.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 
 #include <errno.h>
 

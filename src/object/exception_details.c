@@ -1,7 +1,7 @@
 // The built-in exceptions that have attributes of their own.
+#include "container/sequence.h"
 #include "object/exception.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 
 KILN_SYMBOLS(end_lineno, end_offset);
 

@@ -4,12 +4,12 @@
 // been assigned is in one dict of overrides, and its `__dict__` is an entry of that.
 #include "object/function.h"
 
+#include "container/dict.h"
+#include "container/sequence.h"
 #include "object/attribute.h"
-#include "object/dict.h"
 #include "object/member.h"
 #include "object/module.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 
 KILN_SYMBOLS(__defaults__, __kwdefaults__, _awaitable);
 

@@ -1,10 +1,10 @@
 // types.GenericAlias and types.UnionType.
 #include "object/generic.h"
 
+#include "container/items.h"
+#include "container/set.h"
 #include "object/exception.h"
-#include "object/items.h"
-#include "object/set.h"
-#include "object/str.h"
+#include "text/str.h"
 
 KILN_SYMBOLS(builtins, __bases__, __copy__, __deepcopy__, __orig_class__, typing, _parameters_of,
              _substitute);

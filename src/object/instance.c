@@ -1,11 +1,11 @@
 // Instances: their shapes, and where their attributes are kept. class.h has the design.
+#include "container/dict.h"
+#include "container/sequence.h"
 #include "object/attribute.h"
-#include "object/dict.h"
 #include "object/function.h"
 #include "object/member.h"
 #include "object/module.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 
 #include <string.h>
 

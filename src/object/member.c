@@ -1,11 +1,11 @@
 // Members: finding them, reading and writing them, and the wrappers that Python holds them by.
 #include "object/member.h"
 
+#include "container/sequence.h"
+#include "number/number.h"
 #include "object/function.h"
 #include "object/module.h"
-#include "object/number.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 
 const char *kn_member_name(const KilnMember *member) {
     return member->name ? member->name : kn_type_name(member->as.constant.pointer);

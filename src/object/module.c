@@ -1,11 +1,11 @@
 #include "object/module.h"
 
+#include "container/dict.h"
+#include "container/sequence.h"
 #include "object/attribute.h"
 #include "object/cache.h"
-#include "object/dict.h"
 #include "object/member.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 
 KILN_SYMBOLS(__spec__);
 

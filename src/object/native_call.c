@@ -1,10 +1,10 @@
 // Calling a native function: matching the arguments to its declared parameters, and converting
 // them.
-#include "object/dict.h"
+#include "container/dict.h"
+#include "number/number.h"
 #include "object/exception.h"
 #include "object/member.h"
-#include "object/number.h"
-#include "object/str.h"
+#include "text/str.h"
 
 typedef struct Call {
     KilnVm *vm;

@@ -1,9 +1,9 @@
 // Arithmetic and comparison of any values. A C type's own entry is called directly; for a class,
 // and for an entry that a C type inherits or lacks, the special method is looked up.
+#include "container/sequence.h"
 #include "object/exception.h"
 #include "object/member.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 
 // In the order of KilnOperator.
 static const char *const spellings[] = {

@@ -1,11 +1,11 @@
 // Truth, hashing, length, items, iteration, buffers and printing, for any value. As in operators.c,
 // a C type's own entry is called directly, and otherwise the special method is looked up.
+#include "container/sequence.h"
+#include "number/number.h"
 #include "object/exception.h"
 #include "object/member.h"
-#include "object/number.h"
-#include "object/sequence.h"
-#include "object/str.h"
-#include "object/writer.h"
+#include "text/str.h"
+#include "text/writer.h"
 
 // A type's own entry, or NULL. A class has none.
 #define ENTRY(type, entry) (kn_is_class(type) ? NULL : (type)->entry)

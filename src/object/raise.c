@@ -1,9 +1,9 @@
 // Raising and catching in C.
+#include "container/sequence.h"
 #include "object/class.h"
 #include "object/exception.h"
-#include "object/sequence.h"
-#include "object/str.h"
-#include "object/writer.h"
+#include "text/str.h"
+#include "text/writer.h"
 
 // A type whose constructor only stores `args` is made without a call, which the stack may have no
 // room for.

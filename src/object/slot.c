@@ -1,10 +1,10 @@
 // The special methods that stand for the entries of a C type, so that Python can call them by name,
 // override them and reach them through super().
+#include "container/sequence.h"
+#include "number/number.h"
 #include "object/exception.h"
 #include "object/member.h"
-#include "object/number.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 
 // The first three are an OperatorForm.
 typedef enum SlotKind {

@@ -2,8 +2,8 @@
 // also remembers those that it has had to search the pools in ROM for.
 #define CORE_SYMBOL KN_SYMBOL
 
-#include "object/keyed_hash.h"
-#include "object/str.h"
+#include "container/keyed_hash.h"
+#include "text/str.h"
 
 enum { LONGEST_PROBE = 1024 };
 

@@ -1,13 +1,13 @@
 // `type`: the MRO and lookups along it, calling a type, and what Python can read of one.
+#include "container/dict.h"
+#include "container/sequence.h"
 #include "object/attribute.h"
 #include "object/cache.h"
-#include "object/dict.h"
 #include "object/exception.h"
 #include "object/function.h"
 #include "object/generic.h"
 #include "object/member.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 
 KILN_SYMBOLS(builtins);
 

@@ -2,7 +2,7 @@
 #ifndef KILN_UPCALLS_H
 #define KILN_UPCALLS_H
 
-#include "heap/state.h"
+#include "core/state.h"
 
 // The arguments of a call. The last `names->count` of them are keywords, named by those symbols.
 typedef struct Arguments {

@@ -7,9 +7,9 @@
 //
 // A host reads errors in a loop that may never restore the arena. So what it is given is held by
 // roots that the next ones take over: `lent_errors`, the latest first, and `error_text`.
-#include "object/number.h"
-#include "object/str.h"
+#include "number/number.h"
 #include "system/guard.h"
+#include "text/str.h"
 
 KILN_SYMBOLS(excepthook, sys);
 

@@ -1,8 +1,8 @@
 // The part of kiln.h that calls into Python and manages memory.
-#include "object/dict.h"
-#include "object/number.h"
-#include "object/str.h"
+#include "container/dict.h"
+#include "number/number.h"
 #include "system/guard.h"
+#include "text/str.h"
 #include "vm/shortcuts.h"
 
 // A host's loop may never restore the arena. So a result that is held already, as the same function

@@ -2,11 +2,11 @@
 //
 // A module climbs through the stages below, and each step down runs the hook that undoes the step
 // up. So stopping a VM and rolling back a failed start are one and the same walk.
-#include "object/dict.h"
+#include "container/dict.h"
+#include "container/sequence.h"
 #include "object/exception.h"
-#include "object/sequence.h"
-#include "object/str.h"
 #include "system/system.h"
+#include "text/str.h"
 
 typedef enum Stage {
     NOTHING,

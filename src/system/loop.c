@@ -1,7 +1,7 @@
 // Running the tasks that are due, and sleeping between them.
 #include "system/loop.h"
-#include "object/str.h"
 #include "system/guard.h"
+#include "text/str.h"
 
 uint64_t kiln_now(KilnVm *vm) {
     const Clock *clock = kn_virtual_clock(vm);

@@ -1,8 +1,8 @@
 // Tuples whose items have names: see KILN_NAMED_TUPLE.
+#include "container/sequence.h"
 #include "object/attribute.h"
 #include "object/member.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 
 #include <string.h>
 

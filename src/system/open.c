@@ -1,7 +1,7 @@
 // Opening and closing a VM.
+#include "number/number.h"
 #include "object/cache.h"
 #include "object/exception.h"
-#include "object/number.h"
 #include "system/system.h"
 
 #include <kiln/port.h>

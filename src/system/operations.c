@@ -1,7 +1,7 @@
 // The operations of module.h that a container or a library needs. They always raise.
-#include "object/dict.h"
-#include "object/items.h"
-#include "object/number.h"
+#include "container/dict.h"
+#include "container/items.h"
+#include "number/number.h"
 #include "system/guard.h"
 
 _Static_assert(sizeof(KilnDict) == sizeof(Dict), "KilnDict stands for a Dict");

@@ -1,6 +1,6 @@
 // Running source text for a host. This is a file of its own because it links the compiler.
-#include "object/str.h"
 #include "system/guard.h"
+#include "text/str.h"
 
 static KilnValue run(KilnVm *vm, const char *text, size_t size, const char *file_name,
                      CompileMode mode) {

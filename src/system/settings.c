@@ -1,8 +1,8 @@
 // The VM's settings, which `sys` and `gc` show to Python.
-#include "object/number.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "container/sequence.h"
+#include "number/number.h"
 #include "system/guard.h"
+#include "text/str.h"
 
 KILN_SYMBOLS(decode, surrogateescape, utf8);
 

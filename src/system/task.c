@@ -1,5 +1,5 @@
 // Starting and ending tasks, and the parts of them that run outside the VM.
-#include "object/sequence.h"
+#include "container/sequence.h"
 #include "system/loop.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 // The part of the API that makes and reads values: thin wrappers over the object layer.
-#include "object/dict.h"
-#include "object/number.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "container/dict.h"
+#include "container/sequence.h"
+#include "number/number.h"
 #include "system/guard.h"
+#include "text/str.h"
 
 // ---- Making values ------------------------------------------------------------------------------
 

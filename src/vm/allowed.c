@@ -1,6 +1,6 @@
 // What a host's `allowed_modules` lets a script have. import.h has the rules.
-#include "object/dict.h"
-#include "object/str.h"
+#include "container/dict.h"
+#include "text/str.h"
 #include "vm/import.h"
 
 static bool is_among(const char *const *names, const char *name, size_t size) {

@@ -1,7 +1,7 @@
 // Asynchronous generators. One is suspended either at a `yield` of its own, which finishes the step
 // that is being awaited, or inside an `await`, which passes through that step to the event loop.
+#include "container/sequence.h"
 #include "object/exception.h"
-#include "object/sequence.h"
 #include "vm/generator.h"
 #include "vm/import.h"
 

@@ -1,8 +1,8 @@
 // What waits for a safe point, and what the VM does for the collector.
+#include "container/dict.h"
 #include "object/cache.h"
-#include "object/dict.h"
 #include "object/exception.h"
-#include "object/str.h"
+#include "text/str.h"
 #include "vm/generator.h"
 
 #include <kiln/task.h>

@@ -1,7 +1,7 @@
 // Binding a call's arguments to a Python function's parameters.
-#include "object/dict.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "container/dict.h"
+#include "container/sequence.h"
+#include "text/str.h"
 #include "vm/generator.h"
 
 // The position of a parameter from `first` up to `end`, or `end`.

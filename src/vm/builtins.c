@@ -1,13 +1,13 @@
 // The built-in names: the functions that look into objects and frames, and the tables of the rest.
+#include "container/iterators.h"
+#include "container/sequence.h"
+#include "container/set.h"
+#include "number/number.h"
 #include "object/attribute.h"
 #include "object/cache.h"
 #include "object/exception.h"
-#include "object/iterators.h"
 #include "object/member.h"
-#include "object/number.h"
-#include "object/sequence.h"
-#include "object/set.h"
-#include "object/str.h"
+#include "text/str.h"
 #include "vm/generator.h"
 #include "vm/import.h"
 

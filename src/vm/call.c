@@ -1,10 +1,10 @@
 // Calling anything, from C or from the interpreter.
+#include "container/dict.h"
+#include "container/sequence.h"
 #include "object/cache.h"
-#include "object/dict.h"
 #include "object/exception.h"
 #include "object/member.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 #include "vm/shortcuts.h"
 #include "vm/vm.h"
 

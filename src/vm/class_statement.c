@@ -1,7 +1,7 @@
 // The `class` statement: choose a metaclass, run the body, and call the one with what the other
 // bound.
-#include "object/dict.h"
-#include "object/sequence.h"
+#include "container/dict.h"
+#include "container/sequence.h"
 #include "vm/vm.h"
 
 KILN_SYMBOLS(__orig_bases__, metaclass);

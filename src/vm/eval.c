@@ -1,6 +1,6 @@
 // compile(), eval() and exec(), and the VM's way to the compiler, if a product has linked it.
-#include "object/dict.h"
-#include "object/str.h"
+#include "container/dict.h"
+#include "text/str.h"
 #include "vm/vm.h"
 
 KILN_WEAK(kn_compiler);

@@ -1,10 +1,10 @@
 #include "vm/import.h"
 
+#include "container/dict.h"
+#include "container/sequence.h"
 #include "object/attribute.h"
-#include "object/dict.h"
 #include "object/exception.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 
 KILN_SYMBOLS(__spec__, builtins, name);
 

@@ -3,13 +3,13 @@
 // An instruction handles its common operands here, and leaves the rest to the object layer inside
 // SLOW(): that is the only place where it may raise, collect or run other code. A call between
 // Python functions, or a generator's resumption, switches frames without leaving the loop.
+#include "container/dict.h"
+#include "container/sequence.h"
 #include "object/attribute.h"
 #include "object/cache.h"
-#include "object/dict.h"
 #include "object/exception.h"
 #include "object/member.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 #include "vm/generator.h"
 #include "vm/shortcuts.h"
 

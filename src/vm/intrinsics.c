@@ -1,10 +1,10 @@
 // The operations that are too rare to earn an opcode. bytecode/opcodes.h lists their operands.
-#include "object/dict.h"
+#include "container/dict.h"
+#include "container/sequence.h"
+#include "container/set.h"
 #include "object/exception.h"
-#include "object/format.h"
-#include "object/sequence.h"
-#include "object/set.h"
-#include "object/str.h"
+#include "text/format.h"
+#include "text/str.h"
 #include "vm/generator.h"
 #include "vm/import.h"
 

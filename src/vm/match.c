@@ -1,8 +1,8 @@
 // What `match` does at run time. bytecode/opcodes.h has the operands.
-#include "object/dict.h"
-#include "object/sequence.h"
-#include "object/set.h"
-#include "object/str.h"
+#include "container/dict.h"
+#include "container/sequence.h"
+#include "container/set.h"
+#include "text/str.h"
 #include "vm/vm.h"
 
 KILN_SYMBOLS(__match_args__, __match_as__, get);

@@ -1,7 +1,7 @@
 // The instructions that build values, unpack them or start loops.
-#include "object/dict.h"
-#include "object/format.h"
-#include "object/sequence.h"
+#include "container/dict.h"
+#include "container/sequence.h"
+#include "text/format.h"
 #include "vm/shortcuts.h"
 #include "vm/vm.h"
 

@@ -1,8 +1,8 @@
 // The standard streams, and warnings.
 #include "object/exception.h"
-#include "object/str.h"
-#include "object/text_methods.h"
-#include "object/writer.h"
+#include "text/str.h"
+#include "text/text_methods.h"
+#include "text/writer.h"
 #include "vm/import.h"
 
 #include <kiln/console.h>

@@ -1,7 +1,7 @@
 // Exceptions as a person reads them.
+#include "container/sequence.h"
 #include "object/exception.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 #include "vm/import.h"
 
 KILN_SYMBOLS(__exceptions__, __notes__, _ignore_exception, sys);

@@ -3,12 +3,12 @@
 #ifndef KILN_SHORTCUTS_H
 #define KILN_SHORTCUTS_H
 
+#include "container/sequence.h"
 #include "object/cache.h"
 #include "object/class.h"
 #include "object/limits.h"
 #include "object/member.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 #include "vm/arithmetic.h"
 #include "vm/frame.h"
 

@@ -1,8 +1,8 @@
 // "Did you mean": the name that is nearest to one that was not found.
+#include "container/sequence.h"
 #include "object/attribute.h"
 #include "object/exception.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 #include "vm/vm.h"
 
 enum { LONGEST_NAME = 40, EDIT_COST = 2, CASE_COST = 1 };

@@ -1,7 +1,7 @@
 // Exceptions as the interpreter meets them: `raise`, `except`, and the search for a handler.
+#include "container/sequence.h"
 #include "object/exception.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "text/str.h"
 #include "vm/generator.h"
 
 bool kn_prepare_raise(KilnVm *vm, KilnValue raised, KilnValue cause) {

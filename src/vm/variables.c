@@ -1,7 +1,7 @@
 // Variables that are found by name: globals that have no value in their slot, built-ins, and those
 // of a class body or of exec().
+#include "container/dict.h"
 #include "object/cache.h"
-#include "object/dict.h"
 #include "object/exception.h"
 #include "object/member.h"
 #include "vm/vm.h"

@@ -20,21 +20,22 @@ foreach(source IN LISTS sources)
     add_dependencies(api_tests ${name})
 endforeach()
 
-set(machine "${KILN_HOME}/modules/machine")
+set(machine "${KILN_HOME}/modules/hardware/machine")
+set(drivers "${KILN_HOME}/ports/drivers")
 foreach(name test_pins test_buses)
-    target_include_directories(${name} PRIVATE "${machine}" "${KILN_HOME}/chips/simulated")
+    target_include_directories(${name} PRIVATE "${drivers}" "${KILN_HOME}/chips/simulated")
 endforeach()
 set(gpiochip "${KILN_HOME}/chips/gpiochip")
 foreach(name test_pin_driver test_uart_driver test_gpiochip)
-    target_include_directories(${name} PRIVATE "${machine}" "${gpiochip}")
+    target_include_directories(${name} PRIVATE "${drivers}" "${machine}" "${gpiochip}")
     target_sources(${name} PRIVATE "${KILN_HOME}/chips/hosted/interrupts.c")
 endforeach()
 file(GLOB machine_sources CONFIGURE_DEPENDS "${machine}/*.c")
 target_sources(test_pin_driver PRIVATE ${machine_sources})
-target_sources(test_uart_driver PRIVATE ${machine_sources} "${machine}_uart/uart.c"
+target_sources(test_uart_driver PRIVATE ${machine_sources} "${machine}/machine_uart/uart.c"
     "${gpiochip}/chip.c" "${gpiochip}/gpio.c" "${gpiochip}/lines.c" "${gpiochip}/watcher.c")
 target_sources(test_gpiochip PRIVATE "${gpiochip}/gpio.c" "${gpiochip}/uart.c")
-target_include_directories(test_imx PRIVATE "${machine}" "${KILN_HOME}/chips/imx"
-    "${KILN_HOME}/ports/bare-metal")
+target_include_directories(test_imx PRIVATE "${drivers}" "${KILN_HOME}/chips/imx"
+    "${KILN_HOME}/ports/systems/bare-metal")
 target_sources(test_imx PRIVATE "${KILN_HOME}/chips/imx/gpio.c")
 target_include_directories(test_bytecode PRIVATE "${KILN_HOME}/src")

@@ -7,7 +7,7 @@
 // fails, or else a MemoryError. Only a stress build asks the allocator for each object by itself.
 #define _GNU_SOURCE
 
-#include "heap/state.h"
+#include "core/state.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -16,7 +16,7 @@ class CachedRuntime(Case):
                              env={"KILN_CACHE": str(self.folder / "cache")}).stderr
 
         self.assertIn("invalid start byte", message())
-        source, older = prefix / "share/kiln/src/object/codec.c", self.folder / "codec.c"
+        source, older = prefix / "share/kiln/src/text/codec.c", self.folder / "codec.c"
         older.write_text(source.read_text().replace("invalid start byte", "an older wording"))
         os.utime(older, (1e9, 1e9))
         os.replace(older, source)

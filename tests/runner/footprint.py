@@ -50,7 +50,7 @@ def added_by_modules() -> int:
 
 def frozen_share() -> int:
     """What the module imports has been imported already."""
-    source = (ROOT / f"modules/{LIBRARY_MODULE}/{LIBRARY_MODULE}.py").read_text()
+    source = (ROOT / f"modules/library/{LIBRARY_MODULE}/{LIBRARY_MODULE}.py").read_text()
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "first.py").write_text(source)
         Path(folder, "second.py").write_text(source)

@@ -20,7 +20,7 @@ from .sources import source_files
 from .structure import require_none
 
 RECORD = TESTS / "public_names.txt"
-HEADERS = sorted([*ROOT.glob("include/kiln/*.h"), *ROOT.glob("modules/machine/*_driver.h")])
+HEADERS = sorted([*ROOT.glob("include/kiln/*.h"), *ROOT.glob("ports/drivers/*.h")])
 PUBLIC = re.compile(r"kiln_|Kiln|KILN_(?!\w*_H$)|machine_|Machine|MACHINE_(?!\w*_H$)")
 IN_CMAKE = re.compile(r"(?im)^(?:function|option|set)\((kiln_\w+)")
 KINDS = {"FunctionDecl": "function", "VarDecl": "variable", "TypedefDecl": "type",
@@ -76,13 +76,13 @@ def names() -> frozenset[str]:
     tree = json.loads(clang("-fsyntax-only", "-Xclang", "-ast-dump=json"))
     macros = re.findall(r"(?m)^#define (\w+)", clang("-E", "-dM"))
     cmake = (ROOT / "CMakeLists.txt").read_text() + (ROOT / "cmake/Kiln.cmake").read_text()
-    folders = [path.parent for kind in ("modules", "boards", "chips", "ports")
-               for path in ROOT.glob(f"{kind}/[!_]*/manifest.py")]
+    folders = [(kind, path.parent.name) for kind in ("modules", "boards", "chips", "ports")
+               for path in ROOT.glob(f"{kind}/**/[!_]*/manifest.py")]
     return frozenset([
         *declared(tree),
         *(f"macro {name}" for name in macros if PUBLIC.match(name)),
         *(f"cmake {name}" for name in IN_CMAKE.findall(cmake)),
-        *(f"{folder.parent.name} {folder.name}" for folder in folders),
+        *(f"{kind} {name}" for kind, name in folders),
         *output_of(GENERATOR, "-c", ASK_THE_COMMAND).splitlines()])
 
 

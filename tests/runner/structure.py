@@ -14,13 +14,16 @@ from .sources import source_files
 SOURCE = ROOT / "src"
 PRIVATE = (SOURCE, ROOT / "include/kiln/private")
 
+OBJECTS = {"core", "heap", "object", "number", "text", "container"}
 MAY_INCLUDE = {
-    "heap": {"heap"},
-    "object": {"heap", "object"},
-    "bytecode": {"heap", "object", "bytecode"},
-    "compiler": {"heap", "object", "bytecode", "compiler"},
-    "vm": {"heap", "object", "bytecode", "vm"},
-    "system": {"heap", "object", "bytecode", "compiler", "vm", "system"},
+    "core": {"core"},
+    "heap": {"core", "heap"},
+    **dict.fromkeys(("object", "number", "text", "container"), OBJECTS),
+    "bytecode": OBJECTS | {"bytecode"},
+    "compiler": OBJECTS | {"bytecode", "compiler"},
+    "vm": OBJECTS | {"bytecode", "vm"},
+    "system": OBJECTS | {"bytecode", "compiler", "vm", "system"},
+    "launch": {"launch"},
 }
 OUTSIDERS = ("modules", "chips", "boards", "ports", "examples")
 
@@ -84,7 +87,8 @@ def writable_data(file: Path) -> list[str]:
 
 def core_objects(build: Path) -> dict[Path, Path]:
     folder = build / "CMakeFiles/kiln.dir"
-    return {file: folder / f"{file.relative_to(ROOT)}.o" for file in SOURCE.glob("*/*.c")}
+    return {file: folder / f"{file.relative_to(ROOT)}.o" for file in SOURCE.glob("*/*.c")
+            if file.parent.name != "launch"}
 
 
 def check_no_globals(build: Path) -> None:

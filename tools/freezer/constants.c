@@ -1,9 +1,9 @@
 // Freezing the values that a code object can have among its constants.
 #include "freezer.h"
 
+#include "container/keyed_hash.h"
+#include "number/number.h"
 #include "object/exception.h"
-#include "object/keyed_hash.h"
-#include "object/number.h"
 
 // The longest string literal that C requires a compiler to take.
 enum { LITERAL_LIMIT = 4095 };

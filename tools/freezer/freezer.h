@@ -8,9 +8,9 @@
 #define KILN_FREEZER_H
 
 #include "bytecode/code.h"
-#include "object/dict.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "container/dict.h"
+#include "container/sequence.h"
+#include "text/str.h"
 
 // One C file.
 typedef struct Freezer {

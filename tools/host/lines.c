@@ -1,6 +1,6 @@
 // `_kiln_lines`: where a manifest has got to, for messages. _kiln_lines.pyi describes it.
 #include "object/exception.h"
-#include "object/str.h"
+#include "text/str.h"
 #include "vm/frame.h"
 
 static KilnValue running(KilnVm *vm, void *object, const KilnArg *args) {

@@ -8,12 +8,26 @@ from kiln_tool import files
 from kiln_tool.errors import BuildError, Place, shown, suggestion
 from kiln_tool.model import Manifest, Module, Requirement
 from kiln_tool.reader import Reader
-from kiln_tool.target import Target, find_hardware
+from kiln_tool.target import BELOW_BOARDS, Target, find_hardware
 
 
 def manifest_in(folder: str) -> str | None:
     path = os.path.join(folder, "manifest.py")
     return path if os.path.isfile(path) else None
+
+
+def standard_folders(home: str, searched: list[str]) -> dict[str, str]:
+    """By name, in order. Each lies in the folder of its role, or in that of the module which it is
+    an optional part of. The folders that were looked in are added to `searched`."""
+    top = os.path.join(home, "modules")
+    places = list(filter(os.path.isdir, files.entries(top)))
+    found = {}
+    for place in places:
+        for path in filter(manifest_in, files.entries(place)):
+            places.append(path)
+            found[os.path.basename(path)] = path
+    searched += [top] + places
+    return dict(sorted(found.items()))
 
 
 def same_file(a: str | None, b: str | None) -> bool:
@@ -46,7 +60,8 @@ class Catalog:
         # Whatever has been read so far is the product's own, or something that it included.
         self._own_manifests = [manifest for manifest in self.reader.manifests.values()
                                if not manifest.is_standard]
-        self._standard = self._read_all(os.path.join(home, "modules"))
+        self._standard = {name: self.reader.read(os.path.join(place, "manifest.py"))
+                          for name, place in standard_folders(home, self.searched).items()}
         for manifest in self._own_manifests:
             for name in manifest.modules:
                 self._declared(name)
@@ -78,7 +93,7 @@ class Catalog:
         return None
 
     def hardware(self, name: str, options: dict[str, object]) -> Manifest | None:
-        path = find_hardware(self.target.tops, ["chips", "ports"], name)
+        path = find_hardware(self.target.tops, BELOW_BOARDS, name)
         return self.reader.read(path, options) if path else None
 
     def standard(self, name: str) -> Manifest:

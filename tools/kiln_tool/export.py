@@ -82,12 +82,13 @@ class Export:
         compiles = b"KN_USE(compiler)" in used or CALLS_THE_COMPILER.search(used)
         unused = tuple(os.path.join(self._home, start) for start, part in OPTIONAL.items()
                        if not compiles and b"KN_USE(%s)" % part.encode() not in used)
-        folders = files.folders_under(os.path.join(self._home, "src"))
+        folders = [folder for folder in files.entries(os.path.join(self._home, "src"))
+                   if not folder.endswith("/launch")]
         launcher = []
         if system != "none":
-            folders += [os.path.join(self._home, "ports", name) for name in ("hosted", system)]
+            folders += [f"{self._home}/ports/systems/{name}" for name in ("hosted", system)]
             if "__main__" in self._product.modules and not self._has_main():
-                launcher = [f"{self._home}/tools/launch/{name}.c"
+                launcher = [f"{self._home}/src/launch/{name}.c"
                             for name in ("launch", "main", system)]
         sources = [path for folder in folders for path in files.entries(folder)
                    if path.endswith(".c") and not path.startswith(unused)]
@@ -163,7 +164,7 @@ class Export:
             self._texts["firmware.ld"] = self._read(os.path.join(self._plan.folder, "firmware.ld"))
             after += ["-nostartfiles", "-Tfirmware.ld", *firmware.settings_of(product).link_flags]
         if target.platform.system == "windows":
-            self._texts["kiln_utf8.rc"] = files.read(self._home + "/tools/launch/windows.rc")
+            self._texts["kiln_utf8.rc"] = files.read(self._home + "/src/launch/windows.rc")
             after += ["-static", "-Wl,--stack,8388608"]
         after += ["-lstdc++"] * (has_cxx and target.platform.has_os)
         after += ["-lm"] + ["-lpthread"] * target.platform.has_os + ["-o", name + target.suffix()]

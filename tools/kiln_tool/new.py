@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from kiln_tool import files
+from kiln_tool.catalog import standard_folders
 from kiln_tool.errors import BuildError
 
 PRODUCT = "examples/hello"
@@ -41,7 +42,7 @@ def add_module(product: str, name: str, home: str) -> str:
     for other in folder, folder + ".py", os.path.join(product, name + ".py"):
         if os.path.exists(other):
             raise BuildError(f"'{os.path.normpath(other)}' already exists")
-    if os.path.isdir(os.path.join(home, "modules", name)):
+    if name in standard_folders(home, []):
         raise BuildError(f"Kiln has a module '{name}' of its own, which this one would hide")
     copy(os.path.join(home, PRODUCT, "modules", MODULE), folder, name)
     text = files.read(manifest)

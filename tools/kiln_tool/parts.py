@@ -42,7 +42,7 @@ FETCHED = [
     ("re", "warnings", "filterwarnings", POSSIBLE),
 ]
 
-# What src/object/codec.c does by itself, in the spellings that people use.
+# What src/text/codec.c does by itself, in the spellings that people use.
 CORE_CODECS = """utf8 u8 utf ascii usascii us latin1 latin l1 iso88591 strict ignore replace
     backslashreplace surrogateescape surrogatepass xmlcharrefreplace""".split()
 # What asks for the properties of characters, and what can bring in one beyond ASCII.

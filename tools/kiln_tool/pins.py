@@ -2,7 +2,7 @@
 
 A board's rows are `board_name,cpu_name`, and any further cells are remarks. A chip's are
 `cpu_name,number`, and then `mux:NAME` for each alternate function.
-modules/machine/pin_driver.h declares what is written.
+ports/drivers/pin_driver.h declares what is written.
 """
 
 from __future__ import annotations

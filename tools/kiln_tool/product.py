@@ -50,7 +50,7 @@ class Product:
         if target.is_firmware:
             self._link_board(Place(target.board_path, deed="chosen by --board:"))
         if emulated:
-            self._link(self.catalog.reader.read(home + "/ports/semihosting/manifest.py"), root)
+            self._link(self.catalog.reader.read(home + "/ports/systems/semihosting/manifest.py"), root)
         self._link_contents()
         self._scan()
         self._link_optional_parts()

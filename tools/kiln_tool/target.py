@@ -10,6 +10,8 @@ from kiln_tool.model import Firmware, Manifest, Platform
 from kiln_tool.reader import Reader
 
 DEFAULT_BOARD = "simulated"
+# Where a board's requirements are looked for. A product keeps its own ports directly in `ports`.
+BELOW_BOARDS = ["chips", "ports", "ports/cpus", "ports/systems"]
 
 
 def find_hardware(tops: list[str], kinds: list[str], name: str) -> str | None:
@@ -72,7 +74,7 @@ class Target:
         seen.append(manifest)
         self.module_names += manifest.modules
         for requirement in manifest.requirements:
-            path = find_hardware(self.tops, ["chips", "ports"], requirement.name)
+            path = find_hardware(self.tops, BELOW_BOARDS, requirement.name)
             required = requirement.manifest or (path and reader.read(path, requirement.options))
             if required and required not in seen:
                 self._gather(reader, required, seen)

@@ -35,7 +35,7 @@ def unused_built_ins(product: Product, home: str) -> list[str]:
     """With a compiler, any of them may be asked for."""
     if product.has_standard("compiler"):
         return []
-    core = [path for folder in ("object", "vm", "system")
+    core = [path for folder in ("object", "number", "text", "container", "vm", "system")
             for path in files.entries(os.path.join(home, "src", folder))]
     own = [path for manifest in product.manifests for native in manifest.natives
            for path in native.sources]

@@ -62,7 +62,7 @@ typedef struct Keys {
     uint32_t capacity;
     uint32_t spare; // insertions left before the table must be rebuilt
     uint32_t mask;
-    uint32_t seed; // see object/keyed_hash.h
+    uint32_t seed; // see container/keyed_hash.h
     KilnValue keys[];
 } Keys;
 

@@ -1,3 +1,0 @@
-metadata(description="What every board without an operating system shares.")
-native("alarms.c", "console.c", "entropy.c", "launch.c", "library.c", "uart.c")
-firmware(linker_script="sections.ld")

@@ -1,0 +1,4 @@
+metadata(description="What every board without an operating system shares.")
+native("alarms.c", "console.c", "entropy.c", "launch.c", "library.c", "uart.c",
+       include_dirs=["../../drivers"])
+firmware(linker_script="sections.ld")

@@ -1,0 +1,3 @@
+metadata(description="Passes the exit status to an emulator. `kiln run --board` links it.")
+native("exit.c", include_dirs=["../bare-metal", "../../drivers"])
+firmware(link_flags=["--oslib=semihost"])

@@ -1,0 +1,317 @@
+// Lookup, insertion and growth for sets. set_table.h has the design.
+#include "container/set_table.h"
+
+#include "container/dict.h"
+#include "container/keyed_hash.h"
+#include "container/walk.h"
+
+#include <string.h>
+
+enum { FEWEST_SLOTS = 8, NEIGHBOURS = 9, LONGEST_PROBE = 400, TOMBSTONE = -1 };
+
+static intptr_t *hashes_of(const Array *slots) {
+    return (intptr_t *)(slots->items + slots->count);
+}
+
+static uint32_t *seed_of(const Array *slots) {
+    return &kn_set_trailer(slots)->seed;
+}
+
+// With their hashes and their seed.
+static size_t size_of_slots(size_t count) {
+    return count * (sizeof(KilnValue) + sizeof(intptr_t)) + sizeof(uint32_t);
+}
+
+static size_t mask_of(const Set *set) {
+    return (set->slots ? set->slots->count : FEWEST_SLOTS) - 1;
+}
+
+// ---- Probing ------------------------------------------------------------------------------------
+
+// A search tries a slot and its next few neighbours, and then jumps by the hash's higher bits.
+typedef struct Probe {
+    size_t slot, first, higher;
+} Probe;
+
+static inline Probe probe_start(intptr_t hash, size_t mask) {
+    return (Probe){(size_t)hash & mask, (size_t)hash & mask, (size_t)hash};
+}
+
+static inline void probe_step(Probe *probe, size_t mask) {
+    if (probe->first + NEIGHBOURS <= mask && probe->slot < probe->first + NEIGHBOURS) {
+        probe->slot++;
+    } else {
+        probe->higher >>= 5;
+        probe->slot = probe->first = (probe->first * 5 + 1 + probe->higher) & mask;
+    }
+}
+
+// What a search gives when a comparison has changed the set.
+#define CHANGED(set) ((KilnValue *)(set))
+
+// Compares the item in a slot. The result is that slot, or NULL, or CHANGED().
+static KilnValue *compare(KilnVm *vm, const Set *set, KilnValue *slot, KilnValue wanted) {
+    // Holding the old slots keeps new ones from taking their address.
+    size_t mark = kn_arena_mark(vm);
+    KilnValue slots = kn_hold(vm, kiln_value(set->slots)), item = *slot;
+    bool equal = kn_equal(vm, item, wanted);
+    kn_arena_reset(vm, mark);
+    return kiln_value(set->slots) != slots || *slot != item ? CHANGED(set) : equal ? slot : NULL;
+}
+
+// The slot that has the item, or else the one where it belongs; NULL if that is over `most` away.
+static inline KilnValue *search(KilnVm *vm, const Set *set, SetEntry entry, intptr_t start,
+                                size_t most) {
+    Array *slots = set->slots;
+    const intptr_t *hashes = hashes_of(slots);
+    size_t mask = slots->count - 1;
+    KilnValue *tombstone = NULL;
+    for (Probe probe = probe_start(start, mask); most--; probe_step(&probe, mask)) {
+        KilnValue *slot = &slots->items[probe.slot];
+        if (*slot == entry.item)
+            return slot;
+        if (!*slot) {
+            // A comparison may have filled the tombstone since it was passed.
+            if (hashes[probe.slot] != TOMBSTONE)
+                return tombstone && !*tombstone ? tombstone : slot;
+            tombstone = slot;
+        } else if (hashes[probe.slot] == entry.hash &&
+                   (slot = compare(vm, set, slot, entry.item))) {
+            return slot;
+        }
+    }
+    return NULL;
+}
+
+// See keyed_hash.h.
+static KN_NOINLINE KilnValue *search_crowd(KilnVm *vm, const Set *set, SetEntry entry) {
+    Array *slots = set->slots;
+    uint32_t keyed = kn_keyed_hash(vm, entry.item, *seed_of(slots));
+    KilnValue *slot;
+    for (size_t i = 0; kn_is_keyed(*seed_of(slots)) && !keyed && i < slots->count; i++)
+        if (slots->items[i] && hashes_of(slots)[i] == entry.hash &&
+            (slot = compare(vm, set, &slots->items[i], entry.item)))
+            return slot;
+    slot = search(vm, set, entry, entry.hash, SIZE_MAX);
+    if (!keyed || slot == CHANGED(set) || *slot)
+        return slot;
+    return search(vm, set, entry, (intptr_t)keyed, SIZE_MAX);
+}
+
+// As search(). It is NULL, too, if the set has no slots.
+static KilnValue *locate(KilnVm *vm, const Set *set, SetEntry entry) {
+    KilnValue *slot;
+    do
+        slot = !set->slots ? NULL
+               : KN_UNLIKELY(*seed_of(set->slots))
+                   ? search_crowd(vm, set, entry)
+                   : search(vm, set, entry, entry.hash, LONGEST_PROBE);
+    while (KN_UNLIKELY(slot == CHANGED(set)));
+    return slot;
+}
+
+// Adds the items of `from`, which may be NULL, to slots that are empty.
+static void place_all(KilnVm *vm, Array *slots, const Array *from) {
+    size_t mask = slots->count - 1;
+    uint32_t *seed = seed_of(slots);
+    for (size_t i = 0; from && i < from->count;) {
+        SetEntry entry = {from->items[i], hashes_of(from)[i]};
+        i++;
+        if (!entry.item)
+            continue;
+        uint32_t keyed = *seed ? kn_keyed_hash(vm, entry.item, *seed) : 0;
+        Probe probe = probe_start(keyed ? (intptr_t)keyed : entry.hash, mask);
+        size_t steps = 0;
+        for (; slots->items[probe.slot]; steps++)
+            probe_step(&probe, mask);
+        slots->items[probe.slot] = entry.item;
+        hashes_of(slots)[probe.slot] = entry.hash;
+        if (steps >= LONGEST_PROBE && kn_note_crowding(vm, seed, entry.item)) {
+            memset(slots->items, 0, size_of_slots(slots->count) - sizeof *seed);
+            i = 0;
+        }
+    }
+    kn_barrier_all(vm, slots);
+}
+
+// ---- Growing ------------------------------------------------------------------------------------
+
+// The smallest table that has more than `floor` slots.
+static Array *slots_new(KilnVm *vm, size_t floor) {
+    size_t size = FEWEST_SLOTS;
+    while (size <= floor)
+        size *= 2;
+    Array *slots = kn_allocate_items(vm, &kn_array_type, sizeof(Array) + sizeof(SetTrailer), size,
+                                     sizeof(KilnValue) + sizeof(intptr_t));
+    slots->count = size;
+    return slots;
+}
+
+static void move_to(KilnVm *vm, Set *set, Array *slots) {
+    if (set->slots && kn_is_keyed(*seed_of(set->slots)))
+        *seed_of(slots) = kn_new_seed(vm);
+    place_all(vm, slots, set->slots);
+    set->slots = slots;
+    set->filled = set->count;
+    kn_barrier(vm, slots);
+}
+
+static void rebuild(KilnVm *vm, Set *set, size_t floor) {
+    size_t mark = kn_arena_mark(vm);
+    move_to(vm, set, slots_new(vm, floor));
+    kn_arena_reset(vm, mark);
+}
+
+static bool is_full(const Set *set, size_t extra) {
+    return (set->filled + extra) * 5 >= mask_of(set) * 3;
+}
+
+static size_t room_for(size_t count) {
+    return count * (count > 50000 ? 2 : 4);
+}
+
+static void grow(KilnVm *vm, Set *set) {
+    rebuild(vm, set, room_for(set->count));
+}
+
+static void make_room(KilnVm *vm, Set *set, size_t extra) {
+    if (is_full(set, extra))
+        rebuild(vm, set, (set->count + extra) * 2);
+}
+
+void kn_set_tidy(KilnVm *vm, Set *set) {
+    if (set->filled - set->count > mask_of(set) / 4)
+        grow(vm, set);
+}
+
+// ---- One item -----------------------------------------------------------------------------------
+
+bool kn_set_has(KilnVm *vm, const Set *set, SetEntry entry) {
+    const KilnValue *slot = locate(vm, set, entry);
+    return slot && *slot;
+}
+
+void kn_set_insert(KilnVm *vm, Set *set, SetEntry entry) {
+    KilnValue *slot;
+    while (!(slot = locate(vm, set, entry)) || !*slot) {
+        bool is_far = set->slots && (!slot || *seed_of(set->slots) == SEED_CROWDED);
+        if (!set->slots || (is_far && kn_note_crowding(vm, seed_of(set->slots), entry.item)))
+            grow(vm, set);
+        else if (slot)
+            break;
+    }
+    if (*slot)
+        return;
+    intptr_t *hash = hashes_of(set->slots) + (slot - set->slots->items);
+    size_t mark = kn_arena_mark(vm), fills = *hash != TOMBSTONE;
+    // The item goes in before the set grows, which bears on the order; but not if it cannot grow.
+    Array *larger = is_full(set, fills) ? slots_new(vm, room_for(set->count + 1)) : NULL;
+    set->filled += fills;
+    set->count++;
+    *slot = entry.item;
+    *hash = entry.hash;
+    kn_barrier(vm, entry.item);
+    if (larger)
+        move_to(vm, set, larger);
+    kn_arena_reset(vm, mark);
+}
+
+void kn_set_add(KilnVm *vm, Set *set, KilnValue item) {
+    kn_set_insert(vm, set, (SetEntry){item, kn_hash(vm, item)});
+}
+
+static void vacate(Set *set, size_t slot) {
+    set->slots->items[slot] = NULL;
+    hashes_of(set->slots)[slot] = TOMBSTONE;
+    set->count--;
+}
+
+bool kn_set_discard(KilnVm *vm, Set *set, SetEntry entry) {
+    const KilnValue *slot = locate(vm, set, entry);
+    if (!slot || !*slot)
+        return false;
+    vacate(set, (size_t)(slot - set->slots->items));
+    return true;
+}
+
+KilnValue kn_set_pop(KilnVm *vm, Set *set) {
+    size_t mask = mask_of(set), slot = set->finger & mask;
+    while (!set->slots->items[slot])
+        slot = (slot + 1) & mask;
+    KilnValue item = kn_hold(vm, set->slots->items[slot]);
+    vacate(set, slot);
+    set->finger = slot + 1;
+    return item;
+}
+
+// ---- The whole set ------------------------------------------------------------------------------
+
+void kn_set_clear(Set *set) {
+    set->slots = NULL;
+    set->count = set->filled = 0;
+}
+
+bool kn_set_next(KilnVm *vm, const Set *set, size_t *position, size_t mark, SetEntry *entry) {
+    kn_arena_reset(vm, mark);
+    const Array *slots = set->slots;
+    while (slots && *position < slots->count) {
+        size_t i = (*position)++;
+        if (slots->items[i]) {
+            *entry = (SetEntry){kn_hold(vm, slots->items[i]), hashes_of(slots)[i]};
+            return true;
+        }
+    }
+    return false;
+}
+
+static void merge(KilnVm *vm, Set *set, const Set *from) {
+    if (set == from || !from->count)
+        return;
+    make_room(vm, set, from->count);
+    if (set->filled) {
+        SetEntry entry;
+        for (size_t at = 0, mark = kn_arena_mark(vm); kn_set_next(vm, from, &at, mark, &entry);)
+            kn_set_insert(vm, set, entry);
+        return;
+    }
+    if (!set->slots)
+        rebuild(vm, set, 0);
+    size_t size = set->slots->count;
+    if (size == from->slots->count && from->filled == from->count) {
+        memcpy(set->slots->items, from->slots->items, size_of_slots(size));
+        kn_barrier_all(vm, set->slots);
+    } else {
+        place_all(vm, set->slots, from->slots);
+    }
+    set->count = set->filled = from->count;
+}
+
+void kn_set_update(KilnVm *vm, Set *set, KilnValue iterable) {
+    if (kn_is_any_set(iterable)) {
+        merge(vm, set, (const Set *)iterable);
+        return;
+    }
+    if (kn_is(iterable, &kiln_dict_type))
+        make_room(vm, set, ((const Dict *)iterable)->table.count);
+    size_t mark = kn_arena_mark(vm);
+    Walk walk = kn_walk(vm, iterable);
+    for (KilnValue item; (item = kn_walk_next(vm, &walk));) {
+        kn_set_add(vm, set, item);
+        kn_barrier_growing(vm, set);
+    }
+    kn_arena_reset(vm, mark);
+}
+
+// Each item's hash is spread out before it is mixed in, lest near ones cancel. The figures are
+// CPython's, so that a set of frozensets has its order too.
+intptr_t kn_set_hash(const Set *set) {
+    uintptr_t hash = (set->count + 1) * 1927868237U;
+    for (size_t i = 0; set->slots && i < set->slots->count; i++) {
+        uintptr_t one = (uintptr_t)hashes_of(set->slots)[i];
+        if (set->slots->items[i])
+            hash ^= (one ^ 89869747U ^ one << 16) * 3644798167U;
+    }
+    hash ^= hash >> 11 ^ hash >> 25;
+    hash = hash * 69069U + 907133923U;
+    return hash == UINTPTR_MAX ? 590923713 : (intptr_t)hash;
+}
