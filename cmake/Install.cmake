@@ -6,7 +6,7 @@ set(package lib/cmake/Kiln)
 install(PROGRAMS "${PROJECT_BINARY_DIR}/kiln" DESTINATION bin)
 install(DIRECTORY include/kiln DESTINATION include)
 install(TARGETS kiln kiln_main EXPORT KilnTargets DESTINATION lib)
-install(FILES README.md LICENSE DESTINATION share/doc/kiln)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/kiln)
 install(DIRECTORY docs DESTINATION share/doc/kiln)
 
 # Products are made from these, and so is the runtime of any other target.
