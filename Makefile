@@ -4,7 +4,7 @@ PYTHON = /usr/bin/python3 -B
 PREFIX = /usr/local
 INSTALL = tools/install_missing.sh
 
-.PHONY: all run install package test test-long lint size fuzz coverage bench bench-growth bench-board clean
+.PHONY: all run install package test test-slow test-long lint size fuzz coverage bench bench-growth bench-board clean
 .NOTPARALLEL:
 
 all:
@@ -25,6 +25,10 @@ package: all
 test:
 	@$(INSTALL) build lint firmware test
 	@$(PYTHON) tests/run.py
+
+test-slow:
+	@$(INSTALL) build package lint firmware test long
+	@$(PYTHON) tests/run.py --slow
 
 test-long:
 	@$(INSTALL) build package lint firmware test long

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import builds, cpython, cross, faults, firmware, footprint, fuzz, linking, lint, programs
@@ -16,12 +16,29 @@ SUITES = """scripts frozen api examples tools long cpython heap faults fuzz stru
     linking size boards on-board cross lint""".split()
 SUITES_OF_FILES = {"scripts", "frozen", "api", "examples", "tools", "long", "boards"}
 
+# The tests come in three tiers: `make test`, `make test-slow`, and what only `make test-long` has.
+QUICK, SLOW, LONG = range(3)
+# These suites are quick in the normal configuration. Of `tools` and `long`, each file has a tier.
+QUICK_SUITES = set("scripts frozen api examples cpython heap structure public on-board".split())
+QUICK_TOOLS = """test_build_errors test_command_line test_docs test_freeze test_library
+    test_products test_random_programs test_runner test_tasks""".split()
+LONGEST = "test_cross test_exported test_ordinary_on_a_board test_ordinary_on_a_host".split()
+
+
+def tier_of(stage: Stage, case: Case, configuration: Configuration) -> int:
+    name = case.name.removesuffix(".py")
+    if configuration.long_only or stage.suite == "cross" or name in LONGEST:
+        return LONG
+    is_quick = stage.suite in QUICK_SUITES or name in QUICK_TOOLS
+    return QUICK if is_quick and configuration is NORMAL else SLOW
+
 
 @dataclass(frozen=True)
 class Choice:
     suites: set[str]
     paths: list[Path]  # none stands for all
     sample: bool
+    tier: int | None = None  # None stands for all
 
     def files(self, suite: str, found: list[Path], one_in: int = 1) -> list[Path]:
         if suite not in self.suites:
@@ -45,7 +62,7 @@ def stages_of_command(choice: Choice, kiln: Path, configuration: Configuration) 
     if configuration is NORMAL:
         chosen = choice.files("tools", programs.find_tools())
         stages.append(Stage("tools", "kiln_command", programs.tools(chosen, kiln)))
-        chosen = choice.files("long", programs.find_long(), 0)
+        chosen = choice.files("long", programs.find_long())
         stages.append(Stage("long", "kiln_command", programs.tools(chosen, kiln)))
     return stages
 
@@ -80,16 +97,16 @@ def stages_of(choice: Choice, configuration: Configuration) -> list[Stage]:
     return [stage for stage in stages if stage.suite in (configuration.suites or SUITES)]
 
 
+def chosen_stages(choice: Choice, configuration: Configuration) -> list[Stage]:
+    stages = [replace(stage, cases=[case for case in stage.cases
+                                    if choice.tier in (None, tier_of(stage, case, configuration))])
+              for stage in stages_of(choice, configuration) if stage.suite in choice.suites]
+    return [stage for stage in stages if stage.cases]
+
+
 def build_and_run(report: Report, choice: Choice, configurations: list[Configuration]) -> None:
-    plan = {
-        configuration: [
-            stage
-            for stage in stages_of(choice, configuration)
-            if stage.cases and stage.suite in choice.suites
-        ]
-        for configuration in configurations
-    }
-    for configuration, stages in plan.items():
+    for configuration in configurations:
+        stages = chosen_stages(choice, configuration)
         name = configuration.name
         targets = [stage.target for stage in stages]
         build = Case(" ".join(targets), builds.build, configuration, targets)
@@ -101,7 +118,9 @@ def build_and_run(report: Report, choice: Choice, configurations: list[Configura
 def parse_arguments() -> tuple[argparse.Namespace, Choice]:
     parser = argparse.ArgumentParser(description="Runs Kiln's tests: see docs/testing.md.")
     parser.add_argument("what", nargs="*", help=f"files, folders, or suites: {', '.join(SUITES)}")
-    parser.add_argument("--long", action="store_true", help="run everything, with no sampling")
+    amount = parser.add_mutually_exclusive_group()
+    amount.add_argument("--slow", action="store_true", help="run what CI adds to the quick run")
+    amount.add_argument("--long", action="store_true", help="run everything, with no sampling")
     names = [configuration.name for configuration in CONFIGURATIONS]
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--config", action="append", choices=names, help="test only in this one")
@@ -118,7 +137,9 @@ def parse_arguments() -> tuple[argparse.Namespace, Choice]:
     suites = set(options.what) & set(SUITES)
     if not suites:
         suites = SUITES_OF_FILES if paths or options.kiln or options.config else set(SUITES)
-    return options, Choice(suites, paths, sample=not (options.long or options.config))
+    is_narrowed = options.what or options.config or options.kiln
+    tier = SLOW if options.slow else None if options.long or is_narrowed else QUICK
+    return options, Choice(suites, paths, not (options.long or options.config), tier)
 
 
 def choose_configurations(options: argparse.Namespace, choice: Choice) -> list[Configuration]:
@@ -137,7 +158,8 @@ def main() -> int:
             report.run(stage.suite, stage.cases)
     elif report.run("build", [Case("make", builds.build_generator)]):
         build_and_run(report, choice, choose_configurations(options, choice))
-        report.run("lint", lint.cases(choice.files("lint", lint.find())))
+        if choice.tier != QUICK:
+            report.run("lint", lint.cases(choice.files("lint", lint.find())))
     if not report.passed and not report.failed:
         print("No test matches.")
     print(f"{report.passed} passed, {report.failed} failed")

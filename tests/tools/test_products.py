@@ -91,7 +91,8 @@ class Products(Case):
         self.assertIn('File "main.py", line 4, in root', result.stderr)
         linked = {name for name in self.symbols("out")
                   if name.startswith("kiln_module_") or name == "kn_compiler"}
-        self.assertEqual(linked, {"kiln_module_math", "kiln_module_sys", "kiln_module_unicode"})
+        self.assertEqual(linked, {"kiln_module_" + name
+                                  for name in ("codecs", "math", "sys", "unicode")})
 
     def test_builtins_bring_their_modules(self):
         for source in ("print(eval('6 * 7'))", "import builtins as b; b.exec('print(42)')",
