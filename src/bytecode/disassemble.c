@@ -14,7 +14,7 @@ static const char *const intrinsic_names[] = {INTRINSICS(INTRINSIC_NAME)};
 
 static void write_constant(KilnWriter *out, KilnValue constant) {
     if (kn_is(constant, &kn_code_type))
-        kiln_write_format(out, " <code %S>", kiln_value(((const Code *)constant)->name));
+        kiln_write_format(out, " <code %S>", kiln_value(kn_as_code(constant)->name));
     else
         kiln_write_format(out, " %R", constant);
 }
@@ -84,7 +84,7 @@ void kn_disassemble(KilnWriter *out, const Code *code) {
     for (size_t i = 0; i < code->constants->count; i++) {
         if (kn_is(code->constants->items[i], &kn_code_type)) {
             kn_write_byte(out, '\n');
-            kn_disassemble(out, (const Code *)code->constants->items[i]);
+            kn_disassemble(out, kn_as_code(code->constants->items[i]));
         }
     }
 }

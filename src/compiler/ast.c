@@ -78,7 +78,7 @@ const Tuple *kn_nodes_names(Compiler *compiler, const Node *list) {
 
 const Str *kn_node_docstring(const Node *statement) {
     KilnValue value = statement->kind == NODE_EXPRESSION ? kn_node_value(statement->first) : NULL;
-    return value && kn_is(value, &kiln_str_type) ? (const Str *)value : NULL;
+    return value && kn_is(value, &kiln_str_type) ? kn_as_str(value) : NULL;
 }
 
 static const char *describe_constant(KilnValue value) {
@@ -130,7 +130,7 @@ static bool is_modest_number(const Node *node) {
         return true;
     if (!kn_is_int(node->value))
         return false;
-    int32_t digits = ((const BigInt *)node->value)->signed_count;
+    int32_t digits = kn_as_big_int(node->value)->signed_count;
     return digits >= -MAX_FOLDED_BITS / 32 && digits <= MAX_FOLDED_BITS / 32;
 }
 

@@ -25,13 +25,13 @@ static void renumber_globals(KilnVm *vm, const Code *code, const Keys *from, con
     uint32_t *word = (uint32_t *)code->instructions, *end = word + code->instruction_count;
     for (; word < end; word += kn_instruction_size(OPCODE(*word))) {
         if (OPCODE(*word) == OP_GET_GLOBAL || OPCODE(*word) == OP_SET_GLOBAL) {
-            KilnValue position = kn_table_get_str(to, (const Str *)from->keys[ARG_D(*word)]);
+            KilnValue position = kn_table_get_str(to, kn_as_str(from->keys[ARG_D(*word)]));
             *word = (*word & 0xFFFF) | (uint32_t)kn_small_value(position) << 16;
         }
     }
     for (size_t i = 0; i < code->constants->count; i++)
         if (kn_is(code->constants->items[i], &kn_code_type))
-            renumber_globals(vm, (const Code *)code->constants->items[i], from, to);
+            renumber_globals(vm, kn_as_code(code->constants->items[i]), from, to);
 }
 
 // Globals were numbered as they were met. But their order is that of the module's `__dict__`, so
@@ -119,7 +119,7 @@ static const Code *compile(KilnVm *vm, const Source *source) {
     (source->mode == COMPILE_EVAL ? compile_expression : compile_statements)(&job->parser, emitter);
     const Code *code = kn_gen_finish(emitter);
     lay_out_globals(compiler, code);
-    return (const Code *)kn_arena_return(vm, mark, kiln_value(code));
+    return kn_as_code(kn_arena_return(vm, mark, kiln_value(code)));
 }
 
 const struct KnCompiler kn_compiler = {compile};

@@ -85,8 +85,8 @@ static bool is_same(KilnVm *vm, KilnValue a, KilnValue b) {
         return (FloatBits){kn_float_value(a)}.bits == (FloatBits){kn_float_value(b)}.bits;
     if (!kn_is(a, &kiln_tuple_type))
         return kn_equal(vm, a, b) && (!kn_is(a, &kiln_str_type) ||
-                                      kn_is_symbol((const Str *)a) == kn_is_symbol((const Str *)b));
-    const Tuple *left = (const Tuple *)a, *right = (const Tuple *)b;
+                                      kn_is_symbol(kn_as_str(a)) == kn_is_symbol(kn_as_str(b)));
+    const Tuple *left = kn_as_tuple(a), *right = kn_as_tuple(b);
     for (size_t i = 0; i < left->count; i++)
         if (i == right->count || !is_same(vm, left->items[i], right->items[i]))
             return false;

@@ -93,7 +93,7 @@ const Str *kn_mangle(Parser *parser, const Str *name) {
     size_t mark = kn_arena_mark(vm);
     const Str *mangled = kn_str_printf(vm, "_%.*s%S", (int)(owner->size - skipped),
                                        owner->text + skipped, kiln_value(name));
-    return (const Str *)kn_arena_return(vm, mark, kiln_value(kn_intern(vm, mangled)));
+    return kn_as_str(kn_arena_return(vm, mark, kiln_value(kn_intern(vm, mangled))));
 }
 
 Node *kn_named_node(Parser *parser, NodeKind kind, uint32_t offset, const Str *name, Node *second) {

@@ -19,7 +19,7 @@ Dict *kn_dict_copy(KilnVm *vm, const Table *from) {
 }
 
 static Table *table_of(const void *dict) {
-    return &((Dict *)dict)->table;
+    return &kn_as_dict(dict)->table;
 }
 
 // ---- Updating -----------------------------------------------------------------------------------

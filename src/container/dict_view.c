@@ -157,9 +157,9 @@ static bool view_contains(KilnVm *vm, void *object, KilnValue item) {
     const DictView *self = object;
     if (part_of(self) == DICT_KEYS)
         return kn_table_get(vm, self->table, item) != NULL;
-    const Tuple *pair = (const Tuple *)item;
-    if (!kn_is_tuple(item) || pair->count != 2)
+    if (!kn_is_tuple(item) || kn_as_tuple(item)->count != 2)
         return false;
+    const Tuple *pair = kn_as_tuple(item);
     KilnValue value = kn_table_get(vm, self->table, pair->items[0]);
     return value && kn_equal(vm, value, pair->items[1]);
 }

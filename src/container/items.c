@@ -54,8 +54,8 @@ static inline bool same(KilnVm *vm, KilnValue left, KilnValue right) {
     if (KILN_OPTION_SPEED && (left == right || (kn_is_small(left) && kn_is_small(right))))
         return left == right;
     if (KILN_OPTION_SPEED && kn_is(left, &kiln_str_type) && kn_is(right, &kiln_str_type) &&
-        ((const Str *)left)->size < BYTES_IN_A_STEP)
-        return kn_str_equal((const Str *)left, (const Str *)right);
+        kn_as_str(left)->size < BYTES_IN_A_STEP)
+        return kn_str_equal(kn_as_str(left), kn_as_str(right));
     return kn_equal(vm, left, right);
 }
 
@@ -115,7 +115,7 @@ KilnValue kn_items_compare(KilnVm *vm, void *object, KilnOperator op, KilnValue 
         equal = same(vm, left.items[i], right.items[i]);
         if (list) {
             left = kn_list_items(object);
-            right = kn_list_items((const List *)other);
+            right = kn_list_items(kn_as_list(other));
         }
     }
     if (i >= left.count || i >= right.count)
@@ -150,7 +150,7 @@ KilnValue kn_items_get(KilnVm *vm, void *object, KilnValue key) {
         size_t i = kn_items_position(vm, object, key, is_list(object) ? "list" : "tuple");
         return kn_hold(vm, kn_items(object).items[i]);
     }
-    Span span = kn_slice_read(vm, (const Slice *)key);
+    Span span = kn_slice_read(vm, kn_as_slice(key));
     KilnValues from = kn_items(object);
     span = kn_span_clip(span, from.count);
     if (span.step == 1 && span.count == from.count && kn_is(object, &kiln_tuple_type))

@@ -78,7 +78,7 @@ uint32_t kn_keyed_hash(KilnVm *vm, KilnValue key, uint32_t seed) {
         return 0;
     const KilnType *kind = kn_lookup(vm, kn_type_of(key), SYM(__eq__)).owner;
     if (kind == &kiln_str_type || kind == &kiln_bytes_type)
-        return kn_keyed_text(((const Str *)key)->text, ((const Str *)key)->size, seed);
+        return kn_keyed_text(kn_as_str(key)->text, kn_as_str(key)->size, seed);
     if (kind == &kiln_int_type || kind == &kiln_bool_type)
         return hash_int(key, seed);
     if (kind == &kiln_float_type)
@@ -86,8 +86,8 @@ uint32_t kn_keyed_hash(KilnVm *vm, KilnValue key, uint32_t seed) {
     if (kind == &kiln_object_type)
         return absorb(seed, (uint32_t)kn_address_hash(key), seed);
     if (kind == &kiln_tuple_type)
-        return hash_items(vm, (const Tuple *)key, true, seed);
-    return kind == &kn_frozenset_type ? hash_frozenset(vm, (const Set *)key, seed) : 0;
+        return hash_items(vm, kn_as_tuple(key), true, seed);
+    return kind == &kn_frozenset_type ? hash_frozenset(vm, kn_as_set(key), seed) : 0;
 }
 
 KILN_WEAK(kiln_port_entropy);

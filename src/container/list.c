@@ -197,7 +197,7 @@ static void set_slice(KilnVm *vm, List *list, const Slice *slice, KilnValue valu
 static void list_set_item(KilnVm *vm, void *object, KilnValue key, KilnValue value) {
     List *self = object;
     if (kn_is(key, &kiln_slice_type)) {
-        set_slice(vm, self, (const Slice *)key, value);
+        set_slice(vm, self, kn_as_slice(key), value);
     } else {
         size_t position = kn_items_position(vm, self, key, "list assignment");
         splice(vm, self, position, 1, (KilnValues){&value, value != NULL});

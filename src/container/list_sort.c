@@ -60,14 +60,13 @@ static inline bool less(const Sort *sort, KilnValue left, KilnValue right) {
         left = sort->keys[kn_small_value(left)];
         right = sort->keys[kn_small_value(right)];
     }
-    kn_spend(sort->vm,
-             sort->kind == KEYS_STR ? 1 + ((const Str *)left)->size / BYTES_IN_A_STEP : 1);
+    kn_spend(sort->vm, sort->kind == KEYS_STR ? 1 + kn_as_str(left)->size / BYTES_IN_A_STEP : 1);
     if (sort->kind == KEYS_SMALL)
         return (intptr_t)left < (intptr_t)right;
     if (sort->kind == KEYS_FLOAT)
         return kn_float_value(left) < kn_float_value(right);
     if (sort->kind == KEYS_STR)
-        return kn_str_order((const Str *)left, (const Str *)right) < 0;
+        return kn_str_order(kn_as_str(left), kn_as_str(right)) < 0;
     if (sort->vm->alerts && compares_in_python(sort->vm, left))
         kn_safe_point(sort->vm);
     return kn_compare_truth(sort->vm, KILN_LESS, left, right);

@@ -184,7 +184,7 @@ static KilnValue essence(KilnVm *vm, const Range *range) {
 static KilnValue range_compare(KilnVm *vm, void *object, KilnOperator op, KilnValue other) {
     if (!kn_is(other, &kn_range_type) || (op != KILN_EQUAL && op != KILN_NOT_EQUAL))
         return KILN_NOT_IMPLEMENTED;
-    return kn_compare(vm, op, essence(vm, object), essence(vm, (const Range *)other));
+    return kn_compare(vm, op, essence(vm, object), essence(vm, kn_as_range(other)));
 }
 
 static intptr_t range_hash(KilnVm *vm, void *object) {
@@ -196,19 +196,19 @@ static intptr_t range_hash(KilnVm *vm, void *object) {
 
 static size_t range_length(KilnVm *vm, void *object) {
     int64_t length;
-    if (!kn_int_fits(((const Range *)object)->length, &length) || length != (intptr_t)length)
+    if (!kn_int_fits(kn_as_range(object)->length, &length) || length != (intptr_t)length)
         kiln_raise(vm, &kiln_overflow_error, "Python int too large to convert to C ssize_t");
     return (size_t)length;
 }
 
 static KilnValue range_bool(KilnVm *vm, void *object, const KilnArg *args) {
-    return kiln_bool(((const Range *)object)->length != kn_small(0));
+    return kiln_bool(kn_as_range(object)->length != kn_small(0));
 }
 
 static KilnValue range_get_item(KilnVm *vm, void *object, KilnValue key) {
     const Range *self = object;
     if (kn_is(key, &kiln_slice_type)) {
-        const KilnValue *parts = kn_slice_indices(vm, (const Slice *)key, self->length)->items;
+        const KilnValue *parts = kn_slice_indices(vm, kn_as_slice(key), self->length)->items;
         return range_of(vm, item_at(vm, self, parts[0]), item_at(vm, self, parts[1]),
                         kn_binary(vm, KILN_MULTIPLY, self->step, parts[2]));
     }

@@ -24,6 +24,8 @@ struct List {
     size_t count;
 };
 
+#define kn_as_list(value) KN_AS(List, value, &kiln_list_type)
+
 KN_INLINE bool kn_is_list(KilnValue value) {
     return kn_is_a(value, &kiln_list_type);
 }
@@ -46,6 +48,8 @@ typedef struct Slice {
     KilnValue start, stop, step;
 } Slice;
 
+#define kn_as_slice(value) KN_AS(const Slice, value, &kiln_slice_type)
+
 KilnValue kn_slice_new(KilnVm *vm, KilnValue start, KilnValue stop, KilnValue step);
 
 typedef KilnSpan Span;
@@ -66,6 +70,8 @@ typedef struct Range {
     KilnObject base;
     KilnValue start, stop, step, length;
 } Range;
+
+#define kn_as_range(value) KN_AS(const Range, value, &kn_range_type)
 
 extern const KilnType kn_range_type;
 

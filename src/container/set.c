@@ -25,7 +25,7 @@ static Set *new_like(KilnVm *vm, const Set *model, KilnValue iterable) {
 }
 
 static const Set *as_set(KilnVm *vm, KilnValue iterable) {
-    return kn_is_any_set(iterable) ? (const Set *)iterable
+    return kn_is_any_set(iterable) ? kn_as_set(iterable)
                                    : kn_set_from(vm, &kiln_set_type, iterable);
 }
 
@@ -39,7 +39,7 @@ typedef struct Entries {
 } Entries;
 
 static void entries_open(KilnVm *vm, Entries *entries, KilnValue iterable) {
-    entries->set = kn_is_any_set(iterable) ? (const Set *)iterable : NULL;
+    entries->set = kn_is_any_set(iterable) ? kn_as_set(iterable) : NULL;
     entries->walk = entries->set ? (Walk){.mark = kn_arena_mark(vm)} : kn_walk(vm, iterable);
 }
 
@@ -71,8 +71,8 @@ static bool sift(KilnVm *vm, KilnValue items, const Set *set, bool wanted, Set *
 
 // Sifts for what a set has in common with any iterable, walking the smaller of two sets.
 static bool sift_common(KilnVm *vm, const Set *set, KilnValue other, Set *found) {
-    if (kn_is_any_set(other) && ((const Set *)other)->count > set->count)
-        return sift(vm, kiln_value(set), (const Set *)other, true, found);
+    if (kn_is_any_set(other) && kn_as_set(other)->count > set->count)
+        return sift(vm, kiln_value(set), kn_as_set(other), true, found);
     return sift(vm, other, set, true, found);
 }
 
@@ -87,7 +87,7 @@ static void subtract(KilnVm *vm, Set *set, KilnValue other) {
         kn_set_clear(set);
         return;
     }
-    if (kn_is_any_set(other) && ((const Set *)other)->count / 8 > set->count) {
+    if (kn_is_any_set(other) && kn_as_set(other)->count / 8 > set->count) {
         Set *common = kn_set_new(vm);
         sift_common(vm, set, other, common);
         other = kiln_value(common);
@@ -115,17 +115,16 @@ static void toggle(KilnVm *vm, Set *set, KilnValue other) {
 // Whether `set - other` is best found by looking each of the set's items up in `other`.
 static bool is_worth_searching(KilnVm *vm, const Set *set, KilnValue other) {
     if (kn_is(other, &kiln_dict_type))
-        return set->count / 4 <= ((const Dict *)other)->table.count;
-    return kn_is_any_set(other) && set->count / 4 <= ((const Set *)other)->count;
+        return set->count / 4 <= kn_as_dict(other)->table.count;
+    return kn_is_any_set(other) && set->count / 4 <= kn_as_set(other)->count;
 }
 
 // Adds to `result` the items of `set` that are not in `other`, a dict or a set.
 static void add_absent(KilnVm *vm, Set *result, const Set *set, KilnValue other) {
     SetEntry entry;
     for (size_t at = 0, mark = kn_arena_mark(vm); kn_set_next(vm, set, &at, mark, &entry);)
-        if (kn_is(other, &kiln_dict_type)
-                ? !kn_table_get(vm, &((const Dict *)other)->table, entry.item)
-                : !kn_set_has(vm, (const Set *)other, entry))
+        if (kn_is(other, &kiln_dict_type) ? !kn_table_get(vm, &kn_as_dict(other)->table, entry.item)
+                                          : !kn_set_has(vm, kn_as_set(other), entry))
             kn_set_insert(vm, result, entry);
 }
 
@@ -264,7 +263,7 @@ static void set_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind)
 static KilnValue set_binary(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right) {
     if (!(KILN_HAS(op) & SET_OPERATORS) || !kn_is_any_set(left) || !kn_is_any_set(right))
         return KILN_NOT_IMPLEMENTED;
-    return kiln_value(combine(vm, (const Set *)left, op, right));
+    return kiln_value(combine(vm, kn_as_set(left), op, right));
 }
 
 static KilnValue set_in_place(KilnVm *vm, void *object, KilnOperator op, KilnValue other) {
@@ -277,7 +276,7 @@ static KilnValue set_in_place(KilnVm *vm, void *object, KilnOperator op, KilnVal
 static KilnValue set_compare(KilnVm *vm, void *object, KilnOperator op, KilnValue other) {
     if (!kn_is_any_set(other))
         return KILN_NOT_IMPLEMENTED;
-    const Set *left = object, *right = (const Set *)other;
+    const Set *left = object, *right = kn_as_set(other);
     bool negated = op == KILN_NOT_EQUAL, superset = op >= KILN_GREATER;
     int order = (left->count > right->count) - (left->count < right->count);
     bool holds = kiln_ordered(negated ? KILN_EQUAL : op, order) == KILN_TRUE &&
@@ -293,14 +292,14 @@ static intptr_t frozenset_hash(KilnVm *vm, void *object) {
 }
 
 static size_t set_length(KilnVm *vm, void *object) {
-    return ((const Set *)object)->count;
+    return kn_as_set(object)->count;
 }
 
 // To be searched for, a set that has no hash stands for the frozenset that equals it.
 static SetEntry sought(KilnVm *vm, KilnValue item) {
     bool unfrozen = !kn_is_small(item) && kn_is_a(item, &kiln_set_type) &&
                     kn_get_attr(vm, item, SYM(__hash__)) == KILN_NONE;
-    return (SetEntry){item, unfrozen ? kn_set_hash((const Set *)item) : kn_hash(vm, item)};
+    return (SetEntry){item, unfrozen ? kn_set_hash(kn_as_set(item)) : kn_hash(vm, item)};
 }
 
 static bool set_contains(KilnVm *vm, void *object, KilnValue item) {

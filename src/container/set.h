@@ -6,6 +6,8 @@
 
 typedef struct Set Set;
 
+#define kn_as_set(value) KN_AS_IF(Set, value, kn_is_any_set)
+
 extern const KilnType kn_frozenset_type;
 
 #define SET_OPERATORS \

@@ -288,11 +288,11 @@ static void merge(KilnVm *vm, Set *set, const Set *from) {
 
 void kn_set_update(KilnVm *vm, Set *set, KilnValue iterable) {
     if (kn_is_any_set(iterable)) {
-        merge(vm, set, (const Set *)iterable);
+        merge(vm, set, kn_as_set(iterable));
         return;
     }
     if (kn_is(iterable, &kiln_dict_type))
-        make_room(vm, set, ((const Dict *)iterable)->table.count);
+        make_room(vm, set, kn_as_dict(iterable)->table.count);
     size_t mark = kn_arena_mark(vm);
     Walk walk = kn_walk(vm, iterable);
     for (KilnValue item; (item = kn_walk_next(vm, &walk));) {

@@ -103,7 +103,7 @@ static void slice_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kin
 static KilnValue slice_compare(KilnVm *vm, void *object, KilnOperator op, KilnValue other) {
     if (!kn_is(other, &kiln_slice_type))
         return KILN_NOT_IMPLEMENTED;
-    return kn_compare(vm, op, as_tuple(vm, object), as_tuple(vm, (const Slice *)other));
+    return kn_compare(vm, op, as_tuple(vm, object), as_tuple(vm, kn_as_slice(other)));
 }
 
 static KilnValue slice_indices(KilnVm *vm, void *object, const KilnArg *args) {

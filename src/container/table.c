@@ -25,7 +25,7 @@ static inline bool is_own_hash(KilnValue key) {
 
 static inline uint32_t hash_of(KilnVm *vm, KilnValue key) {
     if (kn_is(key, &kiln_str_type))
-        return kn_str_hash((const Str *)key);
+        return kn_str_hash(kn_as_str(key));
     if (KILN_OPTION_SPEED && is_own_hash(key))
         return (uint32_t)kn_small_value(key);
     uint64_t hash = (uintptr_t)kn_hash(vm, key);
@@ -69,14 +69,16 @@ static inline intptr_t next_candidate(const Table *table, Probe *probe, uint32_t
 
 // Whether both are tuples whose items are plainly the same. False proves nothing.
 static bool is_same_tuple(KilnValue left, KilnValue right) {
-    const Tuple *a = (const Tuple *)left, *b = (const Tuple *)right;
-    if (!kn_is(left, &kiln_tuple_type) || !kn_is(right, &kiln_tuple_type) || a->count != b->count)
+    if (!kn_is(left, &kiln_tuple_type) || !kn_is(right, &kiln_tuple_type))
+        return false;
+    const Tuple *a = kn_as_tuple(left), *b = kn_as_tuple(right);
+    if (a->count != b->count)
         return false;
     for (size_t i = 0; i < a->count; i++)
         if (a->items[i] != b->items[i] &&
             !(kn_is(a->items[i], &kiln_str_type) && kn_is(b->items[i], &kiln_str_type) &&
-              ((const Str *)a->items[i])->size < BYTES_IN_A_STEP &&
-              kn_str_equal((const Str *)a->items[i], (const Str *)b->items[i])))
+              kn_as_str(a->items[i])->size < BYTES_IN_A_STEP &&
+              kn_str_equal(kn_as_str(a->items[i]), kn_as_str(b->items[i]))))
             return false;
     return true;
 }
@@ -89,7 +91,7 @@ static inline intptr_t search(KilnVm *vm, const Table *table, KilnValue key, uin
         if (candidate == key)
             return at;
         if (kn_is(key, &kiln_str_type) && kn_is(candidate, &kiln_str_type)) {
-            if (kn_str_equal((const Str *)key, (const Str *)candidate))
+            if (kn_str_equal(kn_as_str(key), kn_as_str(candidate)))
                 return at;
             continue;
         }
@@ -142,12 +144,12 @@ const KilnValue *kn_table_peek(const Table *table, KilnValue key) {
     bool is_str = kn_is(key, &kiln_str_type);
     if (!table->keys || !(is_str || is_own_hash(key)))
         return NULL;
-    uint32_t hash = is_str ? kn_str_hash((const Str *)key) : (uint32_t)kn_small_value(key);
+    uint32_t hash = is_str ? kn_str_hash(kn_as_str(key)) : (uint32_t)kn_small_value(key);
     Probe probe = probe_from(table->keys, hash, LONGEST_PROBE);
     intptr_t at = next_candidate(table, &probe, hash);
     KilnValue candidate = at == ABSENT ? NULL : table->keys->keys[at];
     bool same = candidate == key || (is_str && candidate && kn_is(candidate, &kiln_str_type) &&
-                                     kn_str_equal((const Str *)key, (const Str *)candidate));
+                                     kn_str_equal(kn_as_str(key), kn_as_str(candidate)));
     return same && table->values->items[at] ? &table->values->items[at] : NULL;
 }
 
@@ -155,7 +157,7 @@ static inline const KilnValue *search_for_str(const Table *table, const Str *key
     for (intptr_t at; (at = next_candidate(table, &probe, kn_str_hash(key))) != ABSENT;) {
         KilnValue candidate = table->keys->keys[at];
         if (candidate == kiln_value(key) ||
-            (kn_is_str(candidate) && kn_str_equal(key, (const Str *)candidate)))
+            (kn_is_str(candidate) && kn_str_equal(key, kn_as_str(candidate))))
             return table->values->items[at] ? &table->values->items[at] : NULL;
     }
     return NULL;

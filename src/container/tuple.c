@@ -22,12 +22,12 @@ const Tuple *kn_tuple_of(KilnVm *vm, size_t count, const KilnValue *items) {
 
 const Tuple *kn_tuple_from(KilnVm *vm, KilnValue iterable) {
     if (kn_is(iterable, &kiln_tuple_type))
-        return (const Tuple *)kn_hold(vm, iterable);
+        return kn_as_tuple(kn_hold(vm, iterable));
     size_t mark = kn_arena_mark(vm);
-    KilnValues from = kn_list_items(kn_is(iterable, &kiln_list_type) ? (const List *)iterable
+    KilnValues from = kn_list_items(kn_is(iterable, &kiln_list_type) ? kn_as_list(iterable)
                                                                      : kn_list_from(vm, iterable));
-    return (const Tuple *)kn_arena_return(vm, mark,
-                                          kiln_value(kn_tuple_of(vm, from.count, from.items)));
+    return kn_as_tuple(
+        kn_arena_return(vm, mark, kiln_value(kn_tuple_of(vm, from.count, from.items))));
 }
 
 static KilnValue tuple_new(KilnVm *vm, void *type, const KilnArg *args) {

@@ -25,6 +25,22 @@
 #define KILN_OPTION_DEBUG 0
 #endif
 
+// 1 checks the core's assertions: see assertions.h. Unless it is set, it is on in the builds that
+// look for bugs: the two kinds above, and those with AddressSanitizer or ThreadSanitizer.
+#if !defined(KILN_OPTION_ASSERT) && defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define KILN_OPTION_ASSERT 1
+#endif
+#endif
+#ifndef KILN_OPTION_ASSERT
+#if KILN_OPTION_STRESS || KILN_OPTION_DEBUG || defined(__SANITIZE_ADDRESS__) || \
+    defined(__SANITIZE_THREAD__)
+#define KILN_OPTION_ASSERT 1
+#else
+#define KILN_OPTION_ASSERT 0
+#endif
+#endif
+
 // 1 has a file's errors say only their type. The build sets it for the files whose errors are rare,
 // in an image that would not fit otherwise.
 #ifndef KILN_OPTION_BRIEF

@@ -2,6 +2,7 @@
 #ifndef KILN_STATE_H
 #define KILN_STATE_H
 
+#include "core/assertions.h"
 #include "core/left_out.h"
 #include "core/options.h"
 

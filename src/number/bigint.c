@@ -15,7 +15,7 @@ void kn_int_view(IntView *view, KilnValue value) {
         view->count = kn_digits_set(view->own, (uintptr_t)(number < 0 ? -number : number));
         view->digits = view->own;
     } else {
-        const BigInt *big = (const BigInt *)value;
+        const BigInt *big = kn_as_big_int(value);
         view->negative = big->signed_count < 0;
         view->count = (size_t)(view->negative ? -big->signed_count : big->signed_count);
         view->digits = big->digits;

@@ -47,7 +47,7 @@ bool kn_int_fits(KilnValue value, int64_t *number) {
     }
     uint64_t magnitude;
     bool negative = kn_int_sign(value) < 0;
-    if (!magnitude_fits((const BigInt *)value, &magnitude) ||
+    if (!magnitude_fits(kn_as_big_int(value), &magnitude) ||
         magnitude > (uint64_t)INT64_MAX + negative)
         return false;
     *number = (int64_t)(negative ? 0 - magnitude : magnitude);
@@ -58,7 +58,7 @@ bool kn_int_fits_unsigned(KilnValue value, uint64_t *number) {
     if (kn_int_sign(value) < 0)
         return false;
     if (!kn_is_small(value))
-        return magnitude_fits((const BigInt *)value, number);
+        return magnitude_fits(kn_as_big_int(value), number);
     *number = (uint64_t)kn_small_value(value);
     return true;
 }

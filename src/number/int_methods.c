@@ -50,7 +50,7 @@ static KilnValue int_round(KilnVm *vm, void *object, const KilnArg *args) {
     if ((size_t)-places > kn_int_bit_length(object))
         return kn_small(0);
     KilnValue unit = kn_int_power(vm, kn_small(10), kn_int_new(vm, -places), NULL);
-    const Tuple *parts = (const Tuple *)kn_int_operate(vm, KILN_DIVMOD, object, unit);
+    const Tuple *parts = kn_as_tuple(kn_int_operate(vm, KILN_DIVMOD, object, unit));
     KilnValue quotient = parts->items[0], remainder = parts->items[1];
     int order = kn_int_order(kn_int_operate(vm, KILN_ADD, remainder, remainder), unit);
     bool odd = kn_int_operate(vm, KILN_AND, quotient, kn_small(1)) == kn_small(1);

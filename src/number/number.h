@@ -14,7 +14,7 @@ KN_INLINE bool kn_is_int(KilnValue value) {
 // Of any int: -1, 0 or 1.
 KN_INLINE int kn_int_sign(KilnValue value) {
     intptr_t number =
-        kn_is_small(value) ? kn_small_value(value) : ((const BigInt *)value)->signed_count;
+        kn_is_small(value) ? kn_small_value(value) : kn_as_big_int(value)->signed_count;
     return (number > 0) - (number < 0);
 }
 
@@ -44,7 +44,7 @@ KN_INLINE bool kn_is_float(KilnValue value) {
 
 KN_INLINE double kn_float_value(KilnValue value) {
     return kn_is_tagged_float(value) ? kn_tagged_float_value(value)
-                                     : ((const Float *)value)->number;
+                                     : kn_as_boxed_float(value)->number;
 }
 
 KilnValue kn_float_box(KilnVm *vm, double number);

@@ -200,7 +200,7 @@ void kn_format_float(KilnWriter *out, double number, const FormatSpec *spec) {
 }
 
 KilnValue kn_number_format(KilnVm *vm, void *object, const KilnArg *args) {
-    const Str *text = (const Str *)args[0].value;
+    const Str *text = kn_as_str(args[0].value);
     if (text->size == 0)
         return kiln_value(kn_to_str(vm, object, KILN_PRINT_STR));
     FormatSpec spec = kn_format_parse(vm, text, object);

@@ -43,7 +43,7 @@ static KilnText to_ascii(KilnVm *vm, const Str *str) {
 bool kn_number_text(KilnVm *vm, KilnValue value, KilnText *text) {
     KilnBuffer buffer;
     if (kn_is_str(value)) {
-        const Str *str = (const Str *)value;
+        const Str *str = kn_as_str(value);
         *text = str->length == str->size ? (KilnText){str->text, str->size} : to_ascii(vm, str);
     } else if (kn_try_buffer(vm, value, &buffer)) {
         *text = (KilnText){buffer.size ? buffer.data : "", buffer.size};

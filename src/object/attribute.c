@@ -47,7 +47,7 @@ KilnValue kn_call_found(KilnVm *vm, Found found, KilnValue instance, Arguments a
         return kn_invoke(vm, kn_hold(vm, found.value), instance, args);
     kn_check_stack(vm);
     if (kn_is(found.value, &kn_slot_type) && !kn_slot_is_new(found.value))
-        return kn_call_slot(vm, (const Slot *)found.value, found.owner, instance, args);
+        return kn_call_slot(vm, kn_as_slot(found.value), found.owner, instance, args);
     return kn_invoke(vm, kn_bind(vm, found, instance, kn_type_of(instance)), NULL, args);
 }
 
@@ -68,16 +68,16 @@ bool kn_has_special(KilnVm *vm, KilnValue object, const Str *name) {
 // What the object has apart from its type.
 static KilnValue get_own(KilnVm *vm, KilnValue object, const KilnType *native, const Str *name) {
     if (native == &kiln_type_type) {
-        Found found = kn_lookup(vm, (const KilnType *)object, name);
-        return found.value ? kn_bind(vm, found, NULL, (const KilnType *)object) : NULL;
+        Found found = kn_lookup(vm, kn_as_type(object), name);
+        return found.value ? kn_bind(vm, found, NULL, kn_as_type(object)) : NULL;
     }
     if (native == &kn_namespace_type) {
-        const KilnMember *member =
-            kn_find_member(((const KilnMember *)object)->as.constant.pointer, name);
+        const KilnMember *member = kn_find_member(kn_as_member(object)->as.constant.pointer, name);
         return member ? kn_module_member(vm, NULL, member) : NULL;
     }
     KilnValue value = kn_hold(vm, kn_instance_get(vm, object, name, IN_DICT));
-    return !value && native == &kn_module_type ? kn_module_get(vm, (Module *)object, name) : value;
+    return !value && native == &kn_module_type ? kn_module_get(vm, kn_as_module(object), name)
+                                               : value;
 }
 
 KilnValue kn_get_plain(KilnVm *vm, KilnValue object, const Str *name) {
@@ -96,11 +96,11 @@ KilnValue kn_get_plain(KilnVm *vm, KilnValue object, const Str *name) {
 
 static const Str *describe_owner(KilnVm *vm, KilnValue object) {
     if (kn_is_type(object))
-        return kn_str_printf(vm, "type object '%s'", kn_type_name((const KilnType *)object));
-    if (kn_is_a(object, &kn_module_type) && ((const Module *)object)->name)
-        return kn_str_printf(vm, "module %R", ((const Module *)object)->name);
+        return kn_str_printf(vm, "type object '%s'", kn_type_name(kn_as_type(object)));
+    if (kn_is_a(object, &kn_module_type) && kn_as_module(object)->name)
+        return kn_str_printf(vm, "module %R", kn_as_module(object)->name);
     if (kn_is(object, &kn_namespace_type))
-        return kn_str_printf(vm, "namespace '%s'", ((const KilnMember *)object)->name);
+        return kn_str_printf(vm, "namespace '%s'", kn_as_member(object)->name);
     return kn_str_printf(vm, "'%T' object", object);
 }
 
@@ -124,7 +124,7 @@ static void get_before_fallback(KilnVm *vm, void *data) {
     Found hook = override(vm, kn_type_of(access->object), SYM(__getattribute__));
     access->value =
         hook.value ? kn_call_found(vm, hook, access->object, (Arguments){&access->name, 1, NULL})
-                   : kn_get_plain(vm, access->object, (const Str *)access->name);
+                   : kn_get_plain(vm, access->object, kn_as_str(access->name));
 }
 
 // Returns NULL if nothing has the attribute, but lets a hook's AttributeError through.
@@ -140,7 +140,7 @@ static void get_with_hooks(KilnVm *vm, void *data) {
     }
     get_before_fallback(vm, access);
     if (!access->value && kn_is_a(object, &kn_module_type)) {
-        KilnValue hook = kn_module_get(vm, (Module *)object, SYM(__getattr__));
+        KilnValue hook = kn_module_get(vm, kn_as_module(object), SYM(__getattr__));
         access->value = hook ? kn_call(vm, hook, 1, &access->name) : NULL;
     }
 }
@@ -199,9 +199,8 @@ static bool is_method_of_open_type(const KilnType *type, Found found) {
 static bool set_own(KilnVm *vm, KilnValue object, const Str *name, KilnValue value) {
     const KilnType *type = kn_type_of(object), *native = kn_native(type);
     if (native == &kiln_type_type)
-        return kn_class_store(vm, kn_mutable_class(vm, (const KilnType *)object, name), name,
-                              value);
-    if (native == &kn_module_type && kn_module_set_member(vm, (const Module *)object, name, value))
+        return kn_class_store(vm, kn_mutable_class(vm, kn_as_type(object), name), name, value);
+    if (native == &kn_module_type && kn_module_set_member(vm, kn_as_module(object), name, value))
         return true;
     return !(kn_is_class(type) && kn_has_flag(type, CLASS_NO_DICT)) &&
            kn_instance_set(vm, object, name, IN_DICT, value);
@@ -234,9 +233,8 @@ void kn_set_attr(KilnVm *vm, KilnValue object, const Str *name, KilnValue value)
 // ---- Filling the cache --------------------------------------------------------------------------
 
 static Place place_of(Found found, const Str *name) {
-    const SlotName *slot = found.value && kn_is(found.value, &kn_slot_name_type)
-                               ? (const SlotName *)found.value
-                               : NULL;
+    const SlotName *slot =
+        found.value && kn_is(found.value, &kn_slot_name_type) ? kn_as_slot_name(found.value) : NULL;
     return slot && slot->name == name && slot->owner == found.owner ? IN_SLOTS : IN_DICT;
 }
 
@@ -271,7 +269,7 @@ static CacheEntry plan_get(KilnVm *vm, KilnValue object, const Str *name) {
         if (!kn_is_class(found.owner))
             return (CacheEntry){.how = CACHE_MEMBER, .what = found.value};
         KilnValue get =
-            kn_is(found.value, &kn_property_type) ? ((const Property *)found.value)->get : NULL;
+            kn_is(found.value, &kn_property_type) ? kn_as_property(found.value)->get : NULL;
         return get && kn_is(get, &kn_function_type)
                    ? (CacheEntry){.how = CACHE_PROPERTY, .what = get}
                    : slow;
@@ -337,10 +335,10 @@ List *kn_attribute_names(KilnVm *vm, KilnValue object) {
     if (dict)
         list_keys(vm, names, &dict->table);
     if (kn_is_a(object, &kn_module_type))
-        kn_module_list_members(vm, (const Module *)object, names);
+        kn_module_list_members(vm, kn_as_module(object), names);
     else if (kn_is(object, &kn_namespace_type))
-        kn_list_members(vm, names, ((const KilnMember *)object)->as.constant.pointer);
+        kn_list_members(vm, names, kn_as_member(object)->as.constant.pointer);
     else
-        list_type(vm, names, kn_is_type(object) ? (const KilnType *)object : kn_type_of(object));
+        list_type(vm, names, kn_is_type(object) ? kn_as_type(object) : kn_type_of(object));
     return names;
 }

@@ -140,7 +140,7 @@ static void set_class(KilnVm *vm, void *object, KilnValue value) {
     if (!kn_is_type(value))
         kiln_raise(vm, &kiln_type_error, "__class__ must be set to a class, not '%T' object",
                    value);
-    kn_instance_set_class(vm, object, (const KilnType *)value);
+    kn_instance_set_class(vm, object, kn_as_type(value));
 }
 
 static KilnValue get_dict(KilnVm *vm, void *object) {
@@ -158,7 +158,7 @@ static void set_dict(KilnVm *vm, void *object, KilnValue value) {
     get_dict(vm, object);
     if (!kn_is_dict(value))
         kiln_raise(vm, &kiln_type_error, "__dict__ must be set to a dictionary, not a '%T'", value);
-    kn_instance_replace_dict(vm, object, (Dict *)value);
+    kn_instance_replace_dict(vm, object, kn_as_dict(value));
 }
 
 KN_TYPE(kiln_object_type, "object", KilnObject, 0, .barriers = true,

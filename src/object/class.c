@@ -26,7 +26,7 @@ Lineage *kn_own_lineage(KilnVm *vm, Class *class) {
 }
 
 static const KilnType *base_at(const Tuple *bases, size_t i) {
-    return (const KilnType *)bases->items[i];
+    return kn_as_type(bases->items[i]);
 }
 
 const KilnType *kn_choose_metatype(KilnVm *vm, const KilnType *metatype, const Tuple *bases) {
@@ -77,7 +77,7 @@ static KilnValue head_of(const List *chain) {
 }
 
 static List *chain_at(const Tuple *chains, size_t i) {
-    return (List *)chains->items[i];
+    return kn_as_list(chains->items[i]);
 }
 
 static KilnValue reversed(KilnVm *vm, const KilnValue *items, size_t count) {
@@ -148,8 +148,8 @@ static void fill_body(KilnVm *vm, Class *class, const Dict *body) {
     KilnValue qualified_name = take(vm, class, SYM(__qualname__));
     if (qualified_name && !kn_is_str(qualified_name))
         kiln_raise(vm, &kiln_type_error, "type __qualname__ must be a str, not %T", qualified_name);
-    if (qualified_name && !kn_str_equal((const Str *)qualified_name, class->name))
-        kn_own_lineage(vm, class)->qualified_name = (const Str *)qualified_name;
+    if (qualified_name && !kn_str_equal(kn_as_str(qualified_name), class->name))
+        kn_own_lineage(vm, class)->qualified_name = kn_as_str(qualified_name);
 
     wrap_implicitly(vm, class, SYM(__new__), &kn_staticmethod_type);
     wrap_implicitly(vm, class, SYM(__init_subclass__), &kn_classmethod_type);
@@ -176,7 +176,7 @@ static bool add_slots(KilnVm *vm, Class *class, const Tuple *names) {
         if (!kn_is_str(names->items[i]))
             kiln_raise(vm, &kiln_type_error, "__slots__ items must be strings, not '%T'",
                        names->items[i]);
-        const Str *name = mangle(vm, class, kn_intern(vm, (const Str *)names->items[i]));
+        const Str *name = mangle(vm, class, kn_intern(vm, kn_as_str(names->items[i])));
         has_dict |= name == SYM(__dict__);
         if (name == SYM(__dict__) || name == SYM(__weakref__))
             continue;
@@ -245,9 +245,9 @@ KilnValue kn_class_new(KilnVm *vm, const KilnType *metatype, KilnValue name, Kil
     if (!kn_is_str(name) || !kn_is_tuple(bases) || !kn_is_dict(body))
         kiln_raise(vm, &kiln_type_error,
                    "type() takes a str, a tuple and a dict, not %T, %T and %T", name, bases, body);
-    if (memchr(((const Str *)name)->text, 0, ((const Str *)name)->size))
+    if (memchr(kn_as_str(name)->text, 0, kn_as_str(name)->size))
         kiln_raise(vm, &kiln_value_error, "type name must not contain null characters");
-    const Tuple *parents = (const Tuple *)bases;
+    const Tuple *parents = kn_as_tuple(bases);
     const KilnType *winner = kn_choose_metatype(vm, metatype, parents);
     Found new = kn_lookup(vm, winner, SYM(__new__));
     if (winner != metatype && new.owner != &kiln_type_type) {
@@ -260,7 +260,7 @@ KilnValue kn_class_new(KilnVm *vm, const KilnType *metatype, KilnValue name, Kil
 
     const KilnType *native = choose_native(vm, parents);
     const Tuple *mro = parents->count > 1 ? linearize(vm, parents) : NULL;
-    const Str *symbol = kn_intern(vm, (const Str *)name);
+    const Str *symbol = kn_intern(vm, kn_as_str(name));
     KilnValue stored_bases = mro ? kiln_value(kn_tuple_of(vm, parents->count, parents->items))
                              : parents->count ? parents->items[0]
                                               : kiln_value(&kiln_object_type);
@@ -272,12 +272,12 @@ KilnValue kn_class_new(KilnVm *vm, const KilnType *metatype, KilnValue name, Kil
         kn_own_lineage(vm, class)->native = native;
     }
 
-    fill_body(vm, class, (const Dict *)body);
+    fill_body(vm, class, kn_as_dict(body));
     apply_slots(vm, class, parents);
     KilnValue cell = take(vm, class, SYM(__classcell__));
     kn_table_trim(vm, &class->table);
     if (cell && kn_is(cell, &kn_cell_type))
-        ((Cell *)cell)->value = kiln_value(class);
+        kn_as_cell(cell)->value = kiln_value(class);
     kn_barrier(vm, class); // for the cell, and for a list that the collector may have been through
     class->earlier = vm->classes;
     vm->classes = class;
@@ -303,7 +303,7 @@ void kn_class_share(KilnVm *vm, Class *class, const Table *frozen) {
     for (size_t i = 0; i < table->used; i++) {
         KilnValue own = table->values->items[i], expected = frozen->values->items[i];
         if (own != expected && !(kn_is(own, &kiln_str_type) && kn_is(expected, &kiln_str_type) &&
-                                 kn_str_equal((const Str *)own, (const Str *)expected)))
+                                 kn_str_equal(kn_as_str(own), kn_as_str(expected))))
             return;
     }
     table->values = frozen->values;

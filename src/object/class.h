@@ -61,6 +61,8 @@ typedef struct SlotName {
     const KilnType *owner;
 } SlotName;
 
+#define kn_as_slot_name(value) KN_AS(const SlotName, value, &kn_slot_name_type)
+
 extern const KilnType kn_shape_type, kn_slot_name_type;
 
 KN_INLINE Class *kn_class(const KilnType *type) {

@@ -71,7 +71,7 @@ static KilnValue property_delete(KilnVm *vm, void *object, const KilnArg *args) 
 }
 
 static KilnValue property_set_name(KilnVm *vm, void *object, const KilnArg *args) {
-    ((Property *)object)->name = args[1].value;
+    kn_as_property(object)->name = args[1].value;
     kn_barrier(vm, args[1].value);
     return KILN_NONE;
 }
@@ -99,7 +99,7 @@ static KilnValue property_deleter(KilnVm *vm, void *object, const KilnArg *args)
 }
 
 static void property_set_doc(KilnVm *vm, void *object, KilnValue value) {
-    ((Property *)object)->doc = value;
+    kn_as_property(object)->doc = value;
     kn_barrier(vm, value);
 }
 
@@ -209,6 +209,8 @@ typedef struct Super {
     KilnValue self_class; // whose MRO is searched: the type of `self`, or `self` if that is a class
 } Super;
 
+#define kn_as_super(value) KN_AS(const Super, value, &kn_super_type)
+
 static KilnValue super_init(KilnVm *vm, void *object, const KilnArg *args) {
     KilnValue class = args[0].value, self = args[1].value;
     if (!class)
@@ -217,8 +219,8 @@ static KilnValue super_init(KilnVm *vm, void *object, const KilnArg *args) {
         kiln_raise(vm, &kiln_type_error, "super() argument 1 must be a type, not %T", class);
     if (!self)
         kiln_raise(vm, &kiln_not_implemented_error, "Kiln has no super() of one argument");
-    const KilnType *type = (const KilnType *)class;
-    bool on_class = kn_is_type(self) && kn_is_subtype((const KilnType *)self, type);
+    const KilnType *type = kn_as_type(class);
+    bool on_class = kn_is_type(self) && kn_is_subtype(kn_as_type(self), type);
     if (!on_class && !kiln_is_instance(self, type))
         kiln_raise(vm, &kiln_type_error,
                    "super(type, obj): obj must be an instance or subtype of type");
@@ -231,10 +233,10 @@ static KilnValue super_init(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 KilnValue kn_super_get(KilnVm *vm, KilnValue object, const Str *name) {
-    const Super *super = (const Super *)object;
+    const Super *super = kn_as_super(object);
     if (!super->class || name == SYM(__class__))
         return NULL;
-    const KilnType *start = (const KilnType *)kn_hold(vm, super->self_class);
+    const KilnType *start = kn_as_type(kn_hold(vm, super->self_class));
     Mro mro = kn_mro(start);
     while (kiln_value(mro.type) != super->class)
         kn_mro_next(&mro);
@@ -252,8 +254,8 @@ static void super_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kin
     const Super *super = object;
     if (super->class)
         kiln_write_format(out, "<super: <class '%s'>, <%s object>>",
-                          kn_type_name((const KilnType *)super->class),
-                          kn_type_name((const KilnType *)super->self_class));
+                          kn_type_name(kn_as_type(super->class)),
+                          kn_type_name(kn_as_type(super->self_class)));
     else
         kn_write_string(out, "<super: <class 'NULL'>, NULL>");
 }

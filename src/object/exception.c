@@ -15,7 +15,7 @@ KILN_SYMBOLS(__notes__);
 const Tuple *kn_exception_take_args(KilnVm *vm, void *object, const KilnArg *args) {
     const Tuple *own = kn_tuple_of(vm, args[0].as_rest.count, args[0].as_rest.items);
     kn_barrier(vm, own);
-    return ((Exception *)object)->args = own;
+    return kn_as_exception(object)->args = own;
 }
 
 static KilnValue exception_new(KilnVm *vm, void *object, const KilnArg *args) {
@@ -40,7 +40,7 @@ static KilnValue exception_init(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 KilnValue kn_exception_str(KilnVm *vm, void *object, const KilnArg *args) {
-    const Tuple *own = (const Tuple *)kn_hold(vm, kiln_value(kn_exception_args(object)));
+    const Tuple *own = kn_as_tuple(kn_hold(vm, kiln_value(kn_exception_args(object))));
     if (!own->count)
         return kiln_value(&kn_empty_str);
     return kiln_value(
@@ -48,7 +48,7 @@ KilnValue kn_exception_str(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static KilnValue exception_repr(KilnVm *vm, void *object, const KilnArg *args) {
-    const Tuple *own = (const Tuple *)kn_hold(vm, kiln_value(kn_exception_args(object)));
+    const Tuple *own = kn_as_tuple(kn_hold(vm, kiln_value(kn_exception_args(object))));
     bool single = own->count == 1;
     return kiln_value(kn_str_printf(vm, single ? "%T(%R)" : "%T%R", object,
                                     single ? own->items[0] : kiln_value(own)));
@@ -65,13 +65,14 @@ static void set_args(KilnVm *vm, void *object, KilnValue value) {
 }
 
 static KilnValue get_traceback(KilnVm *vm, void *object) {
-    return kn_or_none(((const Exception *)object)->traceback);
+    return kn_or_none(kn_as_exception(object)->traceback);
 }
 
 static void set_traceback(KilnVm *vm, void *object, KilnValue value) {
     if (value != KILN_NONE && !kn_is(value, &kn_traceback_type))
         kiln_raise(vm, &kiln_type_error, "__traceback__ must be a traceback or None");
-    writable(object, &(Exception){0})->traceback = value == KILN_NONE ? NULL : (Traceback *)value;
+    writable(object, &(Exception){0})->traceback =
+        value == KILN_NONE ? NULL : kn_as_traceback(value);
     kn_barrier(vm, value);
 }
 
@@ -88,7 +89,7 @@ static KilnValue linked_exception(KilnVm *vm, KilnValue value, const char *what)
 }
 
 static KilnValue get_context(KilnVm *vm, void *object) {
-    return kn_or_none(((const Exception *)object)->context);
+    return kn_or_none(kn_as_exception(object)->context);
 }
 
 static void set_context(KilnVm *vm, void *object, KilnValue value) {
@@ -98,14 +99,14 @@ static void set_context(KilnVm *vm, void *object, KilnValue value) {
 
 void kn_set_cause(KilnVm *vm, KilnValue exception, KilnValue cause) {
     if (!kn_is_static(exception)) {
-        ((Exception *)exception)->cause = cause;
+        kn_as_exception(exception)->cause = cause;
         kn_barrier(vm, cause);
         kn_set_flag(exception, EXCEPTION_SUPPRESS_CONTEXT, true);
     }
 }
 
 static KilnValue get_cause(KilnVm *vm, void *object) {
-    return kn_or_none(((const Exception *)object)->cause);
+    return kn_or_none(kn_as_exception(object)->cause);
 }
 
 static void set_cause(KilnVm *vm, void *object, KilnValue value) {
@@ -125,7 +126,7 @@ static KilnValue add_note(KilnVm *vm, void *object, const KilnArg *args) {
     if (!notes)
         kn_set_attr(vm, object, SYM(__notes__), kiln_value(kn_list_of(vm, 1, &args[0].value)));
     else if (kn_is_list(notes))
-        kn_list_append(vm, (List *)notes, args[0].value);
+        kn_list_append(vm, kn_as_list(notes), args[0].value);
     else
         kiln_raise(vm, &kiln_type_error, "Cannot add note: __notes__ is not a list");
     return KILN_NONE;

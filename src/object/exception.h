@@ -17,12 +17,16 @@ typedef struct Traceback {
     uint32_t line;
 } Traceback;
 
+#define kn_as_traceback(value) KN_AS(Traceback, value, &kn_traceback_type)
+
 typedef struct Exception {
     KilnObject base;
     const Tuple *args;
     Traceback *traceback;
     KilnValue cause, context; // NULL for None
 } Exception;
+
+#define kn_as_exception(value) KN_AS(Exception, value, &kiln_base_exception)
 
 enum { EXCEPTION_SUPPRESS_CONTEXT = KN_FLAG_A };
 
@@ -59,12 +63,12 @@ KN_INLINE bool kn_is_exception(KilnValue value) {
 }
 
 KN_INLINE bool kn_is_exception_type(KilnValue value) {
-    return kn_is_type(value) && kn_is_subtype((const KilnType *)value, &kiln_base_exception);
+    return kn_is_type(value) && kn_is_subtype(kn_as_type(value), &kiln_base_exception);
 }
 
 // An exception that `__new__` alone made, or that is in ROM, has no tuple of its own.
 KN_INLINE const Tuple *kn_exception_args(const void *exception) {
-    const Tuple *args = ((const Exception *)exception)->args;
+    const Tuple *args = kn_as_exception(exception)->args;
     return args ? args : &kn_empty_tuple;
 }
 

@@ -68,7 +68,7 @@ static KilnValue os_error_init(KilnVm *vm, void *object, const KilnArg *args) {
     if (own->count >= 2 && own->count <= 5)
         copy_details(details_of(object), own, 5);
     if (own->count >= 2 && details_of(object)[OS_FILE])
-        ((Exception *)object)->args = kn_tuple_of(vm, 2, own->items);
+        kn_as_exception(object)->args = kn_tuple_of(vm, 2, own->items);
     kn_barrier_all(vm, object);
     return KILN_NONE;
 }
@@ -113,7 +113,7 @@ static KilnValue syntax_error_str(KilnVm *vm, void *object, const KilnArg *args)
     kiln_writer_open(vm, &out);
     kn_print(&out, kn_or_none(details_of(object)[SYNTAX_MESSAGE]), KILN_PRINT_STR);
     if (has_file) {
-        const char *path = kn_str_string(vm, (const Str *)file), *slash = strrchr(path, '/');
+        const char *path = kn_str_string(vm, kn_as_str(file)), *slash = strrchr(path, '/');
         kiln_write_format(&out, has_line ? " (%s, line %S)" : " (%s)", slash ? slash + 1 : path,
                           line);
     } else if (has_line) {
@@ -157,8 +157,8 @@ static KilnValue codec_error_str(KilnVm *vm, void *object, const KilnArg *args) 
     if (kn_is_small(culprit)) {
         kiln_write_format(&out, "byte 0x%02x in position %zd", (unsigned)kn_small_value(culprit),
                           start);
-    } else if (kn_is_str(culprit) && ((const Str *)culprit)->size) {
-        const char *text = ((const Str *)culprit)->text;
+    } else if (kn_is_str(culprit) && kn_as_str(culprit)->size) {
+        const char *text = kn_as_str(culprit)->text;
         unsigned point = (unsigned)kn_utf8_next(&text);
         kiln_write_format(&out,
                           point <= 0xFF     ? "character '\\x%02x'"

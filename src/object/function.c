@@ -29,7 +29,7 @@ static KilnValue get_contents(KilnVm *vm, void *object) {
 }
 
 static void set_contents(KilnVm *vm, void *object, KilnValue value) {
-    ((Cell *)object)->value = value;
+    kn_as_cell(object)->value = value;
     kn_barrier(vm, value);
 }
 
@@ -42,7 +42,7 @@ static Dict *overrides_of(KilnVm *vm, const Function *function) {
     if (!kn_is_static(function))
         return function->attributes;
     const Dict *side = vm->roots.side_table;
-    return side ? (Dict *)kn_table_get(vm, &side->table, kn_address_key(function)) : NULL;
+    return side ? kn_as_dict(kn_table_get(vm, &side->table, kn_address_key(function))) : NULL;
 }
 
 static KilnValue get_override(KilnVm *vm, const Function *function, const Str *name,
@@ -61,7 +61,7 @@ static void set_override(KilnVm *vm, const Function *function, const Str *name, 
         kn_table_set(vm, &vm->roots.side_table->table, kn_address_key(function),
                      kiln_value(overrides));
     } else if (!overrides) {
-        overrides = ((Function *)function)->attributes = kn_dict_new(vm);
+        overrides = kn_as_function(function)->attributes = kn_dict_new(vm);
         kn_barrier(vm, overrides);
     }
     kn_table_set(vm, &overrides->table, kiln_value(name), value);
@@ -70,7 +70,7 @@ static void set_override(KilnVm *vm, const Function *function, const Str *name, 
 Dict *kn_function_dict(KilnVm *vm, const Function *function, bool create) {
     if (create && !get_override(vm, function, SYM(__dict__), NULL))
         set_override(vm, function, SYM(__dict__), kn_dict_new(vm));
-    return (Dict *)get_override(vm, function, SYM(__dict__), NULL);
+    return kn_as_dict(get_override(vm, function, SYM(__dict__), NULL));
 }
 
 void kn_function_replace_dict(KilnVm *vm, const Function *function, Dict *dict) {
@@ -94,7 +94,7 @@ Module *kn_function_module(KilnVm *vm, const Function *function) {
 
 const Tuple *kn_function_defaults(KilnVm *vm, const Function *function) {
     if (KN_UNLIKELY(vm->rom_defaults_set) && kn_is_static(function))
-        return (const Tuple *)get_override(vm, function, SYM(__defaults__), function->defaults);
+        return kn_as_tuple(get_override(vm, function, SYM(__defaults__), function->defaults));
     return function->defaults;
 }
 
@@ -119,7 +119,7 @@ static void store_defaults(KilnVm *vm, Function *function, const Tuple *defaults
 
 static KilnValue get_defaults(KilnVm *vm, void *object) {
     const Tuple *all = all_defaults(vm, object);
-    size_t end = ((const Function *)object)->code->positional_count, start = end;
+    size_t end = kn_as_function(object)->code->positional_count, start = end;
     while (start && all->items[start - 1])
         start--;
     return start == end ? KILN_NONE : kiln_value(kn_tuple_of(vm, end - start, all->items + start));
@@ -128,9 +128,9 @@ static KilnValue get_defaults(KilnVm *vm, void *object) {
 static void set_defaults(KilnVm *vm, void *object, KilnValue value) {
     if (value != KILN_NONE && !kn_is_tuple(value))
         kiln_raise(vm, &kiln_type_error, "__defaults__ must be set to a tuple object");
-    const Tuple *given = value == KILN_NONE ? &kn_empty_tuple : (const Tuple *)value;
+    const Tuple *given = value == KILN_NONE ? &kn_empty_tuple : kn_as_tuple(value);
     Tuple *all = all_defaults(vm, object);
-    size_t count = ((const Function *)object)->code->positional_count;
+    size_t count = kn_as_function(object)->code->positional_count;
     for (size_t back = 1; back <= count; back++)
         all->items[count - back] = back <= given->count ? given->items[given->count - back] : NULL;
     store_defaults(vm, object, all);
@@ -141,7 +141,7 @@ static void set_keyword_defaults(KilnVm *vm, void *object, KilnValue value) {
     if (value != KILN_NONE && !kn_is_dict(value))
         kiln_raise(vm, &kiln_type_error, "__kwdefaults__ must be set to a dict object");
     Tuple *all = all_defaults(vm, object);
-    for (size_t i = ((const Function *)object)->code->positional_count; i < all->count; i++)
+    for (size_t i = kn_as_function(object)->code->positional_count; i < all->count; i++)
         all->items[i] = NULL;
     set_override(vm, object, SYM(__kwdefaults__), value);
     store_defaults(vm, object, all);
@@ -151,7 +151,7 @@ static KilnValue get_keyword_defaults(KilnVm *vm, void *object) {
     KilnValue shown = get_override(vm, object, SYM(__kwdefaults__), NULL);
     if (shown)
         return shown;
-    const Code *code = ((const Function *)object)->code;
+    const Code *code = kn_as_function(object)->code;
     const Tuple *all = all_defaults(vm, object);
     Dict *dict = kn_dict_new(vm);
     for (size_t i = code->positional_count; i < all->count; i++)
@@ -165,8 +165,7 @@ static KilnValue get_keyword_defaults(KilnVm *vm, void *object) {
 
 KilnValue kn_function_keyword_default(KilnVm *vm, const Function *function, KilnValue name) {
     KilnValue shown = get_override(vm, function, SYM(__kwdefaults__), KILN_NONE);
-    return shown == KILN_NONE ? NULL
-                              : kn_table_get_str(&((const Dict *)shown)->table, (const Str *)name);
+    return shown == KILN_NONE ? NULL : kn_table_get_str(&kn_as_dict(shown)->table, kn_as_str(name));
 }
 
 void kn_function_annotate(KilnVm *vm, Function *function, KilnValue annotations) {
@@ -174,12 +173,12 @@ void kn_function_annotate(KilnVm *vm, Function *function, KilnValue annotations)
 }
 
 static KilnValue get_annotations(KilnVm *vm, void *object) {
-    const Tuple *constant = ((const Function *)object)->code->annotations;
+    const Tuple *constant = kn_as_function(object)->code->annotations;
     KilnValue stored =
         get_override(vm, object, SYM(__annotations__), constant ? constant : &kn_empty_tuple);
     if (kn_is_dict(stored))
         return stored;
-    const Tuple *pairs = (const Tuple *)stored;
+    const Tuple *pairs = kn_as_tuple(stored);
     Dict *dict = kn_dict_new(vm);
     for (size_t i = 0; i + 1 < pairs->count; i += 2)
         kn_table_set(vm, &dict->table, pairs->items[i], pairs->items[i + 1]);
@@ -200,7 +199,7 @@ static void set_text(KilnVm *vm, void *object, const Str *name, KilnValue value)
 }
 
 static KilnValue get_name(KilnVm *vm, void *object) {
-    return get_override(vm, object, SYM(__name__), ((const Function *)object)->code->name);
+    return get_override(vm, object, SYM(__name__), kn_as_function(object)->code->name);
 }
 
 static void set_name(KilnVm *vm, void *object, KilnValue value) {
@@ -209,7 +208,7 @@ static void set_name(KilnVm *vm, void *object, KilnValue value) {
 
 static KilnValue get_qualified_name(KilnVm *vm, void *object) {
     return get_override(vm, object, SYM(__qualname__),
-                        ((const Function *)object)->code->qualified_name);
+                        kn_as_function(object)->code->qualified_name);
 }
 
 static void set_qualified_name(KilnVm *vm, void *object, KilnValue value) {
@@ -217,7 +216,7 @@ static void set_qualified_name(KilnVm *vm, void *object, KilnValue value) {
 }
 
 static KilnValue get_doc(KilnVm *vm, void *object) {
-    const Str *doc = ((const Function *)object)->code->doc;
+    const Str *doc = kn_as_function(object)->code->doc;
     return get_override(vm, object, SYM(__doc__), doc ? kiln_value(doc) : KILN_NONE);
 }
 
@@ -248,11 +247,11 @@ static void set_module(KilnVm *vm, void *object, KilnValue value) {
 }
 
 static KilnValue get_code(KilnVm *vm, void *object) {
-    return kiln_value(((const Function *)object)->code);
+    return kiln_value(kn_as_function(object)->code);
 }
 
 static KilnValue get_closure(KilnVm *vm, void *object) {
-    size_t count = ((const Function *)object)->code->upvalue_count;
+    size_t count = kn_as_function(object)->code->upvalue_count;
     return count ? kiln_value(kn_tuple_of(vm, count, (const KilnValue *)kn_upvalues(object)))
                  : KILN_NONE;
 }
@@ -267,7 +266,7 @@ static void function_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint 
 
 static void function_trace(KilnVm *vm, void *object) {
     kiln_mark_values(vm, (const KilnValue *)kn_upvalues(object),
-                     ((const Function *)object)->code->upvalue_count);
+                     kn_as_function(object)->code->upvalue_count);
 }
 
 KN_TYPE(kn_function_type, "function", Function, 0, .kn_traced = 4, .trace = function_trace,
@@ -300,12 +299,11 @@ static KilnValue method_new(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static KilnValue method_getattr(KilnVm *vm, void *object, const KilnArg *args) {
-    return kn_get_attr(vm, ((const Method *)object)->function,
-                       kn_attribute_name(vm, args[0].value));
+    return kn_get_attr(vm, kn_as_method(object)->function, kn_attribute_name(vm, args[0].value));
 }
 
 static KilnValue method_doc(KilnVm *vm, void *object) {
-    return kn_get_attr(vm, ((const Method *)object)->function, SYM(__doc__));
+    return kn_get_attr(vm, kn_as_method(object)->function, SYM(__doc__));
 }
 
 static void method_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
@@ -318,7 +316,7 @@ static void method_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint ki
 static KilnValue method_compare(KilnVm *vm, void *object, KilnOperator op, KilnValue other) {
     if ((op != KILN_EQUAL && op != KILN_NOT_EQUAL) || !kn_is(other, &kn_bound_method_type))
         return KILN_NOT_IMPLEMENTED;
-    const Method *a = object, *b = (const Method *)other;
+    const Method *a = object, *b = kn_as_method(other);
     return kiln_ordered(op, a->self != b->self || !kn_equal(vm, a->function, b->function));
 }
 

@@ -9,10 +9,14 @@ typedef struct Cell {
     KilnValue value; // NULL while it is unbound
 } Cell;
 
+#define kn_as_cell(value) KN_AS(Cell, value, &kn_cell_type)
+
 typedef struct Method {
     KilnObject base;
     KilnValue function, self;
 } Method;
+
+#define kn_as_method(value) KN_AS(const Method, value, &kn_bound_method_type)
 
 // A classmethod or a staticmethod.
 typedef struct Wrapped {
@@ -24,6 +28,8 @@ typedef struct Property {
     KilnObject base;
     KilnValue get, set, delete, doc, name; // NULL for None
 } Property;
+
+#define kn_as_property(value) KN_AS(Property, value, &kn_property_type)
 
 extern const KilnType kn_cell_type, kn_bound_method_type, kn_classmethod_type, kn_staticmethod_type,
     kn_property_type, kn_super_type;

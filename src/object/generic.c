@@ -15,10 +15,14 @@ typedef struct Alias {
     bool unpacked; // it is `*tuple[int]`
 } Alias;
 
+#define kn_as_alias(value) KN_AS(const Alias, value, &alias_type)
+
 typedef struct Union {
     KilnObject base;
     KilnValue members; // a tuple of two or more, all different
 } Union;
+
+#define kn_as_union(value) KN_AS(const Union, value, &union_type)
 
 static const KilnType alias_type, union_type;
 
@@ -90,7 +94,7 @@ static void alias_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kin
 static KilnValue alias_compare(KilnVm *vm, void *object, KilnOperator op, KilnValue other) {
     if (!kn_is_a(other, &alias_type) || (op != KILN_EQUAL && op != KILN_NOT_EQUAL))
         return KILN_NOT_IMPLEMENTED;
-    const Alias *left = object, *right = (const Alias *)other;
+    const Alias *left = object, *right = kn_as_alias(other);
     bool equal = left->unpacked == right->unpacked && kn_equal(vm, left->origin, right->origin) &&
                  kn_equal(vm, left->args, right->args);
     return kiln_ordered(op, !equal);
@@ -111,7 +115,7 @@ static void record_alias(KilnVm *vm, void *data) {
 static KilnValue alias_call(KilnVm *vm, void *object, const KilnArg *args) {
     Arguments passed =
         kn_arguments(vm, args[0].as_rest.items, args[0].as_rest.count, args[1].value);
-    KilnValue instance = kn_invoke(vm, ((const Alias *)object)->origin, NULL, passed);
+    KilnValue instance = kn_invoke(vm, kn_as_alias(object)->origin, NULL, passed);
     kn_try(vm, record_alias, (KilnValue[]){instance, object}, &kiln_exception, NULL);
     return instance;
 }
@@ -129,11 +133,11 @@ static KilnValue alias_getattr(KilnVm *vm, void *object, const KilnArg *args) {
     if (name == SYM(__bases__) || name == SYM(__copy__) || name == SYM(__deepcopy__))
         kiln_raise(vm, &kiln_attribute_error, "'%T' object has no attribute %R", kiln_value(object),
                    kiln_value(name));
-    return kn_get_attr(vm, ((const Alias *)object)->origin, name);
+    return kn_get_attr(vm, kn_as_alias(object)->origin, name);
 }
 
 static KilnValue alias_mro_entries(KilnVm *vm, void *object, const KilnArg *args) {
-    return kiln_value(kn_tuple_of(vm, 1, &((const Alias *)object)->origin));
+    return kiln_value(kn_tuple_of(vm, 1, &kn_as_alias(object)->origin));
 }
 
 static KilnValue alias_instancecheck(KilnVm *vm, void *object, const KilnArg *args) {
@@ -170,7 +174,7 @@ static KN_TYPE(alias_type, "types.GenericAlias", Alias, TYPE_ALLOCATES,
 // ---- Unions -------------------------------------------------------------------------------------
 
 const Tuple *kn_union_members(KilnValue value) {
-    return kn_is(value, &union_type) ? (const Tuple *)((const Union *)value)->members : NULL;
+    return kn_is(value, &union_type) ? kn_as_tuple(kn_as_union(value)->members) : NULL;
 }
 
 // Adds what is new in one operand of `|`. Returns false if it cannot be part of a union.
@@ -210,7 +214,7 @@ static void union_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kin
 
 // The order of a union's members shows only in its repr().
 static KilnValue member_set(KilnVm *vm, KilnValue value) {
-    return kiln_value(kn_set_from(vm, &kn_frozenset_type, ((const Union *)value)->members));
+    return kiln_value(kn_set_from(vm, &kn_frozenset_type, kn_as_union(value)->members));
 }
 
 static KilnValue union_compare(KilnVm *vm, void *object, KilnOperator op, KilnValue other) {

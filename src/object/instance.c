@@ -70,7 +70,7 @@ static size_t expected_attributes(KilnVm *vm, const KilnType *type) {
         for (size_t at = 0; kn_table_next(&kn_class(mro.type)->table, &at, &key, &value);) {
             slot_names += kn_is(value, &kn_slot_name_type);
             if (key == kiln_value(SYM(__init__)) && kn_is(value, &kn_function_type))
-                kn_list_stored_attributes(vm, ((const Function *)value)->code, names, MOST_SLOTS);
+                kn_list_stored_attributes(vm, kn_as_function(value)->code, names, MOST_SLOTS);
         }
     }
     return names->count > slot_names ? names->count : slot_names;
@@ -143,7 +143,7 @@ int kn_shape_find(const Shape *shape, const Str *name, Place place) {
 static KilnValue *locate(KilnValue object, const Shape *shape, int position) {
     if (position < shape->capacity)
         return &slots_of(object, shape)[position];
-    return &((Array *)*kn_last_word(object))->items[position - shape->capacity];
+    return &kn_as_array(*kn_last_word(object))->items[position - shape->capacity];
 }
 
 // The shape with one more attribute, or NULL if there must not be one.
@@ -179,7 +179,7 @@ static void set_kind(KilnVm *vm, KilnValue object, const void *kind) {
 
 // Makes room for the last attribute of `shape` outside the slots, and gives later instances more.
 static void overflow(KilnVm *vm, KilnValue object, const Shape *shape) {
-    const Array *old = (const Array *)*kn_last_word(object);
+    const Array *old = kn_as_array(*kn_last_word(object));
     size_t count = (size_t)(shape->count - shape->capacity);
     if (!old || old->count < count) {
         Array *larger = kn_array_new(vm, 2 * count + 1);
@@ -197,8 +197,8 @@ static void overflow(KilnVm *vm, KilnValue object, const Shape *shape) {
 // of that, it is an Array of the two dicts, by Place.
 static Dict *dict_in(KilnValue word, Place place) {
     if (word && kn_is(word, &kn_array_type))
-        return (Dict *)((const Array *)word)->items[place];
-    return place == IN_DICT ? (Dict *)word : NULL;
+        return kn_as_dict(kn_as_array(word)->items[place]);
+    return place == IN_DICT ? kn_as_dict(word) : NULL;
 }
 
 // The last word as it is with `dict` in that place.
@@ -229,9 +229,9 @@ static void give_up_shape(KilnVm *vm, KilnValue object, const Shape *shape) {
 // NULL if it has none. Creating one ends the object's shape.
 static Dict *dict_of(KilnVm *vm, KilnValue object, Place place, bool create) {
     if (kn_is(object, &kn_function_type))
-        return kn_function_dict(vm, (const Function *)object, create);
+        return kn_function_dict(vm, kn_as_function(object), create);
     if (place == IN_DICT && kn_is_a(object, &kn_module_type))
-        return create ? kn_module_dict(vm, (Module *)object) : ((Module *)object)->dict;
+        return create ? kn_module_dict(vm, kn_as_module(object)) : kn_as_module(object)->dict;
     if (!has_last_word(object))
         return NULL;
     if (kn_shape_of(object))
@@ -249,7 +249,7 @@ Dict *kn_instance_dict(KilnVm *vm, KilnValue object) {
 
 void kn_instance_replace_dict(KilnVm *vm, KilnValue object, Dict *dict) {
     if (kn_is(object, &kn_function_type)) {
-        kn_function_replace_dict(vm, (const Function *)object, dict);
+        kn_function_replace_dict(vm, kn_as_function(object), dict);
         return;
     }
     if (kn_is_a(object, &kn_module_type) || kn_is_type(object) || !kn_instance_dict(vm, object))

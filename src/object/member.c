@@ -36,7 +36,7 @@ void kn_list_members(KilnVm *vm, List *names, const KilnMember *members) {
 }
 
 bool kn_is_constructor(KilnValue member) {
-    const char *name = kn_is(member, &kn_method_type) ? ((const KilnMember *)member)->name : NULL;
+    const char *name = kn_is(member, &kn_method_type) ? kn_as_member(member)->name : NULL;
     return name ? name[0] == '_' && strcmp(name, "__new__") == 0 : kn_slot_is_new(member);
 }
 
@@ -149,7 +149,7 @@ void kn_member_set(KilnVm *vm, const KilnMember *member, void *object, KilnValue
 }
 
 void kn_instance_member_set(KilnVm *vm, Found found, KilnValue instance, KilnValue value) {
-    const KilnMember *member = (const KilnMember *)found.value;
+    const KilnMember *member = kn_as_member(found.value);
     if (found.owner != &kiln_object_type)
         kn_check_ready(vm, instance);
     if (kn_is(found.value, &kn_field_type) && kn_is_static(instance))
@@ -193,12 +193,12 @@ KilnValue kn_bind_member(KilnVm *vm, Found found, KilnValue instance, const Kiln
         return wrap(vm, &native_attribute_type, member, found.owner, NULL);
     if (kn_is_data_member(member) && found.owner != &kiln_object_type)
         kn_check_ready(vm, instance);
-    return kn_member_get(vm, (const KilnMember *)member, (void *)instance);
+    return kn_member_get(vm, kn_as_member(member), (void *)instance);
 }
 
 static const char *name_of(KilnValue member) {
-    return kn_is(member, &kn_slot_type) ? ((const Slot *)member)->name->text
-                                        : ((const KilnMember *)member)->name;
+    return kn_is(member, &kn_slot_type) ? kn_as_slot(member)->name->text
+                                        : kn_as_member(member)->name;
 }
 
 static void check_self(KilnVm *vm, const NativeMethod *method, KilnValue self) {
@@ -210,16 +210,16 @@ static void check_self(KilnVm *vm, const NativeMethod *method, KilnValue self) {
             kiln_raise(vm, &kiln_type_error,
                        "descriptor '%s' for '%s' objects doesn't apply to a '%T' object", name,
                        owner, self);
-    } else if (!kn_is_type(self) || !kn_is_subtype((const KilnType *)self, method->owner)) {
+    } else if (!kn_is_type(self) || !kn_is_subtype(kn_as_type(self), method->owner)) {
         kiln_raise(vm, &kiln_type_error, "%s.__new__(%R): it is not a subtype of %s", owner, self,
                    owner);
     } else if (!kn_is(method->member, &kn_slot_type) && method->owner != &kiln_object_type) {
         // Only the nearest constructor knows the whole struct.
-        const KilnType *layout = kn_layout((const KilnType *)self);
+        const KilnType *layout = kn_layout(kn_as_type(self));
         const KilnType *nearest = kn_lookup(vm, layout, SYM(__new__)).owner;
         if (nearest != method->owner && layout != kn_layout(method->owner))
             kiln_raise(vm, &kiln_type_error, "%s.__new__(%s) is not safe, use %s.__new__()", owner,
-                       kn_type_name((const KilnType *)self), kn_type_name(nearest));
+                       kn_type_name(kn_as_type(self)), kn_type_name(nearest));
     }
 }
 
@@ -231,8 +231,8 @@ KilnValue kn_call_native_method(KilnVm *vm, const NativeMethod *method, Argument
         args = (Arguments){args.items + 1, args.count - 1, args.names};
     }
     if (kn_is(method->member, &kn_slot_type))
-        return kn_call_slot(vm, (const Slot *)method->member, method->owner, self, args);
-    const KilnMember *member = (const KilnMember *)method->member;
+        return kn_call_slot(vm, kn_as_slot(method->member), method->owner, self, args);
+    const KilnMember *member = kn_as_member(method->member);
     if (!method->owner)
         return kn_call_native(vm, member, NULL, kn_state_data(self), args);
     return kn_call_method_member(vm, member, self, args);

@@ -15,6 +15,8 @@ typedef struct Slot {
     uint8_t op;
 } Slot;
 
+#define kn_as_slot(value) KN_AS(const Slot, value, &kn_slot_type)
+
 // A native method or a Slot; `self` is NULL when it is unbound. For a function of a module that has
 // state, `owner` is NULL and `self` is that state.
 typedef struct NativeMethod {
@@ -25,6 +27,10 @@ typedef struct NativeMethod {
 } NativeMethod;
 
 extern const KilnType kn_slot_type, kn_native_method_type;
+
+bool kn_has_member_layout(KilnValue value);
+
+#define kn_as_member(value) KN_AS_IF(const KilnMember, value, kn_has_member_layout)
 
 // Ends a table as KILN_END does, but has it go on with another, which several may share.
 #define KN_AND_THEN(members) \

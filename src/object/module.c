@@ -19,8 +19,12 @@ typedef struct State {
     char data[];
 } State;
 
+static const KilnType state_type;
+
+#define kn_as_state(value) KN_AS(State, value, &state_type)
+
 void *kn_state_data(KilnValue state) {
-    return ((State *)state)->data;
+    return kn_as_state(state)->data;
 }
 
 static void trace_state(KilnVm *vm, void *object) {
@@ -32,12 +36,12 @@ static KN_TYPE(state_type, "state", State, TYPE_UNGUARDED, .kn_traced = 1, .trac
                .sealed = true);
 
 static State *state_of(KilnVm *vm, const KilnModule *native) {
-    State *state = (State *)vm->roots.states;
+    State *state = kn_as_state(vm->roots.states);
     while (state && state->native != native)
         state = state->next;
     if (!state) {
         state = kn_allocate_items(vm, &state_type, sizeof *state, native->state_size, 1);
-        state->next = (State *)vm->roots.states;
+        state->next = kn_as_state(vm->roots.states);
         state->native = native;
         vm->roots.states = kiln_value(state);
     }
@@ -56,8 +60,12 @@ typedef struct Spec {
     bool has_location;
 } Spec;
 
+static const KilnType spec_type;
+
+#define kn_as_spec(value) KN_AS(const Spec, value, &spec_type)
+
 static void spec_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
-    kiln_write_format(out, "ModuleSpec(name=%R)", ((const Spec *)object)->name);
+    kiln_write_format(out, "ModuleSpec(name=%R)", kn_as_spec(object)->name);
 }
 
 static KN_TYPE(spec_type, "ModuleSpec", Spec, 0, .kn_traced = 5, .sealed = true,
@@ -205,7 +213,7 @@ void kn_module_expose(KilnVm *vm, Module *module) {
     Table *table = &kn_module_dict(vm, module)->table;
     size_t mark = kn_arena_mark(vm);
     for (size_t i = 0; i < names->count; i++, kn_arena_reset(vm, mark)) {
-        const Str *name = kn_intern(vm, (const Str *)names->array->items[i]);
+        const Str *name = kn_intern(vm, kn_as_str(names->array->items[i]));
         const KilnMember *member =
             module->native ? kn_find_member(module->native->members, name) : NULL;
         if (!member || !kn_is_data_member(kiln_value(member)))
@@ -249,7 +257,7 @@ Module *kn_module_link(KilnVm *vm, Module *module, const Unit *unit) {
 Module *kn_unit_owner(KilnVm *vm, const Unit *unit) {
     const CacheEntry *entry = kn_cache_find(vm, unit, NULL, ASK_OTHER);
     if (entry)
-        return (Module *)entry->what;
+        return kn_as_module(entry->what);
     Module *owner = vm->roots.owners;
     while (owner && owner->unit != unit)
         owner = owner->next_owner;
@@ -275,9 +283,9 @@ static void module_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint ki
     KilnValue file = kn_module_get(vm, object, SYM(__file__));
     kiln_write_format(out, name ? "<module %R" : "<module '?'", name);
     kiln_write_format(out,
-                      file                         ? " from %R>"
-                      : ((Module *)object)->native ? " (built-in)>"
-                                                   : ">",
+                      file                           ? " from %R>"
+                      : kn_as_module(object)->native ? " (built-in)>"
+                                                     : ">",
                       file);
 }
 

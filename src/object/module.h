@@ -21,6 +21,8 @@ struct Module {
     const KilnModule *native;
 };
 
+#define kn_as_module(value) KN_AS(Module, value, &kn_module_type)
+
 enum {
     // It is the first to have run its unit, which is frozen: the functions in ROM are its own.
     MODULE_OWNS_ROM = KN_FLAG_A,

@@ -75,7 +75,7 @@ static const KnParameter *first_named(const KnParameter *parameters) {
 }
 
 static bool is_named(const KnParameter *parameter, KilnValue name) {
-    const Str *symbol = (const Str *)name;
+    const Str *symbol = kn_as_str(name);
     return strcmp(name_of(parameter), symbol->text) == 0 && strlen(symbol->text) == symbol->size;
 }
 
@@ -126,7 +126,7 @@ static int64_t convert_int(const Call *call, const KnParameter *parameter, KilnV
 static const Str *convert_str(const Call *call, const KnParameter *parameter, KilnValue value) {
     if (!kn_is_str(value))
         refuse(call, parameter, "str", value);
-    return (const Str *)value;
+    return kn_as_str(value);
 }
 
 static void convert(const Call *call, const KnParameter *parameter, KilnArg *arg) {
@@ -256,10 +256,10 @@ static inline bool bind_simply(const KnParameter *parameter, Arguments args, Kil
             *arg = (KilnArg){.value = value, .as_float = kn_tagged_float_value(value)};
             parameter += kind == 'F';
         } else if (kind == 't' && value && kn_is(value, &kiln_str_type)) {
-            const Str *str = (const Str *)value;
+            const Str *str = kn_as_str(value);
             *arg = (KilnArg){.value = value, .as_text = {str->text, str->size}};
         } else if (kind == 'y' && value && kn_is(value, &kiln_bytes_type)) {
-            const Str *bytes = (const Str *)value;
+            const Str *bytes = kn_as_str(value);
             *arg =
                 (KilnArg){.value = value, .as_buffer = {(void *)bytes->text, bytes->size, false}};
         } else if (kind == 'B' && !value) {

@@ -95,6 +95,43 @@ KN_INLINE intptr_t kn_address_hash(const void *object) {
     return (intptr_t)((uintptr_t)object / HEAP_GRANULE);
 }
 
+// ---- From a value to its struct -----------------------------------------------------------------
+//
+// Once a test such as kn_is_list() has shown what a value is, an accessor such as kn_as_list()
+// gives its struct. Each is defined beside its struct, and those of private/layout.h are here. In a
+// release it is a bare cast. With assertions on, it traps unless the value is laid out so, as an
+// instance of a subclass is too. NULL stays NULL, and the argument is evaluated once.
+
+// Whether a value is an object whose struct starts with that of this C type.
+bool kn_has_layout(KilnValue value, const KilnType *type);
+bool kn_has_str_layout(KilnValue value);   // a str or a bytes
+bool kn_has_tuple_layout(KilnValue value); // a tuple or an Array
+void *kn_check_layout(const void *value, const KilnType *type, const char *file, int line,
+                      const char *claim);
+void *kn_check_layout_by(const void *value, bool (*fits)(KilnValue value), const char *file,
+                         int line, const char *claim);
+
+// The second is for a struct that several types share: `fits` is a function that knows which.
+#if KILN_OPTION_ASSERT
+#define KN_AS(Struct, value, type) \
+    ((Struct *)kn_check_layout(value, type, __FILE__, __LINE__, "the value is a " #Struct))
+#define KN_AS_IF(Struct, value, fits) \
+    ((Struct *)kn_check_layout_by(value, fits, __FILE__, __LINE__, "the value is a " #Struct))
+#else
+#define KN_AS(Struct, value, type) ((Struct *)(value))
+#define KN_AS_IF(Struct, value, fits) ((Struct *)(value))
+#endif
+
+#define kn_as_type(value) KN_AS(const KilnType, value, &kiln_type_type)
+#define kn_as_str(value) KN_AS_IF(const Str, value, kn_has_str_layout)
+#define kn_as_tuple(value) KN_AS_IF(const Tuple, value, kn_has_tuple_layout)
+#define kn_as_array(value) KN_AS(Array, value, &kn_array_type)
+#define kn_as_dict(value) KN_AS(Dict, value, &kiln_dict_type)
+#define kn_as_big_int(value) KN_AS(const BigInt, value, &kiln_int_type)
+#define kn_as_boxed_float(value) KN_AS(const Float, value, &kiln_float_type)
+#define kn_as_code(value) KN_AS(const Code, value, &kn_code_type)
+#define kn_as_function(value) KN_AS(Function, value, &kn_function_type)
+
 // ---- Operations, as Python spells them ----------------------------------------------------------
 //
 // Any of them may raise, collect, and run Python code that changes whatever it can reach. The

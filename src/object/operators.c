@@ -171,7 +171,7 @@ bool kn_compare_truth(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue rig
     if (kn_is_small(left) && kn_is_small(right))
         return kiln_ordered(op, (intptr_t)left < (intptr_t)right ? -1 : left != right) == KILN_TRUE;
     if (kn_is(left, &kiln_str_type) && kn_is(right, &kiln_str_type)) {
-        const Str *a = (const Str *)left, *b = (const Str *)right;
+        const Str *a = kn_as_str(left), *b = kn_as_str(right);
         bool equality = op == KILN_EQUAL || op == KILN_NOT_EQUAL;
         kn_spend(vm, a->size / BYTES_IN_A_STEP);
         return kiln_ordered(op, equality ? !kn_str_equal(a, b) : kn_str_order(a, b)) == KILN_TRUE;

@@ -119,7 +119,7 @@ KilnValue kn_get_item(KilnVm *vm, KilnValue container, KilnValue key) {
     KilnValue hook = kn_find_attr(vm, container, SYM(__class_getitem__));
     if (!hook || hook == KILN_NONE)
         kiln_raise(vm, &kiln_type_error, "type '%s' is not subscriptable",
-                   kn_type_name((const KilnType *)container));
+                   kn_type_name(kn_as_type(container)));
     return kn_call(vm, hook, 1, &key);
 }
 
@@ -199,7 +199,7 @@ static const Str *print_by_method(KilnVm *vm, KilnValue value, KilnPrint kind) {
     KilnValue text = kn_call_special(vm, value, name, 0, NULL);
     if (!kn_is_str(text))
         kiln_raise(vm, &kiln_type_error, "%S returned non-string (type %T)", name, text);
-    return (const Str *)text;
+    return kn_as_str(text);
 }
 
 void kn_print(KilnWriter *out, KilnValue value, KilnPrint kind) {
@@ -217,7 +217,7 @@ void kn_print(KilnWriter *out, KilnValue value, KilnPrint kind) {
 
 const Str *kn_to_str(KilnVm *vm, KilnValue value, KilnPrint kind) {
     if (kind == KILN_PRINT_STR && kn_is(value, &kiln_str_type))
-        return (const Str *)kn_hold(vm, value);
+        return kn_as_str(kn_hold(vm, value));
     if (!ENTRY(kn_type_of(value), print))
         return print_by_method(vm, value, kind);
     KilnWriter out;

@@ -34,25 +34,25 @@ KilnValue kn_to_exception(KilnVm *vm, KilnValue raised) {
 static void set_context(Exception *exception, KilnValue handled) {
     if (!handled || handled == kiln_value(exception) || kn_is_static(exception))
         return;
-    const Exception *slow = (const Exception *)handled;
+    const Exception *slow = kn_as_exception(handled);
     bool advance = false;
-    for (Exception *link = (Exception *)handled; link->context; advance = !advance) {
+    for (Exception *link = kn_as_exception(handled); link->context; advance = !advance) {
         if (link->context == kiln_value(exception)) {
             link->context = NULL;
             break;
         }
-        link = (Exception *)link->context;
+        link = kn_as_exception(link->context);
         if (link == slow)
             break;
-        slow = advance ? (const Exception *)slow->context : slow;
+        slow = advance ? kn_as_exception(slow->context) : slow;
     }
     exception->context = handled;
 }
 
 void kn_set_error(KilnVm *vm, KilnValue raised) {
     KilnValue exception = kn_to_exception(vm, raised);
-    set_context((Exception *)exception, kn_handled_exception(vm));
-    kn_barrier(vm, ((Exception *)exception)->context);
+    set_context(kn_as_exception(exception), kn_handled_exception(vm));
+    kn_barrier(vm, kn_as_exception(exception)->context);
     vm->roots.error = exception;
 }
 
@@ -60,7 +60,7 @@ static const Exception memory_error_in_rom = {.base = KILN_STATIC(kiln_memory_er
 
 // Code may count on a traceback that it has caught, so an error cannot go on with none at all.
 void kn_add_traceback(KilnVm *vm, const Function *function, uint32_t line) {
-    Exception *exception = (Exception *)vm->roots.error;
+    Exception *exception = kn_as_exception(vm->roots.error);
     Traceback *traceback =
         kn_is_static(exception) ? NULL : kn_try_allocate(vm, &kn_traceback_type, sizeof *traceback);
     if (traceback) {

@@ -204,7 +204,7 @@ static KilnValue call_entry(KilnVm *vm, const Slot *slot, const KilnType *owner,
 KilnValue kn_call_slot(KilnVm *vm, const Slot *slot, const KilnType *owner, KilnValue self,
                        Arguments args) {
     if (slot->kind == SLOT_NEW)
-        return call_new(vm, owner, (const KilnType *)self, args);
+        return call_new(vm, owner, kn_as_type(self), args);
     if (slot->kind == SLOT_INIT)
         return call_init(vm, owner, self, args);
     kn_check_ready(vm, self);

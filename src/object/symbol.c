@@ -51,13 +51,13 @@ static const Str *search_rom(const char *text, size_t size) {
 // Where the symbol is, or else the empty slot where it belongs.
 static KilnValue *probe(Array *table, const char *text, size_t size, uint32_t hash) {
     size_t mask = table->count - 1, slot = hash & mask;
-    while (table->items[slot] && compare((const Str *)table->items[slot], text, size) != 0)
+    while (table->items[slot] && compare(kn_as_str(table->items[slot]), text, size) != 0)
         slot = (slot + 1) & mask;
     return &table->items[slot];
 }
 
 static void insert(const KilnVm *vm, Array *table, KilnValue value) {
-    const Str *symbol = (const Str *)value;
+    const Str *symbol = kn_as_str(value);
     uint32_t seed = vm->symbol_seed;
     *probe(table, symbol->text, symbol->size,
            seed ? kn_keyed_text(symbol->text, symbol->size, seed) : kn_str_hash(symbol)) = value;
@@ -88,7 +88,7 @@ const Str *kn_intern_text(KilnVm *vm, const char *text, size_t size) {
         const KilnValue *slot = probe(vm->symbols, text, size, hash);
         kn_barrier(vm, *slot);
         if (*slot)
-            return (const Str *)kn_hold(vm, *slot);
+            return kn_as_str(kn_hold(vm, *slot));
         size_t distance = ((size_t)(slot - vm->symbols->items) - hash) & (vm->symbols->count - 1);
         seed = distance > LONGEST_PROBE && !seed ? kn_new_seed(vm) : seed;
     }
@@ -117,7 +117,7 @@ const Str *kn_intern_string(KilnVm *vm, const char *string) {
 const Str *kn_attribute_name(KilnVm *vm, KilnValue name) {
     if (!kn_is_str(name))
         kiln_raise(vm, &kiln_type_error, "attribute name must be string, not '%T'", name);
-    return kn_intern(vm, (const Str *)name);
+    return kn_intern(vm, kn_as_str(name));
 }
 
 // Does one run of full slots. After a gap has been made in it, each survivor is inserted afresh.

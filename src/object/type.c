@@ -27,10 +27,9 @@ void kn_mro_next(Mro *mro) {
     if (!mro->rest && kn_is_class(mro->type))
         mro->rest = kn_lineage(mro->type).mro;
     if (mro->rest)
-        mro->type =
-            mro->next < mro->rest->count ? (const KilnType *)mro->rest->items[mro->next++] : NULL;
+        mro->type = mro->next < mro->rest->count ? kn_as_type(mro->rest->items[mro->next++]) : NULL;
     else if (kn_is_class(mro->type))
-        mro->type = (const KilnType *)kn_lineage(mro->type).bases;
+        mro->type = kn_as_type(kn_lineage(mro->type).bases);
     else
         mro->type = parent_of(mro->type);
 }
@@ -101,10 +100,10 @@ const Function *kn_plain_initializer(KilnVm *vm, const KilnType *type) {
         kn_is(init, &kn_function_type) && kn_native(type) == &kiln_object_type &&
         kn_lookup(vm, type, SYM(__new__)).owner == &kiln_object_type &&
         kn_lookup(vm, kn_type_of(kiln_value(type)), SYM(__call__)).owner == &kiln_type_type &&
-        !(((const Function *)init)->code->flags & (CODE_GENERATOR | CODE_COROUTINE));
+        !(kn_as_function(init)->code->flags & (CODE_GENERATOR | CODE_COROUTINE));
     bool bare = KILN_OPTION_SPEED && !kn_lookup(vm, type, SYM(__del__)).value;
     kn_cache_store(vm, type, NULL, ASK_OTHER, bare ? CACHE_BARE_INSTANCES : 0, plain ? init : NULL);
-    return plain ? (const Function *)init : NULL;
+    return plain ? kn_as_function(init) : NULL;
 }
 
 static bool has_init_method(KilnVm *vm, const KilnType *type) {
@@ -123,9 +122,9 @@ KilnValue kn_type_call(KilnVm *vm, const KilnType *type, Arguments args) {
     if (kn_slot_is_new(new.value) && !kn_is_class(type) && !has_init_method(vm, type))
         return kn_construct(vm, new.owner, type, args);
     if (kn_slot_is_new(new.value))
-        object = kn_call_slot(vm, (const Slot *)new.value, new.owner, kiln_value(type), args);
+        object = kn_call_slot(vm, kn_as_slot(new.value), new.owner, kiln_value(type), args);
     else if (!kn_is_class(new.owner) && kn_is(new.value, &kn_method_type))
-        object = kn_call_native(vm, (const KilnMember *)new.value, NULL, (void *)type, args);
+        object = kn_call_native(vm, kn_as_member(new.value), NULL, (void *)type, args);
     else
         object = kn_invoke(vm, kn_bind(vm, new, NULL, type), kiln_value(type), args);
 
@@ -171,14 +170,13 @@ static KilnValue type_instancecheck(KilnVm *vm, void *object, const KilnArg *arg
     if (!kn_is_class(claim.owner))
         return KILN_FALSE;
     KilnValue claimed = kn_find_attr(vm, args[0].value, SYM(__class__));
-    return kiln_bool(claimed && kn_is_type(claimed) &&
-                     kn_is_subtype((const KilnType *)claimed, object));
+    return kiln_bool(claimed && kn_is_type(claimed) && kn_is_subtype(kn_as_type(claimed), object));
 }
 
 static KilnValue type_subclasscheck(KilnVm *vm, void *object, const KilnArg *args) {
     if (!kn_is_type(args[0].value))
         kiln_raise(vm, &kiln_type_error, "issubclass() arg 1 must be a class");
-    return kiln_bool(kn_is_subtype((const KilnType *)args[0].value, object));
+    return kiln_bool(kn_is_subtype(kn_as_type(args[0].value), object));
 }
 
 static bool check_classes(KilnVm *vm, KilnValue value, KilnValue classes, bool instance) {
@@ -189,8 +187,7 @@ static bool check_classes(KilnVm *vm, KilnValue value, KilnValue classes, bool i
         return (instance ? type_instancecheck : type_subclasscheck)(vm, (void *)classes, &arg) ==
                KILN_TRUE;
     }
-    const Tuple *choices =
-        kn_is_tuple(classes) ? (const Tuple *)classes : kn_union_members(classes);
+    const Tuple *choices = kn_is_tuple(classes) ? kn_as_tuple(classes) : kn_union_members(classes);
     if (choices) {
         kn_check_stack(vm);
         for (size_t i = 0; i < choices->count; i++)
@@ -231,7 +228,7 @@ static const Str *new_name(KilnVm *vm, const KilnType *type, KilnValue value) {
     if (!kn_is_str(value))
         kiln_raise(vm, &kiln_type_error, "can only assign string to %s.__name__, not '%T'",
                    kn_type_name(type), value);
-    return kn_intern(vm, (const Str *)value);
+    return kn_intern(vm, kn_as_str(value));
 }
 
 static void set_name(KilnVm *vm, void *object, KilnValue value) {
@@ -306,9 +303,9 @@ static KilnValue get_bases(KilnVm *vm, void *object) {
 }
 
 static KilnValue get_base(KilnVm *vm, void *object) {
-    const Tuple *bases = (const Tuple *)get_bases(vm, object);
+    const Tuple *bases = kn_as_tuple(get_bases(vm, object));
     for (size_t i = 0; i < bases->count; i++)
-        if (bases->count == 1 || kn_native((const KilnType *)bases->items[i]) == kn_native(object))
+        if (bases->count == 1 || kn_native(kn_as_type(bases->items[i])) == kn_native(object))
             return bases->items[i];
     return KILN_NONE;
 }
@@ -320,7 +317,7 @@ static KilnValue type_subclasses(KilnVm *vm, void *object, const KilnArg *args) 
     size_t mark = kn_arena_mark(vm);
     for (Class *class = vm->classes; class; class = class->earlier) {
         kn_arena_return(vm, mark, kiln_value(class));
-        const Tuple *bases = (const Tuple *)get_bases(vm, class);
+        const Tuple *bases = kn_as_tuple(get_bases(vm, class));
         for (size_t i = 0; i < bases->count; i++)
             if (bases->items[i] == object &&
                 !kn_is_withheld(vm, kn_table_get_str(&class->table, SYM(__module__))))
@@ -359,7 +356,7 @@ static KilnValue get_dict(KilnVm *vm, void *object) {
     kn_list_slots(vm, names, type);
     for (size_t i = 0; i < names->count; i++) {
         KilnValue name = names->array->items[i];
-        Found found = {kn_lookup_own(type, (const Str *)name), type};
+        Found found = {kn_lookup_own(type, kn_as_str(name)), type};
         kn_table_set(vm, &dict->table, name, kn_bind(vm, found, NULL, type));
     }
     return kn_mapping_proxy_new(vm, kiln_value(dict), &dict->table);
@@ -367,9 +364,9 @@ static KilnValue get_dict(KilnVm *vm, void *object) {
 
 void kn_write_type_name(KilnWriter *out, const KilnType *type) {
     KilnValue module = get_module(out->vm, (void *)type);
-    if (kn_is_str(module) && !kn_str_equal((const Str *)module, SYM(builtins)))
+    if (kn_is_str(module) && !kn_str_equal(kn_as_str(module), SYM(builtins)))
         kiln_write_format(out, "%S.", module);
-    kn_write_str(out, (const Str *)get_qualified_name(out->vm, (void *)type));
+    kn_write_str(out, kn_as_str(get_qualified_name(out->vm, (void *)type)));
 }
 
 static void type_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {

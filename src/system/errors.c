@@ -93,7 +93,7 @@ const char *kiln_error_text(KilnVm *vm) {
         vm->roots.error_text = text;
         kn_arena_reset(vm, mark);
     }
-    return ((const Str *)text)->text;
+    return kn_as_str(text)->text;
 }
 
 // ---- Reporting ----------------------------------------------------------------------------------
@@ -112,7 +112,7 @@ static void read_exit_status(KilnVm *vm, void *status) {
 static void call_exception_hook(KilnVm *vm, void *data) {
     KilnValue error = kn_hold(vm, vm->roots.error);
     const KilnValue args[] = {kiln_value(kiln_type_of(error)), error,
-                              kn_or_none(((const Exception *)error)->traceback)};
+                              kn_or_none(kn_as_exception(error)->traceback)};
     KilnValue hook = kn_find_hook(vm, SYM(sys), SYM(excepthook));
     if (hook && !kn_is(hook, &kn_native_method_type))
         kn_call(vm, hook, KN_COUNT(args), args);

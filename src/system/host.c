@@ -108,11 +108,13 @@ typedef struct Kept {
     size_t count;
 } Kept;
 
+#define kn_as_kept(value) KN_AS(Kept, value, &kept_type)
+
 static KN_TYPE(kept_type, "kept", Kept, 0, .kn_traced = 1, .sealed = true, .barriers = true);
 
 static Kept *find_kept(KilnVm *vm, KilnValue value) {
     const Dict *all = kn_is_object(value) ? vm->roots.kept : NULL;
-    return all ? (Kept *)kn_table_get(vm, &all->table, kn_address_key(value)) : NULL;
+    return all ? kn_as_kept(kn_table_get(vm, &all->table, kn_address_key(value))) : NULL;
 }
 
 static bool keep(KilnVm *vm, KilnValue value) {

@@ -24,6 +24,8 @@ typedef struct Life {
     Stage stage; // the last that it has completed
 } Life;
 
+#define kn_as_life(value) KN_AS(Life, value, &life_type)
+
 static KN_TYPE(life_type, "life", Life, TYPE_UNGUARDED, .kn_traced = 1, .sealed = true);
 
 static bool native_has_hooks(const KilnModule *native) {
@@ -40,7 +42,7 @@ static size_t life_count(const KilnVm *vm) {
 }
 
 static Life *life_at(const KilnVm *vm, size_t i) {
-    return (Life *)vm->roots.started->array->items[i];
+    return kn_as_life(vm->roots.started->array->items[i]);
 }
 
 static Life *find_life(const KilnVm *vm, const char *name) {

@@ -11,7 +11,7 @@ uint64_t kiln_now(KilnVm *vm) {
 // ---- One task -----------------------------------------------------------------------------------
 
 static void report(KilnVm *vm, void *task) {
-    kn_report_error(vm, kn_str_printf(vm, "Exception in task '%S':\n", ((Task *)task)->name));
+    kn_report_error(vm, kn_str_printf(vm, "Exception in task '%S':\n", kn_as_task(task)->name));
 }
 
 // Returns whether the error ends the program, and else deals with it.

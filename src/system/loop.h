@@ -69,6 +69,8 @@ struct Task {
     };
 };
 
+#define kn_as_task(value) KN_AS(Task, value, &kiln_task_type)
+
 typedef struct Loop {
     KilnObject base;
     Task *first[CHAIN_COUNT], *last[CHAIN_COUNT];

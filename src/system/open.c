@@ -13,6 +13,8 @@ typedef struct AtExit {
     void *data;
 } AtExit;
 
+#define kn_as_at_exit(value) KN_AS(AtExit, value, &at_exit_type)
+
 static KN_TYPE(at_exit_type, "at exit", AtExit, 0, .kn_traced = 1, .sealed = true,
                .barriers = true);
 
@@ -60,7 +62,7 @@ static void add_at_exit(KilnVm *vm, void *data) {
     const AtExit *wanted = data;
     size_t mark = kn_arena_mark(vm);
     AtExit *entry = kn_instance_new(vm, &at_exit_type, 0);
-    entry->earlier = (AtExit *)vm->roots.at_exit;
+    entry->earlier = kn_as_at_exit(vm->roots.at_exit);
     entry->callback = wanted->callback;
     entry->data = wanted->data;
     vm->roots.at_exit = kiln_value(entry);
@@ -74,7 +76,7 @@ KilnStatus kiln_at_exit(KilnVm *vm, void (*callback)(KilnVm *vm, void *data), vo
 static bool run_at_exit(KilnVm *vm) {
     bool clean = true;
     while (vm->roots.at_exit) {
-        const AtExit *entry = (const AtExit *)vm->roots.at_exit;
+        const AtExit *entry = kn_as_at_exit(vm->roots.at_exit);
         vm->roots.at_exit = kiln_value(entry->earlier);
         if (kiln_protect(vm, entry->callback, entry->data) != KILN_OK) {
             kn_report_error(vm, NULL);

@@ -132,7 +132,7 @@ KilnValues kiln_to_values(KilnVm *vm, KilnValue iterable) {
 static Table *table_of(KilnVm *vm, KilnValue dict) {
     if (!kn_is_dict(kn_given(vm, dict)))
         kiln_raise(vm, &kiln_type_error, "expected dict, not %T", dict);
-    return &((Dict *)dict)->table;
+    return &kn_as_dict(dict)->table;
 }
 
 KilnValue kiln_dict_get(KilnVm *vm, KilnValue dict, KilnValue key) {

@@ -11,7 +11,7 @@ static KilnValue run(KilnVm *vm, const char *text, size_t size, const char *file
                      .mode = mode};
     vm->roots.error = NULL; // it may be large, and this may need the room
     KilnValue code = kn_arena_return(vm, mark, kiln_value(kn_compiler.compile(vm, &source)));
-    KilnValue result = kn_run_main(vm, (const Code *)code);
+    KilnValue result = kn_run_main(vm, kn_as_code(code));
     vm->roots.error = NULL;
     kn_arena_reset(vm, mark);
     return mode == COMPILE_EVAL ? kn_hold(vm, result) : result;

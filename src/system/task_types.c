@@ -117,15 +117,15 @@ static KilnValue task_period(KilnVm *vm, void *object) {
 }
 
 static KilnValue task_runs(KilnVm *vm, void *object) {
-    return kiln_unsigned(vm, ((Task *)object)->runs);
+    return kiln_unsigned(vm, kn_as_task(object)->runs);
 }
 
 static KilnValue task_overruns(KilnVm *vm, void *object) {
-    return kiln_unsigned(vm, ((Task *)object)->overruns);
+    return kiln_unsigned(vm, kn_as_task(object)->overruns);
 }
 
 static KilnValue task_longest(KilnVm *vm, void *object) {
-    return kiln_float(vm, (double)((Task *)object)->longest_us / 1e6);
+    return kiln_float(vm, (double)kn_as_task(object)->longest_us / 1e6);
 }
 
 // The loop reaches every task by the chain ALL, which the four values that are traced include.

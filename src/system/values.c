@@ -119,7 +119,7 @@ static KilnValue check_str(KilnVm *vm, KilnValue value) {
 }
 
 const char *kiln_to_text(KilnVm *vm, KilnValue value, size_t *size) {
-    const Str *str = check_str(vm, value) ? (const Str *)value : NULL;
+    const Str *str = check_str(vm, value) ? kn_as_str(value) : NULL;
     vm->lacks_text |= !str;
     *size = str ? str->size : 0;
     return str ? str->text : NULL;

@@ -128,7 +128,7 @@ static void set_slice(KilnVm *vm, ByteArray *self, const Slice *slice, KilnValue
 static void bytearray_set_item(KilnVm *vm, void *object, KilnValue key, KilnValue value) {
     ByteArray *self = object;
     if (kn_is(key, &kiln_slice_type)) {
-        set_slice(vm, self, (const Slice *)key, value);
+        set_slice(vm, self, kn_as_slice(key), value);
         return;
     }
     intptr_t index = kn_text_subscript(vm, TEXT_BYTEARRAY, key);
@@ -151,7 +151,7 @@ static KilnValue bytearray_clear(KilnVm *vm, void *object, const KilnArg *args) 
 static KilnValue bytearray_init(KilnVm *vm, void *object, const KilnArg *args) {
     ByteArray *self = object;
     bytearray_clear(vm, self, NULL);
-    const ByteArray *made = (const ByteArray *)kn_bytes_construct(vm, TEXT_BYTEARRAY, args);
+    const ByteArray *made = kn_as_byte_array(kn_bytes_construct(vm, TEXT_BYTEARRAY, args));
     if (made->size || self->size) {
         kiln_check_resize(vm, self);
         self->blob = made->blob;
@@ -181,7 +181,7 @@ static KilnValue bytearray_in_place(KilnVm *vm, void *object, KilnOperator op, K
 }
 
 static size_t bytearray_length(KilnVm *vm, void *object) {
-    return ((const ByteArray *)object)->size;
+    return kn_as_byte_array(object)->size;
 }
 
 static KilnBuffer bytearray_buffer(KilnVm *vm, void *object) {

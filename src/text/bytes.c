@@ -33,7 +33,7 @@ const Str *kn_bytes_special(KilnVm *vm, KilnValue value) {
     KilnValue result = kn_call_special(vm, value, SYM(__bytes__), 0, NULL);
     if (result && !kn_is_bytes(result))
         kiln_raise(vm, &kiln_type_error, "__bytes__ returned non-bytes (type %T)", result);
-    return (const Str *)result;
+    return kn_as_str(result);
 }
 
 static KilnValue zeros(KilnVm *vm, TextKind kind, int64_t count) {
@@ -50,7 +50,7 @@ KilnValue kn_bytes_construct(KilnVm *vm, TextKind kind, const KilnArg *args) {
     if (source && kn_is_str(source)) {
         if (!args[1].value)
             kiln_raise(vm, &kiln_type_error, "string argument without an encoding");
-        return kn_encode(vm, kind, (const Str *)source, args[1].as_string, args[2].as_string);
+        return kn_encode(vm, kind, kn_as_str(source), args[1].as_string, args[2].as_string);
     }
     if (args[1].value || args[2].value) {
         kiln_raise(vm, &kiln_type_error, "%s without a string argument",
@@ -74,7 +74,7 @@ KilnValue kn_bytes_construct(KilnVm *vm, TextKind kind, const KilnArg *args) {
 static char hex_separator(KilnVm *vm, KilnValue value) {
     if (!kn_is_str(value) && !kn_is_bytes(value))
         kiln_raise(vm, &kiln_type_error, "sep must be str or bytes.");
-    const Str *separator = (const Str *)value;
+    const Str *separator = kn_as_str(value);
     if (separator->length != 1)
         kiln_raise(vm, &kiln_value_error, "sep must be length 1.");
     if ((uint8_t)separator->text[0] >= 0x80)
@@ -117,7 +117,7 @@ static unsigned hex_digit(KilnVm *vm, const Str *str, size_t offset) {
 }
 
 KilnValue kn_bytes_fromhex(KilnVm *vm, void *object, const KilnArg *args) {
-    const Str *str = (const Str *)kn_text_argument(vm, TEXT_STR, args[0].value).object;
+    const Str *str = kn_as_str(kn_text_argument(vm, TEXT_STR, args[0].value).object);
     KilnWriter out;
     kiln_writer_open(vm, &out);
     for (size_t i = 0; i < str->size; i++) {
@@ -138,7 +138,7 @@ static KilnValue bytes_new(KilnVm *vm, void *object, const KilnArg *args) {
     if (args[0].value && !args[1].value && !args[2].value)
         bytes = kn_bytes_special(vm, args[0].value);
     if (!bytes)
-        bytes = (const Str *)kn_bytes_construct(vm, TEXT_BYTES, args);
+        bytes = kn_as_str(kn_bytes_construct(vm, TEXT_BYTES, args));
     return kn_text_as_instance(vm, object, bytes);
 }
 

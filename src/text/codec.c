@@ -141,7 +141,7 @@ static size_t write_latin1(KilnWriter *out, Text *rest) {
 
 KilnValue kn_encode(KilnVm *vm, TextKind kind, const Str *str, const char *encoding,
                     const char *errors) {
-    const Str *other = (const Str *)delegate(vm, SYM(_encode), as_it_is, str, encoding, errors);
+    const Str *other = kn_as_str(delegate(vm, SYM(_encode), as_it_is, str, encoding, errors));
     if (other)
         return kind == TEXT_BYTES ? kiln_value(other)
                                   : kn_text_new(vm, kind, other->text, other->size);
@@ -262,7 +262,7 @@ static const Str *decode(KilnVm *vm, const Text *bytes, Codec codec, const char 
 
 const Str *kn_decode(KilnVm *vm, const Text *bytes, const char *encoding, const char *errors) {
     KilnValue other = delegate(vm, SYM(_decode), as_bytes, bytes, encoding, errors);
-    return other ? (const Str *)other : decode(vm, bytes, codec_named(encoding), errors);
+    return other ? kn_as_str(other) : decode(vm, bytes, codec_named(encoding), errors);
 }
 
 const Str *kn_str_decode(KilnVm *vm, const char *text, size_t size) {

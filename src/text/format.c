@@ -158,7 +158,7 @@ static void format_string(KilnWriter *out, const Str *str, const FormatSpec *spe
 }
 
 KilnValue kn_str_format_method(KilnVm *vm, void *object, const KilnArg *args) {
-    const Str *text = (const Str *)kn_text_argument(vm, TEXT_STR, args[0].value).object;
+    const Str *text = kn_as_str(kn_text_argument(vm, TEXT_STR, args[0].value).object);
     if (text->size == 0)
         return kiln_value(kn_to_str(vm, object, KILN_PRINT_STR));
     FormatSpec spec = kn_format_parse(vm, text, object);
@@ -175,7 +175,7 @@ const Str *kn_format_str(KilnVm *vm, KilnValue value, const Str *spec) {
         kiln_raise(vm, &kiln_type_error, "Type %T doesn't define __format__", value);
     if (!kn_is_str(result))
         kiln_raise(vm, &kiln_type_error, "__format__ must return a str, not %T", result);
-    return (const Str *)result;
+    return kn_as_str(result);
 }
 
 static void write_small_int(KilnWriter *out, intptr_t number) {
@@ -204,7 +204,7 @@ static bool format_directly(KilnWriter *out, KilnValue value, const Str *text) {
     }
     FormatSpec spec = kn_format_parse(out->vm, text, value);
     if (is_str)
-        format_string(out, (const Str *)value, &spec);
+        format_string(out, kn_as_str(value), &spec);
     else if (kn_is_small(value))
         kn_format_int(out, value, &spec);
     else
@@ -221,7 +221,7 @@ KN_NOINLINE static void format_any(KilnWriter *out, KilnValue value, const Str *
 
 void kn_format(KilnWriter *out, KilnValue value, const Str *spec) {
     if (!spec && kn_is(value, &kiln_str_type))
-        kn_write_str(out, (const Str *)value);
+        kn_write_str(out, kn_as_str(value));
     else if (KILN_OPTION_SPEED && !spec && kn_is_small(value))
         write_small_int(out, kn_small_value(value));
     else

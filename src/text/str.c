@@ -83,7 +83,7 @@ static KilnValue builtin_format(KilnVm *vm, void *object, const KilnArg *args) {
     KilnValue spec = args[1].value ? args[1].value : kiln_value(&kn_empty_str);
     if (!kn_is_str(spec))
         kiln_raise(vm, &kiln_type_error, "format() argument 2 must be str, not %T", spec);
-    return kiln_value(kn_format_str(vm, args[0].value, (const Str *)spec));
+    return kiln_value(kn_format_str(vm, args[0].value, kn_as_str(spec)));
 }
 
 // clang-format off

@@ -65,6 +65,8 @@ typedef struct ByteArray {
     size_t size;
 } ByteArray;
 
+#define kn_as_byte_array(value) KN_AS(ByteArray, value, &kiln_bytearray_type)
+
 // ---- Code points --------------------------------------------------------------------------------
 
 // The size of the longest start of `text` that is strict UTF-8.

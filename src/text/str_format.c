@@ -145,7 +145,7 @@ static const Str *expand_spec(Formatter *formatter, KilnWriter *out, const Text 
     if (kn_text_is_empty(spec))
         return NULL;
     if (!memchr(spec->start, '{', kn_text_size(spec)))
-        return (const Str *)kn_text_value(formatter->vm, spec);
+        return kn_as_str(kn_text_value(formatter->vm, spec));
     if (depth == MAX_DEPTH)
         fail(formatter, "Max string recursion exceeded");
     size_t start = out->size;

@@ -100,7 +100,7 @@ const char *kn_str_locate(KilnVm *vm, const Str *str, size_t index) {
 }
 
 size_t kiln_str_offset(KilnVm *vm, KilnValue str, size_t index) {
-    return (size_t)(kn_str_locate(vm, (const Str *)str, index) - ((const Str *)str)->text);
+    return (size_t)(kn_str_locate(vm, kn_as_str(str), index) - kn_as_str(str)->text);
 }
 
 // The last mile that starts no later than `offset`.
@@ -122,7 +122,7 @@ static size_t apart(size_t one, size_t other) {
 }
 
 size_t kiln_str_index(KilnVm *vm, KilnValue value, size_t offset) {
-    const Str *str = (const Str *)value;
+    const Str *str = kn_as_str(value);
     if (str->size == str->length || offset == str->size)
         return offset - (str->size - str->length);
     bool from_end = offset > str->size / 2;

@@ -63,7 +63,7 @@ KN_INLINE size_t kn_text_length(const Text *text) {
 
 // Likewise for a view of all of an object, which knows.
 KN_INLINE size_t kn_text_whole_length(const Text *text) {
-    return text->wide ? ((const Str *)text->object)->length : kn_text_size(text);
+    return text->wide ? kn_as_str(text->object)->length : kn_text_size(text);
 }
 
 // These remove a character from a view that is not empty, and return it.

@@ -139,8 +139,8 @@ KilnValue kn_text_isidentifier(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 KilnValue kn_text_isprintable(KilnVm *vm, void *object, const KilnArg *args) {
-    return ((const Str *)object)->size ? all_have(vm, object, KILN_IS_PRINTABLE, KILN_IS_PRINTABLE)
-                                       : KILN_TRUE;
+    return kn_as_str(object)->size ? all_have(vm, object, KILN_IS_PRINTABLE, KILN_IS_PRINTABLE)
+                                   : KILN_TRUE;
 }
 
 KilnValue kn_text_isspace(KilnVm *vm, void *object, const KilnArg *args) {

@@ -20,9 +20,10 @@ static bool view_rest(KilnVm *vm, const TextIterator *self, Text *rest) {
 
 static KilnValue iterator_next(KilnVm *vm, void *object) {
     TextIterator *self = object;
-    const Str *str = (const Str *)self->source;
-    if (KILN_OPTION_SPEED && str && kn_is(self->source, &kiln_str_type) &&
-        self->offset < str->size && (uint8_t)str->text[self->offset] < 0x80)
+    const Str *str =
+        self->source && kn_is(self->source, &kiln_str_type) ? kn_as_str(self->source) : NULL;
+    if (KILN_OPTION_SPEED && str && self->offset < str->size &&
+        (uint8_t)str->text[self->offset] < 0x80)
         return kiln_value(kn_str_of_code_point(vm, (uint8_t)str->text[self->offset++]));
     Text rest;
     if (!view_rest(vm, self, &rest)) {

@@ -54,7 +54,7 @@ static KilnValue concatenate(KilnVm *vm, const Text *left, const Text *right, si
     if (kn_text_is_empty(left) && left->kind == right->kind)
         return kn_text_value(vm, right);
     uint64_t size = (uint64_t)kn_text_size(left) + kn_text_size(right);
-    const Str *head = left->kind == TEXT_BYTEARRAY ? NULL : (const Str *)left->object;
+    const Str *head = left->kind == TEXT_BYTEARRAY ? NULL : kn_as_str(left->object);
     size_t length = head ? head->length + right_length : 0;
     SharedText *shared = NULL;
     if (head && size >= APPEND_THRESHOLD && size <= TEXT_MAX_SIZE)
@@ -83,7 +83,7 @@ static KilnValue add(KilnVm *vm, KilnValue left, KilnValue right) {
     if (!kn_text_try(vm, head.kind, right, &tail))
         return KILN_NOT_IMPLEMENTED;
     return concatenate(vm, &head, &tail,
-                       tail.wide ? ((const Str *)right)->length : kn_text_size(&tail));
+                       tail.wide ? kn_as_str(right)->length : kn_text_size(&tail));
 }
 
 // ---- The other operators ------------------------------------------------------------------------
@@ -135,13 +135,13 @@ intptr_t kn_str_hash_slot(KilnVm *vm, void *object) {
 }
 
 size_t kn_str_length_slot(KilnVm *vm, void *object) {
-    return ((const Str *)object)->length;
+    return kn_as_str(object)->length;
 }
 
 // ---- Subscripts ---------------------------------------------------------------------------------
 
 KilnValue kiln_substring(KilnVm *vm, KilnValue str, size_t start, size_t end) {
-    Text text = kn_text_of_str((const Str *)str);
+    Text text = kn_text_of_str(kn_as_str(str));
     return kn_text_part(vm, &text, text.start + start, text.start + end);
 }
 
@@ -149,7 +149,7 @@ KilnValue kiln_substring(KilnVm *vm, KilnValue str, size_t start, size_t end) {
 enum { LONG_STEP = 64 };
 
 static const char *locate(KilnVm *vm, const Text *text, size_t index) {
-    return text->wide ? kn_str_locate(vm, (const Str *)text->object, index) : text->start + index;
+    return text->wide ? kn_str_locate(vm, kn_as_str(text->object), index) : text->start + index;
 }
 
 static KilnValue get_slice(KilnVm *vm, void *object, const Slice *slice) {
@@ -195,7 +195,7 @@ intptr_t kn_text_subscript(KilnVm *vm, TextKind kind, KilnValue key) {
 KilnValue kn_text_get_item(KilnVm *vm, void *object, KilnValue key) {
     static const char *const subjects[] = {"string ", "", "bytearray "};
     if (kn_is(key, &kiln_slice_type))
-        return get_slice(vm, object, (const Slice *)key);
+        return get_slice(vm, object, kn_as_slice(key));
     intptr_t index = kn_text_subscript(vm, kn_text_kind(object), key);
     Text text = kn_text_of(vm, object);
     size_t length = kn_text_whole_length(&text);

@@ -247,8 +247,7 @@ KilnValue kn_text_percent(KilnVm *vm, KilnValue format, KilnValue arguments) {
     self.operand = arguments;
     self.unused = (KilnValues){&self.operand, 1};
     if (kn_is_tuple(arguments))
-        self.unused =
-            (KilnValues){((const Tuple *)arguments)->items, ((const Tuple *)arguments)->count};
+        self.unused = (KilnValues){kn_as_tuple(arguments)->items, kn_as_tuple(arguments)->count};
     kiln_writer_open(vm, &self.out);
     const char *origin = self.rest.start;
     for (const char *sign; (sign = memchr(self.rest.start, '%', kn_text_size(&self.rest)));) {

@@ -52,6 +52,6 @@ const Str *kn_convert(KilnVm *vm, KilnValue value, char conversion) {
     const Str *str = kn_to_str(vm, value, conversion == 's' ? KILN_PRINT_STR : KILN_PRINT_REPR);
     if (conversion != 'a' || str->size == str->length)
         return str;
-    const Str *escaped = (const Str *)kn_encode(vm, TEXT_BYTES, str, "ascii", "backslashreplace");
+    const Str *escaped = kn_as_str(kn_encode(vm, TEXT_BYTES, str, "ascii", "backslashreplace"));
     return kn_str_new(vm, escaped->text, escaped->size);
 }

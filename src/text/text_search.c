@@ -121,7 +121,7 @@ static bool open_window(KilnVm *vm, void *object, const KilnArg *args, Window *w
     intptr_t end = read_bound(vm, args[2].value, INTPTR_MAX);
     Text *text = &window->text;
     *text = kn_text_of(vm, object);
-    size_t length = text->wide ? ((const Str *)object)->length : kn_text_size(text);
+    size_t length = text->wide ? kn_as_str(object)->length : kn_text_size(text);
     window->start = from_start(start, length);
     window->end = from_start(end, length);
     if (window->end > length)
@@ -212,7 +212,7 @@ static KilnValue test_affixes(KilnVm *vm, void *object, const KilnArg *args, boo
         kiln_raise(vm, &kiln_type_error, "%sswith first arg must be %s or a tuple of %s, not %T",
                    at_end ? "end" : "start", wanted, wanted, args[0].value);
     }
-    const Tuple *choices = (const Tuple *)args[0].value;
+    const Tuple *choices = kn_as_tuple(args[0].value);
     for (size_t i = 0; i < choices->count; i++) {
         affix = kn_text_argument(vm, kind, choices->items[i]);
         kn_spend(vm, kn_text_size(&affix) / BYTES_IN_A_STEP);

@@ -213,7 +213,7 @@ static KilnValues items_of(KilnVm *vm, KilnValue iterable) {
 // The view stays valid because the item is alive and nothing can change it.
 static inline Text view_item(KilnVm *vm, TextKind kind, KilnValue item, size_t index) {
     if (KILN_OPTION_SPEED && kind == TEXT_STR && kn_is(item, &kiln_str_type))
-        return kn_text_of_str((const Str *)item);
+        return kn_text_of_str(kn_as_str(item));
     size_t mark = kn_arena_mark(vm);
     Text text;
     if (!kn_text_try(vm, kind, item, &text)) {
@@ -235,7 +235,7 @@ KilnValue kn_text_join(KilnVm *vm, void *object, const KilnArg *args) {
         if (all.count == 1 && item.kind == separator.kind)
             return kn_text_value(vm, &item);
         size += kn_text_size(&item);
-        length += item.wide ? ((const Str *)item.object)->length : kn_text_size(&item);
+        length += item.wide ? kn_as_str(item.object)->length : kn_text_size(&item);
     }
     char *to;
     KilnValue result = kn_text_blank(vm, separator.kind, size, length, &to);

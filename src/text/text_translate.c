@@ -18,7 +18,7 @@ static void look_up(KilnVm *vm, void *data) {
 static KilnValue translation_of(KilnVm *vm, KilnValue table, uint32_t code_point) {
     Lookup lookup = {table, kn_small((intptr_t)code_point), NULL};
     if (kn_is(table, &kiln_dict_type))
-        lookup.found = kn_table_get(vm, &((const Dict *)table)->table, lookup.key);
+        lookup.found = kn_table_get(vm, &kn_as_dict(table)->table, lookup.key);
     else
         kn_try(vm, look_up, &lookup, &kn_lookup_error, NULL);
     return lookup.found ? lookup.found : lookup.key;
@@ -36,7 +36,7 @@ KilnValue kn_str_translate(KilnVm *vm, void *object, const KilnArg *args) {
                 kiln_raise(vm, &kiln_value_error, "character mapping must be in range(0x110000)");
             kiln_write_code_point(&out, (uint32_t)code_point);
         } else if (kn_is_str(found)) {
-            kn_write_str(&out, (const Str *)found);
+            kn_write_str(&out, kn_as_str(found));
         } else if (found != KILN_NONE) {
             kiln_raise(vm, &kiln_type_error, "character mapping must return integer, None or str");
         }
@@ -56,9 +56,9 @@ static void add_mapping(KilnVm *vm, Table *table, KilnValue mapping) {
     size_t mark = kn_arena_mark(vm);
     KilnValue key;
     KilnValue value;
-    for (size_t at = 0; kn_table_next(&((const Dict *)mapping)->table, &at, &key, &value);) {
+    for (size_t at = 0; kn_table_next(&kn_as_dict(mapping)->table, &at, &key, &value);) {
         if (kn_is_str(key)) {
-            Text text = kn_text_of_str((const Str *)key);
+            Text text = kn_text_of_str(kn_as_str(key));
             if (kn_text_length(&text) != 1)
                 kiln_raise(vm, &kiln_value_error,
                            "string keys in translate table must be of length 1");

@@ -21,8 +21,8 @@ bool kn_may_import(const KilnVm *vm, const char *name, size_t size, ImportRoute 
 }
 
 bool kn_is_withheld(const KilnVm *vm, KilnValue name) {
-    const Str *str = (const Str *)name;
-    return name && kn_is_str(name) && !kn_may_import(vm, str->text, str->size, ROUTE_STATEMENT);
+    return name && kn_is_str(name) &&
+           !kn_may_import(vm, kn_as_str(name)->text, kn_as_str(name)->size, ROUTE_STATEMENT);
 }
 
 void kn_withhold_modules(KilnVm *vm) {

@@ -21,6 +21,8 @@ typedef struct Step {
     bool started, finished;
 } Step;
 
+#define kn_as_step(value) KN_AS(Step, value, &step_type)
+
 static const KilnType step_type;
 
 static KilnValue *finalizer_of(Generator *generator) {
@@ -121,7 +123,7 @@ static KilnValue step_throw(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static KilnValue step_close(KilnVm *vm, void *object, const KilnArg *args) {
-    ((Step *)object)->finished = true;
+    kn_as_step(object)->finished = true;
     return KILN_NONE;
 }
 
@@ -183,7 +185,7 @@ static KilnValue generator_close(KilnVm *vm, void *object, const KilnArg *args) 
 }
 
 static KilnValue get_running(KilnVm *vm, void *object) {
-    return kiln_bool(((const Generator *)object)->flags & STEPPING);
+    return kiln_bool(kn_as_generator(object)->flags & STEPPING);
 }
 
 static void abandon(KilnVm *vm, Generator *generator) {

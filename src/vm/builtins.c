@@ -39,7 +39,7 @@ static KilnValue builtin_delattr(KilnVm *vm, void *object, const KilnArg *args) 
 
 static KilnValue builtin_dir(KilnVm *vm, void *object, const KilnArg *args) {
     KilnValue of = args[0].value, hook = of && kn_is_a(of, &kn_module_type)
-                                             ? kn_module_get(vm, (Module *)of, SYM(__dir__))
+                                             ? kn_module_get(vm, kn_as_module(of), SYM(__dir__))
                                              : NULL;
     List *names = kn_list_from(
         vm, hook ? kn_call(vm, hook, 0, NULL)

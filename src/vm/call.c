@@ -19,7 +19,7 @@ static Arguments with_first(KilnVm *vm, KilnValue first, Arguments args) {
 }
 
 Arguments kn_arguments(KilnVm *vm, const KilnValue *items, size_t count, KilnValue keywords) {
-    const Table *table = keywords ? &((const Dict *)keywords)->table : NULL;
+    const Table *table = keywords ? &kn_as_dict(keywords)->table : NULL;
     if (!table || !table->count)
         return (Arguments){items, count, NULL};
     Array *all = kn_array_new(vm, count + table->count);
@@ -32,7 +32,7 @@ Arguments kn_arguments(KilnVm *vm, const KilnValue *items, size_t count, KilnVal
         kn_table_next(table, &position, &key, &all->items[count + i]);
         if (!kn_is_str(key))
             kiln_raise(vm, &kiln_type_error, "keywords must be strings");
-        names->items[i] = kiln_value(kn_intern(vm, (const Str *)key));
+        names->items[i] = kiln_value(kn_intern(vm, kn_as_str(key)));
         kn_arena_reset(vm, mark);
     }
     return (Arguments){all->items, all->count, names};
@@ -55,7 +55,7 @@ static bool start_initializer(KilnVm *vm, const KilnType *type, Arguments args) 
 static KilnValue start_other(KilnVm *vm, KilnValue callee, Arguments args) {
     const KilnType *type = kn_type_of(callee);
     if (type == &kn_native_type)
-        return kn_call_native(vm, (const KilnMember *)callee, NULL, NULL, args);
+        return kn_call_native(vm, kn_as_member(callee), NULL, NULL, args);
     if (type == &kn_native_method_type)
         return kn_call_native_method(vm, (const NativeMethod *)callee, args);
     if (type == &kn_method_type)
@@ -65,13 +65,13 @@ static KilnValue start_other(KilnVm *vm, KilnValue callee, Arguments args) {
         return kn_call_native(vm, type->call, type, (void *)callee, args);
     Found call = type == &kiln_type_type ? (Found){NULL, type} : kn_lookup(vm, type, SYM(__call__));
     if (call.owner == &kiln_type_type)
-        return start_initializer(vm, (const KilnType *)callee, args)
+        return start_initializer(vm, kn_as_type(callee), args)
                    ? NULL
-                   : kn_type_call(vm, (const KilnType *)callee, args);
+                   : kn_type_call(vm, kn_as_type(callee), args);
     if (!call.value)
         kiln_raise(vm, &kiln_type_error, "'%T' object is not callable", callee);
     if (kn_is(call.value, &kn_function_type))
-        return kn_enter(vm, (const Function *)kn_hold(vm, call.value), callee, args);
+        return kn_enter(vm, kn_as_function(kn_hold(vm, call.value)), callee, args);
     return kn_call_found(vm, call, callee, args);
 }
 
@@ -79,14 +79,14 @@ KilnValue kn_start_call(KilnVm *vm, KilnValue callee, KilnValue self, Arguments 
     if (KILN_OPTION_SPEED && !args.names &&
         kn_enter_quickly(vm, callee, self, args.count, args.items))
         return NULL;
-    for (; kn_is(callee, &kn_bound_method_type); callee = ((const Method *)callee)->function) {
+    for (; kn_is(callee, &kn_bound_method_type); callee = kn_as_method(callee)->function) {
         args = with_first(vm, self, args);
-        self = ((const Method *)callee)->self;
+        self = kn_as_method(callee)->self;
     }
     if (kn_is(callee, &kn_function_type))
-        return kn_enter(vm, (const Function *)callee, self, args);
+        return kn_enter(vm, kn_as_function(callee), self, args);
     if (self && kn_is(callee, &kn_method_type) && !kn_is_constructor(callee))
-        return kn_call_method_member(vm, (const KilnMember *)callee, self, args);
+        return kn_call_method_member(vm, kn_as_member(callee), self, args);
     kn_cache_tend(vm);
     return start_other(vm, callee, with_first(vm, self, args));
 }

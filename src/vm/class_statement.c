@@ -27,11 +27,11 @@ static const Tuple *resolve_bases(KilnVm *vm, const Tuple *bases) {
 KilnValue kn_build_class(KilnVm *vm, const Function *body, const Tuple *bases, KilnValue keywords) {
     const Tuple *resolved = resolve_bases(vm, bases);
     KilnValue meta =
-        keywords ? kn_table_remove(vm, &((Dict *)keywords)->table, KILN_SYM(metaclass)) : NULL;
+        keywords ? kn_table_remove(vm, &kn_as_dict(keywords)->table, KILN_SYM(metaclass)) : NULL;
     if (!meta)
         meta = kiln_value(resolved->count ? kn_type_of(resolved->items[0]) : &kiln_type_type);
     if (kn_is_type(meta))
-        meta = kn_hold(vm, kiln_value(kn_choose_metatype(vm, (const KilnType *)meta, resolved)));
+        meta = kn_hold(vm, kiln_value(kn_choose_metatype(vm, kn_as_type(meta), resolved)));
 
     KilnValue args[3] = {kiln_value(body->code->name), kiln_value(resolved)};
     KilnValue prepare =
@@ -49,7 +49,7 @@ KilnValue kn_build_class(KilnVm *vm, const Function *body, const Tuple *bases, K
     KilnValue class = kn_invoke(vm, meta, NULL, kn_arguments(vm, args, 3, keywords));
 
     const Dict *frozen = body->code->frozen;
-    if (frozen && kn_is_type(class) && kn_is_class((const KilnType *)class))
+    if (frozen && kn_is_type(class) && kn_is_class(kn_as_type(class)))
         kn_class_share(vm, (Class *)class, &frozen->table);
     return class;
 }

@@ -10,13 +10,13 @@ const Code *kn_compile(KilnVm *vm, const Source *source) {
         kiln_raise(vm, &kiln_runtime_error,
                    "this product has no compiler: add require(\"compiler\") to its manifest");
     size_t mark = kn_arena_mark(vm);
-    return (const Code *)kn_arena_return(vm, mark, kiln_value(kn_compiler.compile(vm, source)));
+    return kn_as_code(kn_arena_return(vm, mark, kiln_value(kn_compiler.compile(vm, source))));
 }
 
 static const Code *compile_text(KilnVm *vm, KilnValue text, Source source) {
     KilnBuffer buffer;
     if (kn_is_str(text))
-        buffer = (KilnBuffer){(void *)((const Str *)text)->text, ((const Str *)text)->size, false};
+        buffer = (KilnBuffer){(void *)kn_as_str(text)->text, kn_as_str(text)->size, false};
     else if (!kn_try_buffer(vm, text, &buffer))
         kiln_raise(vm, &kiln_type_error, "source must be a string, bytes or code object, not %T",
                    text);
@@ -51,7 +51,7 @@ static KilnValue builtin_compile(KilnVm *vm, void *object, const KilnArg *args) 
 
 static KilnValue run(KilnVm *vm, const KilnArg *args, CompileMode mode) {
     const Code *code = kn_is(args[0].value, &kn_code_type)
-                           ? (const Code *)args[0].value
+                           ? kn_as_code(args[0].value)
                            : kn_compile_value(vm, args[0].value, kn_str_from(vm, "<string>"), mode);
     if (!(code->flags & CODE_MODULE))
         kiln_raise(vm, &kiln_type_error, "the code of a function cannot be run by itself");

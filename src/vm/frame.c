@@ -195,7 +195,7 @@ KilnValue kn_frame_variable(const Frame *frame, size_t reg) {
     const uint32_t *at = frame->function->code->instructions;
     for (; at < frame->pc && (OPCODE(*at) == OP_MAKE_CELL || OPCODE(*at) == OP_CLEAR); at++)
         if (value && OPCODE(*at) == OP_MAKE_CELL && ARG_A(*at) == reg)
-            return ((const Cell *)value)->value;
+            return kn_as_cell(value)->value;
     return value;
 }
 

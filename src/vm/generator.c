@@ -105,7 +105,7 @@ static bool take_step(KilnVm *vm, Step step, KilnValue *result) {
 
 bool kn_send(KilnVm *vm, KilnValue iterator, KilnValue sent, KilnValue *result) {
     if (kn_is_resumable(iterator))
-        return resume(vm, (Generator *)iterator, sent, NULL, result);
+        return resume(vm, kn_as_generator(iterator), sent, NULL, result);
     if (&kn_async_generators && kn_is(iterator, kn_async_generators.step_type))
         return kn_async_generators.send(vm, (void *)iterator, sent, result);
     if (sent != KILN_NONE)
@@ -144,7 +144,7 @@ static void throw_to_delegate(KilnVm *vm, void *data) {
 }
 
 static void suspend(void *generator) {
-    ((Generator *)generator)->state = GENERATOR_SUSPENDED;
+    kn_as_generator(generator)->state = GENERATOR_SUSPENDED;
 }
 
 bool kn_throw_into(KilnVm *vm, Generator *generator, KilnValue thrown, bool closing,
@@ -204,11 +204,11 @@ void kn_abandon_generator(KilnVm *vm, Generator *generator) {
 
 KilnValue kn_awaitable(KilnVm *vm, KilnValue value, const Str *method) {
     if (kn_is(value, &kn_coroutine_type)) {
-        if (kn_delegate_of((const Generator *)value))
+        if (kn_delegate_of(kn_as_generator(value)))
             kiln_raise(vm, &kiln_runtime_error, "coroutine is being awaited already");
         return value;
     }
-    if (kn_is(value, &kn_generator_type) && ((const Generator *)value)->awaitable)
+    if (kn_is(value, &kn_generator_type) && kn_as_generator(value)->awaitable)
         return value;
     KilnValue iterator = kn_call_special(vm, value, SYM(__await__), 0, NULL);
     if (!iterator && method)

@@ -23,6 +23,8 @@ typedef struct Generator {
     KilnValue registers[];
 } Generator;
 
+#define kn_as_generator(value) KN_AS_IF(Generator, value, kn_is_generator_of_any_kind)
+
 extern const KilnType kn_generator_type, kn_coroutine_type;
 
 static inline bool kn_is_resumable(KilnValue value) {

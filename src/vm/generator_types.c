@@ -36,15 +36,15 @@ KilnValue kn_thrown(KilnVm *vm, const KilnArg *args) {
     if (value && value != KILN_NONE) {
         if (!kn_is_exception_type(thrown))
             kiln_raise(vm, &kiln_type_error, "instance exception may not have a separate value");
-        const Tuple *values = kn_is(value, &kiln_tuple_type) ? (const Tuple *)value : NULL;
+        const Tuple *values = kn_is(value, &kiln_tuple_type) ? kn_as_tuple(value) : NULL;
         thrown =
-            kiln_is_instance(value, (const KilnType *)thrown)
+            kiln_is_instance(value, kn_as_type(thrown))
                 ? value
                 : kn_call(vm, thrown, values ? values->count : 1, values ? values->items : &value);
     }
     thrown = kn_to_exception(vm, thrown);
     if (traceback != KILN_NONE && !kn_is_static(thrown))
-        ((Exception *)thrown)->traceback = (Traceback *)traceback;
+        kn_as_exception(thrown)->traceback = kn_as_traceback(traceback);
     kn_barrier(vm, traceback);
     return thrown;
 }
@@ -61,11 +61,11 @@ static KilnValue generator_close(KilnVm *vm, void *object, const KilnArg *args) 
 }
 
 KilnValue kn_generator_name(KilnVm *vm, void *object) {
-    return kn_get_attr(vm, kiln_value(((const Generator *)object)->function), SYM(__name__));
+    return kn_get_attr(vm, kiln_value(kn_as_generator(object)->function), SYM(__name__));
 }
 
 KilnValue kn_generator_qualified_name(KilnVm *vm, void *object) {
-    return kn_get_attr(vm, kiln_value(((const Generator *)object)->function), SYM(__qualname__));
+    return kn_get_attr(vm, kiln_value(kn_as_generator(object)->function), SYM(__qualname__));
 }
 
 // A generator goes by the names of its function, so one that is renamed gets a copy of that.
@@ -89,7 +89,7 @@ void kn_generator_set_qualified_name(KilnVm *vm, void *object, KilnValue value) 
 }
 
 KilnValue kn_generator_code(KilnVm *vm, void *object) {
-    return kiln_value(((const Generator *)object)->function->code);
+    return kiln_value(kn_as_generator(object)->function->code);
 }
 
 KilnValue kn_generator_frame(KilnVm *vm, void *object) {
@@ -107,11 +107,11 @@ KilnValue kn_generator_frame(KilnVm *vm, void *object) {
 }
 
 static KilnValue get_running(KilnVm *vm, void *object) {
-    return kiln_bool(((const Generator *)object)->state == GENERATOR_RUNNING);
+    return kiln_bool(kn_as_generator(object)->state == GENERATOR_RUNNING);
 }
 
 static KilnValue get_suspended(KilnVm *vm, void *object) {
-    return kiln_bool(((const Generator *)object)->state == GENERATOR_SUSPENDED);
+    return kiln_bool(kn_as_generator(object)->state == GENERATOR_SUSPENDED);
 }
 
 KilnValue kn_generator_delegate(KilnVm *vm, void *object) {
@@ -159,24 +159,28 @@ typedef struct Awaiter {
     void *coroutine;
 } Awaiter;
 
+static const KilnType awaiter_type;
+
+#define kn_as_awaiter(value) KN_AS(Awaiter, value, &awaiter_type)
+
 static KilnValue awaiter_send(KilnVm *vm, void *object, const KilnArg *args) {
-    return generator_send(vm, ((Awaiter *)object)->coroutine, args);
+    return generator_send(vm, kn_as_awaiter(object)->coroutine, args);
 }
 
 static KilnValue awaiter_send_none(KilnVm *vm, void *object, const KilnArg *args) {
-    return generator_send_none(vm, ((Awaiter *)object)->coroutine, args);
+    return generator_send_none(vm, kn_as_awaiter(object)->coroutine, args);
 }
 
 static KilnValue awaiter_throw(KilnVm *vm, void *object, const KilnArg *args) {
-    return generator_throw(vm, ((Awaiter *)object)->coroutine, args);
+    return generator_throw(vm, kn_as_awaiter(object)->coroutine, args);
 }
 
 static KilnValue awaiter_close(KilnVm *vm, void *object, const KilnArg *args) {
-    return generator_close(vm, ((Awaiter *)object)->coroutine, args);
+    return generator_close(vm, kn_as_awaiter(object)->coroutine, args);
 }
 
 static KilnValue awaiter_next(KilnVm *vm, void *object) {
-    return generator_next(vm, ((Awaiter *)object)->coroutine);
+    return generator_next(vm, kn_as_awaiter(object)->coroutine);
 }
 
 static KN_TYPE(awaiter_type, "coroutine_wrapper", Awaiter, 0, .kn_traced = 1, .sealed = true,

@@ -38,7 +38,8 @@ static KilnValue imported(KilnVm *vm, const Str *name) {
 
 KilnValue kn_find_hook(KilnVm *vm, const Str *module, const Str *name) {
     KilnValue found = vm->roots.modules ? imported(vm, module) : NULL;
-    return found && kn_is(found, &kn_module_type) ? kn_module_get(vm, (Module *)found, name) : NULL;
+    return found && kn_is(found, &kn_module_type) ? kn_module_get(vm, kn_as_module(found), name)
+                                                  : NULL;
 }
 
 static void enlist(KilnVm *vm, const Str *name, KilnValue module) {
@@ -150,7 +151,7 @@ static KilnValue folders_of(KilnVm *vm, KilnValue package) {
     KilnValue path = kn_find_attr(vm, package, SYM(__path__));
     if (!path || !is_frozen_package(package))
         return path;
-    KilnValue own = kn_frozen_folder(vm, (Module *)package);
+    KilnValue own = kn_frozen_folder(vm, kn_as_module(package));
     List *folders = kn_list_from(vm, path);
     for (size_t i = 0; i < folders->count; i++)
         if (kn_equal(vm, folders->array->items[i], own))
@@ -180,9 +181,9 @@ static bool find_source(KilnVm *vm, const Str *name, KilnValue parent, Origin *o
     KilnSource source;
     if (!find_file(vm, name, parent, &source))
         return false;
-    const Code *code = source.text ? kn_compile_value(vm, source.text,
-                                                      (const Str *)source.file_name, COMPILE_MODULE)
-                                   : NULL;
+    const Code *code =
+        source.text ? kn_compile_value(vm, source.text, kn_as_str(source.file_name), COMPILE_MODULE)
+                    : NULL;
     *origin = (Origin){NULL, code, source.package_path, source.package_path != NULL};
     return true;
 }
@@ -220,7 +221,7 @@ static KilnValue find_and_load(KilnVm *vm, const Str *name, KilnValue parent) {
         return kn_import(vm, kn_str_from(vm, name->text + 1));
     KilnValue member =
         parent && kn_is(parent, &kn_module_type)
-            ? kn_module_get(vm, (Module *)parent, kn_intern_string(vm, last_part(name)))
+            ? kn_module_get(vm, kn_as_module(parent), kn_intern_string(vm, last_part(name)))
             : NULL;
     if (!member || !kn_is(member, &kn_namespace_type))
         return NULL;
@@ -295,11 +296,11 @@ KilnValue kn_import_linked(KilnVm *vm, const Str *name) {
 static const Str *absolute_name(KilnVm *vm, const Str *name, const Dict *globals, intptr_t level) {
     KilnValue package =
         globals ? kn_hold(vm, kn_table_get_str(&globals->table, SYM(__package__))) : NULL;
-    size_t size = package && kn_is_str(package) ? ((const Str *)package)->size : 0;
+    size_t size = package && kn_is_str(package) ? kn_as_str(package)->size : 0;
     if (!size)
         kiln_raise(vm, &kiln_import_error,
                    "attempted relative import with no known parent package");
-    const char *text = ((const Str *)package)->text;
+    const char *text = kn_as_str(package)->text;
     while (size && --level)
         size = parent_size(text, size);
     if (!size)
@@ -330,7 +331,7 @@ KilnValue kn_import_statement(KilnVm *vm, const Str *name, const Dict *globals, 
         return cut ? kn_import(vm, kn_str_new(vm, full_name->text, full_name->size - cut)) : module;
     }
     if (is_package(vm, module))
-        import_submodules(vm, module, full_name, (const Tuple *)names);
+        import_submodules(vm, module, full_name, kn_as_tuple(names));
     return module;
 }
 
@@ -375,7 +376,7 @@ void kn_import_star(KilnVm *vm, KilnValue module, KilnValue namespace) {
 
 static Module *main_module(KilnVm *vm) {
     KilnValue module = imported(vm, SYM(__main__));
-    return module && kn_is_a(module, &kn_module_type) ? (Module *)module
+    return module && kn_is_a(module, &kn_module_type) ? kn_as_module(module)
                                                       : own_module(vm, SYM(__main__));
 }
 
@@ -402,7 +403,7 @@ void kn_run_module_as_main(KilnVm *vm, const Str *name) {
     Module *module = main_module(vm);
     module->native = module->native ? module->native : origin.native;
     // As in `python -m`, the file takes the place of the option.
-    List *argv = vm->importer ? (List *)kiln_get_setting(vm, KILN_SETTING_ARGV) : NULL;
+    List *argv = vm->importer ? kn_as_list(kiln_get_setting(vm, KILN_SETTING_ARGV)) : NULL;
     if (argv && argv->count &&
         kn_equal(vm, argv->array->items[0], kiln_value(kn_str_from(vm, "-m"))))
         kn_set_item(vm, kiln_value(argv), kn_small(0), kiln_value(origin.code->unit->file_name));

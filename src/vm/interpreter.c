@@ -60,21 +60,21 @@
     (pc = frame->pc, R = frame->registers, K = frame->function->code->constants->items)
 
 // Calls a function for which has_room_for() holds, and whose arguments are in place from `base`.
-#define ENTER(callee, destination, frame_kind)                \
-    do {                                                      \
-        const Function *entered = (const Function *)(callee); \
-        Frame *next = frame->spare;                           \
-        frame->pc = pc;                                       \
-        next->function = entered;                             \
-        next->module = module_for(vm, frame, entered);        \
-        next->limit = frame->limit;                           \
-        next->result = (destination);                         \
-        next->kind = (frame_kind);                            \
-        next->registers = R = base;                           \
-        vm->frame = frame = next;                             \
-        K = entered->code->constants->items;                  \
-        pc = entered->code->instructions;                     \
-        NEXT();                                               \
+#define ENTER(callee, destination, frame_kind)            \
+    do {                                                  \
+        const Function *entered = kn_as_function(callee); \
+        Frame *next = frame->spare;                       \
+        frame->pc = pc;                                   \
+        next->function = entered;                         \
+        next->module = module_for(vm, frame, entered);    \
+        next->limit = frame->limit;                       \
+        next->result = (destination);                     \
+        next->kind = (frame_kind);                        \
+        next->registers = R = base;                       \
+        vm->frame = frame = next;                         \
+        K = entered->code->constants->items;              \
+        pc = entered->code->instructions;                 \
+        NEXT();                                           \
     } while (0)
 
 // The first register that the running frame does not use.
@@ -123,7 +123,7 @@ static inline const CacheEntry *cached(const KilnVm *vm, KilnValue object, const
 }
 
 static inline KilnFunction function_of(KilnValue native) {
-    return ((const KilnMember *)native)->as.native.function;
+    return kn_as_member(native)->as.native.function;
 }
 
 static inline KilnValue *slot_at(KilnValue object, uintptr_t offset) {
@@ -131,7 +131,7 @@ static inline KilnValue *slot_at(KilnValue object, uintptr_t offset) {
 }
 
 static inline KilnValue *overflow_at(KilnValue object, const CacheEntry *entry) {
-    return &((Array *)*kn_last_word(object))->items[(uintptr_t)entry->what];
+    return &kn_as_array(*kn_last_word(object))->items[(uintptr_t)entry->what];
 }
 
 // Gets an attribute that is not in a slot. A method is left unbound if `self` is not NULL. The
@@ -141,7 +141,7 @@ static KilnValue get_attribute(KilnVm *vm, KilnValue object, const Str *name, Ki
         return kn_get_attr(vm, object, name);
     // All that a module has from its type starts with an underscore.
     KilnValue global = KILN_OPTION_SPEED && kn_is(object, &kn_module_type) && name->text[0] != '_'
-                           ? kn_module_get(vm, (Module *)object, name)
+                           ? kn_module_get(vm, kn_as_module(object), name)
                            : NULL;
     if (global)
         return global;
@@ -152,7 +152,7 @@ static KilnValue get_attribute(KilnVm *vm, KilnValue object, const Str *name, Ki
     case CACHE_OVERFLOW: return *overflow_at(object, &plan);
     case CACHE_VALUE: return *(const KilnValue *)plan.what;
     case CACHE_PROPERTY:
-        return kn_enter(vm, (const Function *)kn_hold(vm, plan.what), object, (Arguments){0});
+        return kn_enter(vm, kn_as_function(kn_hold(vm, plan.what)), object, (Arguments){0});
     case CACHE_MEMBER:
         kn_check_ready(vm, object);
         return kn_member_get(vm, plan.what, (void *)object);
@@ -250,7 +250,7 @@ next:
         Module *module = frame->module;
         value = module->slots->table.values->items[ARG_D(word)];
         if (!value) {
-            name = (const Str *)module->slots->table.keys->keys[ARG_D(word)];
+            name = kn_as_str(module->slots->table.keys->keys[ARG_D(word)]);
             const CacheEntry *entry = kn_cache_find(vm, module, name, ASK_GET);
             if (KN_LIKELY(entry))
                 value = entry->what;
@@ -266,17 +266,17 @@ next:
             table->values->items[ARG_D(word)] = RA;
             kn_barrier(vm, RA);
         } else {
-            SLOW(kn_set_global(vm, frame->module, (const Str *)table->keys->keys[ARG_D(word)], RA));
+            SLOW(kn_set_global(vm, frame->module, kn_as_str(table->keys->keys[ARG_D(word)]), RA));
         }
         NEXT();
     }
     CASE(GET_NAME) {
-        SLOW(value = kn_find_name(vm, R[0], (const Str *)KD);
-             RA = value ? value : kn_get_global(vm, frame->module, (const Str *)KD));
+        SLOW(value = kn_find_name(vm, R[0], kn_as_str(KD));
+             RA = value ? value : kn_get_global(vm, frame->module, kn_as_str(KD)));
         NEXT();
     }
     CASE(FIND_NAME) {
-        SLOW(value = kn_find_name(vm, R[0], (const Str *)KD));
+        SLOW(value = kn_find_name(vm, R[0], kn_as_str(KD)));
         if (value) {
             RA = value;
             pc++;
@@ -284,7 +284,7 @@ next:
         NEXT();
     }
     CASE(SET_NAME) {
-        SLOW(kn_set_name(vm, R[0], (const Str *)KD, RA));
+        SLOW(kn_set_name(vm, R[0], kn_as_str(KD), RA));
         NEXT();
     }
     CASE(MAKE_CELL) {
@@ -292,14 +292,14 @@ next:
         NEXT();
     }
     CASE(GET_CELL) {
-        value = ((const Cell *)RB)->value;
+        value = kn_as_cell(RB)->value;
         if (KN_UNLIKELY(!value))
             SLOW(kn_raise_unbound(vm, ARG_B(word)));
         RA = value;
         NEXT();
     }
     CASE(SET_CELL) {
-        ((Cell *)RB)->value = RA;
+        kn_as_cell(RB)->value = RA;
         kn_barrier(vm, RA);
         NEXT();
     }
@@ -319,7 +319,7 @@ next:
     // ---- Attributes and items -------------------------------------------------------------------
 
     CASE(GET_ATTR) {
-        const CacheEntry *entry = cached(vm, RB, (const Str *)KC, ASK_GET);
+        const CacheEntry *entry = cached(vm, RB, kn_as_str(KC), ASK_GET);
         if (KN_LIKELY(entry && entry->how > CACHE_LAST_KIND)) {
             RA = *slot_at(RB, entry->how);
             NEXT();
@@ -329,11 +329,11 @@ next:
             base[0] = RB;
             ENTER(entry->what, &RA, FRAME_CALL);
         }
-        name = (const Str *)KC;
+        name = kn_as_str(KC);
         goto get_attr;
     }
     CASE(GET_ATTR_FAR) {
-        name = (const Str *)K[*pc++];
+        name = kn_as_str(K[*pc++]);
     get_attr:
         SLOW(value = get_attribute(vm, RB, name, NULL));
         base = &RA;
@@ -341,17 +341,17 @@ next:
     }
     CASE(GET_METHOD) {
         KilnValue object = RB;
-        const CacheEntry *entry = cached(vm, object, (const Str *)KC, ASK_GET);
+        const CacheEntry *entry = cached(vm, object, kn_as_str(KC), ASK_GET);
         if (KN_LIKELY(entry && entry->how == CACHE_METHOD)) {
             RA = entry->what;
             (&RA)[1] = object;
             NEXT();
         }
-        name = (const Str *)KC;
+        name = kn_as_str(KC);
         goto get_method;
     }
     CASE(GET_METHOD_FAR) {
-        name = (const Str *)K[*pc++];
+        name = kn_as_str(K[*pc++]);
     get_method:;
         KilnValue self = NULL;
         SLOW(value = get_attribute(vm, RB, name, &self));
@@ -361,7 +361,7 @@ next:
     }
     CASE(SET_ATTR) {
         KilnValue object = RB;
-        const CacheEntry *entry = cached(vm, object, (const Str *)KC, ASK_SET);
+        const CacheEntry *entry = cached(vm, object, kn_as_str(KC), ASK_SET);
         if (KN_LIKELY(entry && entry->how > CACHE_LAST_KIND)) {
             *slot_at(object, entry->how) = RA;
             kn_header(object)->kn_type = entry->what;
@@ -370,12 +370,12 @@ next:
                 kiln_mark(vm, RA);
             }
         } else {
-            SLOW(set_attribute(vm, object, (const Str *)KC, RA));
+            SLOW(set_attribute(vm, object, kn_as_str(KC), RA));
         }
         NEXT();
     }
     CASE(SET_ATTR_FAR) {
-        name = (const Str *)K[*pc++];
+        name = kn_as_str(K[*pc++]);
         SLOW(set_attribute(vm, RB, name, RA));
         NEXT();
     }
@@ -546,7 +546,7 @@ comparison : {
             RB = items[position];
             JUMP_BY_X();
         }
-        if (kn_is(first, &kn_generator_type) && ((Generator *)first)->state < GENERATOR_RUNNING) {
+        if (kn_is(first, &kn_generator_type) && kn_as_generator(first)->state < GENERATOR_RUNNING) {
             value = KILN_NONE;
             base = &RB;
             goto resume;
@@ -596,10 +596,10 @@ comparison : {
             count--;
         } else if (kn_is(value, &kn_method_type)) {
             if (KILN_OPTION_SPEED && function_of(value) == kn_list_append_method && count == 2 &&
-                kn_is(base[0], &kiln_list_type) && quick_append(vm, (List *)base[0], base[1]))
+                kn_is(base[0], &kiln_list_type) && quick_append(vm, kn_as_list(base[0]), base[1]))
                 RC = KILN_NONE;
             else
-                SLOW(RC = kn_call_method_member(vm, (const KilnMember *)value, base[0],
+                SLOW(RC = kn_call_method_member(vm, kn_as_member(value), base[0],
                                                 (Arguments){base + 1, count - 1, NULL}));
             NEXT();
         }
@@ -611,7 +611,7 @@ comparison : {
         count = ARG_B(word);
     call:
         if (KN_LIKELY(kn_is(value, &kn_function_type))) {
-            const Function *function = (const Function *)value;
+            const Function *function = kn_as_function(value);
             if (KN_LIKELY(has_room_for(vm, frame, function, base))) {
                 if (KN_LIKELY(count == function->code->plain_count))
                     ENTER(function, &RC, FRAME_CALL);
@@ -626,12 +626,12 @@ comparison : {
                 quick_length(base[0], &length))
                 RC = kn_small((intptr_t)length);
             else
-                SLOW(RC = kn_call_native(vm, (const KilnMember *)value, NULL, NULL,
+                SLOW(RC = kn_call_native(vm, kn_as_member(value), NULL, NULL,
                                          (Arguments){base, count, NULL}));
             NEXT();
         } else if (KILN_OPTION_SPEED && kn_is(value, &kn_bound_method_type)) {
             // In these two, `self` takes the place of the callee, just before the arguments.
-            const Method *method = (const Method *)value;
+            const Method *method = kn_as_method(value);
             if (can_enter(vm, frame, method->function, base - 1, count + 1)) {
                 *--base = method->self;
                 ENTER(method->function, &RC, FRAME_CALL);
@@ -640,7 +640,7 @@ comparison : {
             const CacheEntry *entry = kn_cache_find(vm, value, NULL, ASK_OTHER);
             KilnValue init = entry && entry->how == CACHE_BARE_INSTANCES ? entry->what : NULL;
             KilnValue object = init && can_enter(vm, frame, init, base - 1, count + 1)
-                                   ? kn_bare_instance(vm, (const KilnType *)value)
+                                   ? kn_bare_instance(vm, kn_as_type(value))
                                    : NULL;
             if (object) {
                 *--base = frame->spare->subject = object;
@@ -663,7 +663,7 @@ comparison : {
     }
     CASE(CALL_KEYWORDS) CASE(CALL_METHOD_KEYWORDS) {
         bool method = OPCODE(word) == OP_CALL_METHOD_KEYWORDS;
-        names = (const Tuple *)K[*pc++];
+        names = kn_as_tuple(K[*pc++]);
         base = &RA + 1;
         SLOW(kn_safe_point(vm);
              value = kn_start_call(vm, RA, method ? base[0] : NULL,
@@ -692,7 +692,7 @@ comparison : {
                     SLOW(kn_raise_init_result(vm, value));
                 value = frame->subject;
             } else if (frame->kind & FRAME_GENERATOR) {
-                kn_finish_generator((Generator *)frame->subject);
+                kn_finish_generator(kn_as_generator(frame->subject));
             }
             if (frame->kind & FRAME_ENTRY) {
                 vm->frame = frame->caller;
@@ -708,7 +708,7 @@ comparison : {
         NEXT();
     }
     CASE(FUNCTION) {
-        SLOW(RA = kn_make_function(vm, frame, (const Code *)KD));
+        SLOW(RA = kn_make_function(vm, frame, kn_as_code(KD)));
         NEXT();
     }
 
@@ -723,7 +723,7 @@ comparison : {
         count = ARG_A(word);
         value = RB;
     suspend:;
-        Generator *generator = (Generator *)frame->subject;
+        Generator *generator = kn_as_generator(frame->subject);
         generator->pc = pc;
         generator->receiver = (uint8_t)count;
         generator->state = GENERATOR_SUSPENDED;
@@ -743,8 +743,8 @@ comparison : {
         pc++;
         base = &RA + 1;
         value = *base;
-        if (!kn_is_resumable(RA) || ((const Generator *)RA)->state >= GENERATOR_RUNNING ||
-            (((const Generator *)RA)->state == GENERATOR_FRESH && value != KILN_NONE)) {
+        if (!kn_is_resumable(RA) || kn_as_generator(RA)->state >= GENERATOR_RUNNING ||
+            (kn_as_generator(RA)->state == GENERATOR_FRESH && value != KILN_NONE)) {
             bool yielded;
             KilnValue result;
             SLOW(yielded = kn_send(vm, RA, value, &result));
@@ -756,7 +756,7 @@ comparison : {
         frame->pc = pc;
         frame = kn_next_frame(vm);
         frame->result = base;
-        kn_push_generator(vm, frame, (Generator *)RA, value);
+        kn_push_generator(vm, frame, kn_as_generator(RA), value);
         LOAD_FRAME();
         NEXT();
     }
@@ -809,7 +809,7 @@ comparison : {
         NEXT();
     }
     CASE(COPY_DICT) {
-        SLOW(RA = kn_copy_constant(vm, (const Dict *)KD));
+        SLOW(RA = kn_copy_constant(vm, kn_as_dict(KD)));
         NEXT();
     }
     CASE(SLICE) {
@@ -823,8 +823,8 @@ comparison : {
         NEXT();
     }
     CASE(APPEND) {
-        if (!quick_append(vm, (List *)RA, RB))
-            SLOW(kn_list_append(vm, (List *)RA, RB));
+        if (!quick_append(vm, kn_as_list(RA), RB))
+            SLOW(kn_list_append(vm, kn_as_list(RA), RB));
         NEXT();
     }
     CASE(FORMAT) {

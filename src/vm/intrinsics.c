@@ -51,9 +51,9 @@ static KilnValue format_value(KilnVm *vm, KilnValue value, char conversion, cons
 
 // A function that is about to be given what only a function in RAM can hold.
 static Function *in_ram(KilnVm *vm, KilnValue function) {
-    const Code *code = ((const Function *)function)->code;
+    const Code *code = kn_as_function(function)->code;
     return kn_is_static(function) ? kn_function_new(vm, code, vm->frame->module)
-                                  : (Function *)function;
+                                  : kn_as_function(function);
 }
 
 static KilnValue set_defaults(KilnVm *vm, Function *function, const KilnValue *values,
@@ -77,7 +77,7 @@ static KilnValue annotations_of(KilnVm *vm, KilnValue namespace) {
 static KilnValue delegate(KilnVm *vm, KilnValue iterable) {
     if (!kn_is(iterable, &kn_coroutine_type))
         return kn_iterate(vm, iterable);
-    if (!((const Generator *)vm->frame->subject)->awaitable)
+    if (!kn_as_generator(vm->frame->subject)->awaitable)
         kiln_raise(vm, &kiln_type_error,
                    "cannot 'yield from' a coroutine object in a non-coroutine generator");
     return iterable;
@@ -137,18 +137,20 @@ KilnValue kn_intrinsic(KilnVm *vm, Intrinsic which, const KilnValue *operands, s
     KilnValue first = count > 0 ? operands[0] : NULL, second = count > 1 ? operands[1] : NULL;
     KilnValue third = count > 2 ? operands[2] : NULL;
     switch (which) {
-    case INTRINSIC_EXTEND: kn_list_extend(vm, (List *)first, iterable(vm, second)); return first;
+    case INTRINSIC_EXTEND:
+        kn_list_extend(vm, kn_as_list(first), iterable(vm, second));
+        return first;
     case INTRINSIC_TO_TUPLE: return kiln_value(kn_tuple_from(vm, first));
     case INTRINSIC_NEW_SET: return add_to_set(vm, kn_set_new(vm), operands, count);
-    case INTRINSIC_SET_ADD: return add_to_set(vm, (Set *)first, operands + 1, count - 1);
-    case INTRINSIC_SET_UPDATE: kn_set_update(vm, (Set *)first, second); return first;
+    case INTRINSIC_SET_ADD: return add_to_set(vm, kn_as_set(first), operands + 1, count - 1);
+    case INTRINSIC_SET_UPDATE: kn_set_update(vm, kn_as_set(first), second); return first;
     case INTRINSIC_DICT_UPDATE:
-        if (!kn_dict_merge(vm, (Dict *)first, second))
+        if (!kn_dict_merge(vm, kn_as_dict(first), second))
             kiln_raise(vm, &kiln_type_error, "'%T' object is not a mapping", second);
         return first;
-    case INTRINSIC_MERGE_KEYWORDS: return merge_keywords(vm, (Dict *)first, second);
+    case INTRINSIC_MERGE_KEYWORDS: return merge_keywords(vm, kn_as_dict(first), second);
     case INTRINSIC_FORMAT_VALUE:
-        return format_value(vm, first, (char)kn_small_value(second), (const Str *)third);
+        return format_value(vm, first, (char)kn_small_value(second), kn_as_str(third));
     case INTRINSIC_SET_DEFAULTS:
         return set_defaults(vm, in_ram(vm, first), operands + 1, count - 1);
     case INTRINSIC_SET_ANNOTATIONS: {
@@ -158,19 +160,19 @@ KilnValue kn_intrinsic(KilnVm *vm, Intrinsic which, const KilnValue *operands, s
     }
     case INTRINSIC_ANNOTATIONS: return annotations_of(vm, first);
     case INTRINSIC_BUILD_CLASS:
-        return kn_build_class(vm, (const Function *)first, (const Tuple *)second, third);
+        return kn_build_class(vm, kn_as_function(first), kn_as_tuple(second), third);
     case INTRINSIC_IMPORT:
-        return kn_import_statement(vm, (const Str *)first, vm->frame->module->dict, third,
+        return kn_import_statement(vm, kn_as_str(first), vm->frame->module->dict, third,
                                    kn_small_value(second));
-    case INTRINSIC_IMPORT_FROM: return kn_import_from(vm, first, (const Str *)second);
+    case INTRINSIC_IMPORT_FROM: return kn_import_from(vm, first, kn_as_str(second));
     case INTRINSIC_IMPORT_STAR: kn_import_star(vm, first, second); return KILN_NONE;
-    case INTRINSIC_SPECIAL_METHOD: return special_method(vm, first, (const Str *)second);
+    case INTRINSIC_SPECIAL_METHOD: return special_method(vm, first, kn_as_str(second));
     case INTRINSIC_TYPE_OF: return kiln_value(kn_type_of(first));
     case INTRINSIC_ASSERTION_ERROR:
         return kn_exception_new(vm, &kn_assertion_error, count, operands);
     case INTRINSIC_DISPLAY: return display(vm, first);
     case INTRINSIC_YIELD_FROM_ITERATOR: return delegate(vm, first);
-    case INTRINSIC_AWAITABLE: return kn_awaitable(vm, first, (const Str *)second);
+    case INTRINSIC_AWAITABLE: return kn_awaitable(vm, first, kn_as_str(second));
     case INTRINSIC_ASYNC_ITERATOR: return async_iterator(vm, first);
     case INTRINSIC_ASYNC_NEXT:
         return kn_awaitable(vm, async_step(vm, first, SYM(__anext__)), SYM(__anext__));

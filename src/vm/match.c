@@ -49,7 +49,7 @@ static KilnValue match_mapping(KilnVm *vm, KilnValue subject, const Tuple *keys,
         if (repeats_earlier(vm, keys->items, i))
             kiln_raise(vm, &kiln_value_error, "mapping pattern checks duplicate key (%R)", args[0]);
         values->items[i] = kn_is(subject, &kiln_dict_type)
-                               ? kn_table_get(vm, &((const Dict *)subject)->table, args[0])
+                               ? kn_table_get(vm, &kn_as_dict(subject)->table, args[0])
                                : kn_call_method(vm, subject, SYM(get), KN_COUNT(args), args);
         if (!values->items[i] || values->items[i] == args[1])
             return KILN_NONE;
@@ -83,16 +83,16 @@ static void name_positions(KilnVm *vm, const KilnType *class, KilnValue *names, 
     if (declared && !kn_is(declared, &kiln_tuple_type))
         kiln_raise(vm, &kiln_type_error, "%s.__match_args__ must be a tuple (got %T)", name,
                    declared);
-    size_t most = declared ? ((const Tuple *)declared)->count : matches_itself(class);
+    size_t most = declared ? kn_as_tuple(declared)->count : matches_itself(class);
     if (count > most)
         kiln_raise(vm, &kiln_type_error, "%s() accepts %zu positional sub-pattern%s (%zu given)",
                    name, most, most == 1 ? "" : "s", count);
     for (size_t i = 0; declared && i < count; i++) {
-        KilnValue item = ((const Tuple *)declared)->items[i];
+        KilnValue item = kn_as_tuple(declared)->items[i];
         if (!kn_is(item, &kiln_str_type))
             kiln_raise(vm, &kiln_type_error, "__match_args__ elements must be strings (got %T)",
                        item);
-        names[i] = kiln_value(kn_intern(vm, (const Str *)item));
+        names[i] = kiln_value(kn_intern(vm, kn_as_str(item)));
     }
 }
 
@@ -107,14 +107,14 @@ static KilnValue match_class(KilnVm *vm, KilnValue subject, KilnValue class, siz
         return kiln_value(&kn_empty_tuple);
     Tuple *names = kn_tuple_new(vm, count), *values = kn_tuple_new(vm, count);
     if (positions)
-        name_positions(vm, (const KilnType *)class, names->items, positions);
+        name_positions(vm, kn_as_type(class), names->items, positions);
     for (size_t i = 0; i < count; i++) {
         KilnValue name = i < positions ? names->items[i] : keywords->items[i - positions];
         for (size_t j = 0; j < i && j < positions; j++)
             if (name == names->items[j])
                 kiln_raise(vm, &kiln_type_error, "%s() got multiple sub-patterns for attribute %R",
-                           kn_type_name((const KilnType *)class), name);
-        values->items[i] = name ? kn_find_attr(vm, subject, (const Str *)name) : subject;
+                           kn_type_name(kn_as_type(class)), name);
+        values->items[i] = name ? kn_find_attr(vm, subject, kn_as_str(name)) : subject;
         if (!values->items[i])
             return KILN_NONE;
     }
@@ -126,9 +126,9 @@ static KilnValue run(KilnVm *vm, Intrinsic which, const KilnValue *operands) {
     if (which == INTRINSIC_MATCH_SEQUENCE)
         return match_sequence(vm, subject, (size_t)kn_small_value(second), third == KILN_TRUE);
     if (which == INTRINSIC_MATCH_MAPPING)
-        return match_mapping(vm, subject, (const Tuple *)second, third == KILN_TRUE);
+        return match_mapping(vm, subject, kn_as_tuple(second), third == KILN_TRUE);
     return match_class(vm, subject, second, (size_t)kn_small_value(third),
-                       (const Tuple *)operands[3]);
+                       kn_as_tuple(operands[3]));
 }
 
 const struct KnMatcher kn_matcher = {run};

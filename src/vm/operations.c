@@ -12,7 +12,7 @@ KilnValue kn_make_function(KilnVm *vm, const Frame *frame, const Code *code) {
     for (size_t i = 0; i < code->upvalue_count; i++) {
         const uint8_t *capture = code->notes + 2 * i;
         kn_upvalues(function)[i] = capture[0] == CAPTURE_REGISTER
-                                       ? (Cell *)frame->registers[capture[1]]
+                                       ? kn_as_cell(frame->registers[capture[1]])
                                        : kn_upvalues(frame->function)[capture[1]];
     }
     return kiln_value(function);
@@ -96,7 +96,7 @@ bool kn_start_range(KilnValue *state, KilnValue start, KilnValue stop, KilnValue
 
 // A plain sequence stays where it is, with an index after it. Anything else becomes an iterator.
 void kn_start_loop(KilnVm *vm, KilnValue *state) {
-    const Range *range = kn_is(state[0], &kn_range_type) ? (const Range *)state[0] : NULL;
+    const Range *range = kn_is(state[0], &kn_range_type) ? kn_as_range(state[0]) : NULL;
     if (range && kn_start_range(state, range->start, range->stop, range->step))
         return;
     size_t count;

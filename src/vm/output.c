@@ -67,8 +67,8 @@ static void write_text(KilnVm *vm, KilnStream stream, const char *text, size_t s
     // Text is UTF-8 already, but for lone surrogates, which start with this byte.
     if (memchr(text, 0xED, size)) {
         const Str *bytes =
-            (const Str *)kn_encode(vm, TEXT_BYTES, kn_str_new(vm, text, size), "utf-8",
-                                   stream == KILN_STDERR ? "backslashreplace" : "surrogateescape");
+            kn_as_str(kn_encode(vm, TEXT_BYTES, kn_str_new(vm, text, size), "utf-8",
+                                stream == KILN_STDERR ? "backslashreplace" : "surrogateescape"));
         text = bytes->text;
         size = bytes->size;
     }

@@ -39,7 +39,7 @@ static void write_summary(KilnWriter *out, KilnValue exception, KilnValue messag
     }
     if (!kn_try(out->vm, make_text, &message, &kiln_exception, NULL))
         kn_write_string(out, ": <exception str() failed>");
-    else if (((const Str *)message)->size)
+    else if (kn_as_str(message)->size)
         kiln_write_format(out, ": %S", message);
 }
 
@@ -53,7 +53,7 @@ static void write_syntax_place(KilnWriter *out, const KilnValue *details) {
     kiln_write_format(out, "  File \"%S\", line %S\n", details[SYNTAX_FILE], line);
     if (!text || !kn_is_str(text))
         return;
-    const char *start = ((const Str *)text)->text, *end = start + ((const Str *)text)->size;
+    const char *start = kn_as_str(text)->text, *end = start + kn_as_str(text)->size;
     intptr_t column = kn_is_small(offset) ? kn_small_value(offset) - 1 : -1;
     bool has_caret = column >= 0;
     for (; start < end && (*start == ' ' || *start == '\t' || *start == '\f'); start++)
@@ -85,8 +85,8 @@ static void write_traceback(KilnWriter *out, const Traceback *entry, const char 
 }
 
 static void write_one(KilnWriter *out, KilnValue exception, bool is_group) {
-    KilnValue traceback = kn_hold(out->vm, kiln_value(((const Exception *)exception)->traceback));
-    write_traceback(out, (const Traceback *)traceback, is_group ? "Exception Group " : "");
+    KilnValue traceback = kn_hold(out->vm, kiln_value(kn_as_exception(exception)->traceback));
+    write_traceback(out, kn_as_traceback(traceback), is_group ? "Exception Group " : "");
     const KilnValue *details = syntax_details(exception);
     KilnValue message = kn_hold(out->vm, details ? details[SYNTAX_MESSAGE] : exception);
     if (details)
@@ -114,7 +114,7 @@ static const List *chain_of(KilnVm *vm, KilnValue link) {
             if (chain->array->items[i] == link)
                 return chain;
         kn_list_append(vm, chain, link);
-        const Exception *exception = (const Exception *)link;
+        const Exception *exception = kn_as_exception(link);
         link = exception->cause || kn_has_flag(link, EXCEPTION_SUPPRESS_CONTEXT)
                    ? exception->cause
                    : exception->context;
@@ -174,14 +174,14 @@ static bool write_chain(KilnWriter *out, KilnValue exception, size_t depth) {
         size_t start = out->size;
         write_one(out, link, members);
         draw_margin(out, start, depth + opens_box,
-                    opens_box && ((const Exception *)link)->traceback ? '+' : '|');
+                    opens_box && kn_as_exception(link)->traceback ? '+' : '|');
         if (members)
             write_members(out, kn_tuple_from(out->vm, members), depth + opens_box);
         start = out->size;
         if (i > 0)
             kn_write_string(
                 out,
-                ((const Exception *)chain->array->items[i - 1])->cause
+                kn_as_exception(chain->array->items[i - 1])->cause
                     ? "\nThe above exception was the direct cause of the following exception:\n\n"
                     : "\nDuring handling of the above exception, another exception occurred:\n\n");
         draw_margin(out, start, depth, '|');

@@ -17,14 +17,14 @@
 // The items of an exact list or tuple, or NULL.
 static inline const KilnValue *items_of(KilnValue value, size_t *count) {
     if (kn_is(value, &kiln_list_type)) {
-        const List *list = (const List *)value;
+        const List *list = kn_as_list(value);
         *count = list->count;
         return (const KilnValue *)((uintptr_t)list->array + offsetof(Array, items));
     }
     if (!kn_is(value, &kiln_tuple_type))
         return NULL;
-    *count = ((const Tuple *)value)->count;
-    return ((const Tuple *)value)->items;
+    *count = kn_as_tuple(value)->count;
+    return kn_as_tuple(value)->items;
 }
 
 // Turns a small int into a position among `count` items, or returns false.
@@ -36,14 +36,14 @@ static inline bool position_of(KilnValue key, size_t count, size_t *position) {
 // The bytes of an exact bytes or bytearray, or NULL.
 static inline const uint8_t *bytes_of(KilnValue value, size_t *count) {
     if (KILN_OPTION_SPEED && kn_is(value, &kiln_bytearray_type)) {
-        const ByteArray *array = (const ByteArray *)value;
+        const ByteArray *array = kn_as_byte_array(value);
         *count = array->size;
         return (const uint8_t *)array->data;
     }
     if (!KILN_OPTION_SPEED || !kn_is(value, &kiln_bytes_type))
         return NULL;
-    *count = ((const Str *)value)->size;
-    return (const uint8_t *)((const Str *)value)->text;
+    *count = kn_as_str(value)->size;
+    return (const uint8_t *)kn_as_str(value)->text;
 }
 
 ALWAYS_INLINE bool quick_item(KilnValue container, KilnValue key, KilnValue *item) {
@@ -59,7 +59,7 @@ ALWAYS_INLINE bool quick_item(KilnValue container, KilnValue key, KilnValue *ite
         return true;
     }
     const KilnValue *place = KILN_OPTION_SPEED && kn_is(container, &kiln_dict_type)
-                                 ? kn_table_peek(&((const Dict *)container)->table, key)
+                                 ? kn_table_peek(&kn_as_dict(container)->table, key)
                                  : NULL;
     if (place)
         *item = *place;
@@ -94,9 +94,9 @@ ALWAYS_INLINE bool quick_length(KilnValue value, size_t *length) {
     if (items_of(value, length) || bytes_of(value, length))
         return true;
     if (kn_is(value, &kiln_str_type))
-        *length = ((const Str *)value)->length;
+        *length = kn_as_str(value)->length;
     else if (kn_is(value, &kiln_dict_type))
-        *length = ((const Dict *)value)->table.count;
+        *length = kn_as_dict(value)->table.count;
     else
         return false;
     return true;

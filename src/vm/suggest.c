@@ -59,7 +59,7 @@ static List *visible_names(KilnVm *vm, const Traceback *entry) {
 }
 
 const Str *kn_suggest(KilnVm *vm, KilnValue exception) {
-    const Traceback *traceback = ((const Exception *)exception)->traceback;
+    const Traceback *traceback = kn_as_exception(exception)->traceback;
     const KilnValue *details = ((const DetailedException *)exception)->details;
     bool is_attribute = kn_is(exception, &kiln_attribute_error) && details[MISSING_FROM];
     if (!is_attribute && !(kn_is(exception, &kn_name_error) && traceback))

@@ -33,7 +33,7 @@ static KilnValue termination_behind(KilnValue exception) {
     for (int i = 0; exception && i < LONGEST_CHAIN; i++) {
         if (kiln_is_instance(exception, &kiln_terminated))
             return exception;
-        exception = ((const Exception *)exception)->context;
+        exception = kn_as_exception(exception)->context;
     }
     return NULL;
 }

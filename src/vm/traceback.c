@@ -12,6 +12,8 @@ typedef struct FrameView {
     uint32_t line;
 } FrameView;
 
+#define kn_as_frame_view(value) KN_AS(const FrameView, value, &frame_type)
+
 static const KilnType frame_type;
 
 KilnValue kn_frame_view_new(KilnVm *vm, const Function *function, uint32_t line,
@@ -55,16 +57,16 @@ static KilnValue get_back(KilnVm *vm, void *object) {
 }
 
 static KilnValue get_code(KilnVm *vm, void *object) {
-    return kiln_value(((const FrameView *)object)->function->code);
+    return kiln_value(kn_as_frame_view(object)->function->code);
 }
 
 static KilnValue get_globals(KilnVm *vm, void *object) {
-    return kiln_value(kn_function_module(vm, ((const FrameView *)object)->function)->dict);
+    return kiln_value(kn_function_module(vm, kn_as_frame_view(object)->function)->dict);
 }
 
 static KilnValue get_line(KilnVm *vm, void *object) {
     const Frame *frame = frame_of(vm, object);
-    return kn_small((intptr_t)(frame ? kn_frame_line(frame) : ((const FrameView *)object)->line));
+    return kn_small((intptr_t)(frame ? kn_frame_line(frame) : kn_as_frame_view(object)->line));
 }
 
 static KilnValue get_locals(KilnVm *vm, void *object) {
@@ -85,7 +87,7 @@ static KilnValue get_locals(KilnVm *vm, void *object) {
 }
 
 static void frame_print(KilnVm *vm, void *object, KilnWriter *out, KilnPrint kind) {
-    const Code *code = ((const FrameView *)object)->function->code;
+    const Code *code = kn_as_frame_view(object)->function->code;
     kiln_write_format(out, "<frame at %p, file %R, line %S, code %S>", object,
                       code->unit->file_name, get_line(vm, object), code->name);
 }
@@ -109,7 +111,7 @@ static KilnValue get_frame(KilnVm *vm, void *object) {
 }
 
 static KilnValue get_next(KilnVm *vm, void *object) {
-    return kn_or_none(((const Traceback *)object)->next);
+    return kn_or_none(kn_as_traceback(object)->next);
 }
 
 static void set_next(KilnVm *vm, void *object, KilnValue value) {
@@ -117,13 +119,13 @@ static void set_next(KilnVm *vm, void *object, KilnValue value) {
     for (const Traceback *entry = next; entry; entry = entry->next)
         if (entry == object)
             kiln_raise(vm, &kiln_value_error, "traceback loop detected");
-    ((Traceback *)object)->next = next;
+    kn_as_traceback(object)->next = next;
     kn_barrier(vm, next);
 }
 
 static KilnValue traceback_new(KilnVm *vm, void *object, const KilnArg *args) {
     Traceback *self = kn_allocate(vm, &kn_traceback_type, sizeof *self);
-    self->function = ((const FrameView *)args[1].as_object)->function;
+    self->function = kn_as_frame_view(args[1].as_object)->function;
     self->line = (uint32_t)args[3].as_int;
     set_next(vm, self, args[0].value);
     return kiln_value(self);

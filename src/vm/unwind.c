@@ -21,14 +21,14 @@ bool kn_prepare_raise(KilnVm *vm, KilnValue raised, KilnValue cause) {
 }
 
 bool kn_catches(KilnVm *vm, KilnValue classes, KilnValue exception) {
-    const Tuple *several = kn_is_tuple(classes) ? (const Tuple *)classes : NULL;
+    const Tuple *several = kn_is_tuple(classes) ? kn_as_tuple(classes) : NULL;
     bool caught = false;
     for (size_t i = 0; i < (several ? several->count : 1); i++) {
         KilnValue class = several ? several->items[i] : classes;
         if (!kn_is_exception_type(class))
             kiln_raise(vm, &kiln_type_error,
                        "catching classes that do not inherit from BaseException is not allowed");
-        caught = caught || kiln_is_instance(exception, (const KilnType *)class);
+        caught = caught || kiln_is_instance(exception, kn_as_type(class));
     }
     return caught;
 }
@@ -58,7 +58,7 @@ static void leave_generator(KilnVm *vm, Generator *generator) {
             vm, "%s raised %s", kn_generator_noun(generator), kn_native_of(error)->name));
         vm->roots.error = kn_exception_new(vm, &kiln_runtime_error, 1, &message);
         kn_set_cause(vm, vm->roots.error, error);
-        ((Exception *)vm->roots.error)->context = error;
+        kn_as_exception(vm->roots.error)->context = error;
     }
     kn_finish_generator(generator);
 }
@@ -73,7 +73,7 @@ bool kn_unwind(KilnVm *vm, bool fresh) {
                 return true;
         }
         if (frame->kind & FRAME_GENERATOR)
-            leave_generator(vm, (Generator *)frame->subject);
+            leave_generator(vm, kn_as_generator(frame->subject));
         vm->frame = frame->caller;
         if (frame->kind & FRAME_ENTRY)
             return false;

@@ -30,7 +30,7 @@ KilnValue kn_get_global(KilnVm *vm, Module *module, const Str *name) {
     value = kn_module_get(vm, module, name);
     KilnValue own = value ? NULL : kn_table_get_str(&module->dict->table, SYM(__builtins__));
     if (own)
-        value = kn_is_a(own, &kn_module_type) ? kn_module_get(vm, (Module *)own, name)
+        value = kn_is_a(own, &kn_module_type) ? kn_module_get(vm, kn_as_module(own), name)
                                               : kn_find_name(vm, kn_hold(vm, own), name);
     else if (!value && name == SYM(__builtins__))
         value = kiln_import(vm, "builtins");
@@ -69,7 +69,7 @@ static void delete_entry(KilnVm *vm, void *data) {
 
 KilnValue kn_find_name(KilnVm *vm, KilnValue namespace, const Str *name) {
     if (kn_is(namespace, &kiln_dict_type))
-        return kn_hold(vm, kn_table_get_str(&((const Dict *)namespace)->table, name));
+        return kn_hold(vm, kn_table_get_str(&kn_as_dict(namespace)->table, name));
     Entry entry = {namespace, kiln_value(name), NULL};
     kn_try(vm, get_entry, &entry, &kiln_key_error, NULL);
     return entry.value;
