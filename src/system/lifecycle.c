@@ -8,6 +8,8 @@
 #include "system/system.h"
 #include "text/str.h"
 
+KILN_SYMBOLS(closed, flush);
+
 typedef enum Stage {
     NOTHING,
     NATIVE_INIT,
@@ -236,10 +238,28 @@ static void finalize_objects(KilnVm *vm) {
     kn_finalize_all(vm);
 }
 
+static void flush_file(KilnVm *vm, void *file) {
+    KilnValue closed = kn_find_attr(vm, kn_hold(vm, file), SYM(closed));
+    KilnValue flush = closed && kn_truth(vm, closed) ? NULL : kn_find_attr(vm, file, SYM(flush));
+    if (flush)
+        kn_call(vm, flush, 0, NULL);
+}
+
+// What Python has put in the place of the console may hold output back.
+static bool flush_stream(KilnVm *vm, KilnStream stream) {
+    KilnValue file = vm->roots.streams[stream];
+    if (!file || kiln_protect(vm, flush_file, (void *)file) == KILN_OK)
+        return true;
+    kn_report_error(vm, NULL);
+    return false;
+}
+
 KilnStatus kn_stop_modules(KilnVm *vm) {
     kn_end_tasks_of(vm, NULL);
     bool clean = descend_all(vm, PYTHON_INIT);
     clean &= descend_all(vm, NATIVE_INIT);
+    clean &= flush_stream(vm, KILN_STDOUT);
+    clean &= flush_stream(vm, KILN_STDERR);
     kn_run_last_finalizers(vm);
     finalize_objects(vm);
     clean &= descend_all(vm, NOTHING);

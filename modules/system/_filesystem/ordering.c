@@ -8,17 +8,31 @@ enum { BUCKETS = 256 };
 
 // A collection that has no dead owner finish is wasted, and a loop could waste one each time round.
 // So the bytes of heap that it looked at are a debt, which time pays off, and there is no
-// collection while the debt is at its limit. Each reason to collect has a debt of its own, so that
-// a loop with one reason does not starve the others.
-enum { DEBT_LIMIT = 32 << 20, NS_TO_PAY_A_BYTE = 256 };
-enum { FOR_ANOTHER_FILE = TO_REPLACE + 1, FOR_A_WAIT, REASONS };
+// collection while the debt is past its limit. All files share one debt. Each of the latest few has
+// a small one too, for each purpose, so that a loop over one file does not starve the others.
+// The collections before waits have a debt apart.
+enum { DEBTORS = 8 };
+
+typedef struct {
+    uint32_t bytes, heaps; // the limit is the sum of so many bytes and so many times the heap
+    uint32_t ns_to_pay_a_byte;
+} Credit;
+
+static const Credit credit_of_all = {64 << 20, 8, 128}, credit_of_one = {8 << 20, 2, 512};
+
+typedef struct {
+    FileId id;
+    Purpose purpose;
+    uint64_t paid_at_ns;
+} Debtor;
 
 typedef struct {
     // Writers by their file. Of those of one file, only the first can be waiting.
     Link *buckets[BUCKETS];
     Link *waiting;
-    uint64_t paid_at_ns[REASONS];
-    FileId awaited; // the file that the latest collection was for
+    Debtor debtors[DEBTORS];
+    uint64_t paid_at_ns, waits_paid_at_ns;
+    FileId awaited; // the file that a collection is being made for
     bool is_collecting, was_written, is_hooked;
 } Writers;
 
@@ -73,14 +87,27 @@ bool kiln_files_has_writers(KilnVm *vm) {
 
 // ---- Rationing collections ----------------------------------------------------------------------
 
-static bool can_afford(const Writers *all, int reason) {
-    uint64_t most_ns = (uint64_t)DEBT_LIMIT * NS_TO_PAY_A_BYTE;
-    return all->paid_at_ns[reason] < kiln_port_monotonic_ns() + most_ns;
+static bool has_credit(KilnVm *vm, const Credit *credit, uint64_t paid_at_ns) {
+    uint64_t limit = credit->bytes + (uint64_t)credit->heaps * kiln_heap_used(vm);
+    return paid_at_ns < kiln_port_monotonic_ns() + limit * credit->ns_to_pay_a_byte;
 }
 
-static void owe(KilnVm *vm, Writers *all, int reason) {
-    uint64_t now = kiln_port_monotonic_ns(), *paid_at = &all->paid_at_ns[reason];
-    *paid_at = (*paid_at > now ? *paid_at : now) + (uint64_t)kiln_heap_used(vm) * NS_TO_PAY_A_BYTE;
+static void charge(KilnVm *vm, const Credit *credit, uint64_t *paid_at_ns) {
+    uint64_t now = kiln_port_monotonic_ns();
+    *paid_at_ns = (*paid_at_ns > now ? *paid_at_ns : now) +
+                  (uint64_t)kiln_heap_used(vm) * credit->ns_to_pay_a_byte;
+}
+
+// A new one takes the place of the one that owes least.
+static Debtor *debtor_for(Writers *all, FileId id, Purpose purpose) {
+    Debtor *least = all->debtors;
+    for (Debtor *each = all->debtors; each < all->debtors + DEBTORS; each++) {
+        if (same_file(each->id, id) && each->purpose == purpose)
+            return each;
+        least = each->paid_at_ns < least->paid_at_ns ? each : least;
+    }
+    *least = (Debtor){id, purpose, 0};
+    return least;
 }
 
 // ---- Draining -----------------------------------------------------------------------------------
@@ -106,8 +133,8 @@ static void drain_all(KilnVm *vm) {
 // A wait leaves time for a dead owner to finish, and the next flush writes what it adds.
 static void flush_all(KilnVm *vm) {
     Writers *all = writers_of(vm);
-    if (all->waiting && can_afford(all, FOR_A_WAIT)) {
-        owe(vm, all, FOR_A_WAIT);
+    if (all->waiting && has_credit(vm, &credit_of_all, all->waits_paid_at_ns)) {
+        charge(vm, &credit_of_all, &all->waits_paid_at_ns);
         kiln_collect_soon(vm);
     }
     drain_all(vm);
@@ -157,9 +184,9 @@ static void end_collecting(void *data) {
 static void collect_for(KilnVm *vm, Writers *all, const OpenFile *file, Purpose purpose) {
     FileId id = file->id; // the file itself may not outlive the collection
     bool is_stream = file->can_block;
-    int reason = can_afford(all, (int)purpose) || same_file(id, all->awaited) ? (int)purpose
-                                                                              : FOR_ANOTHER_FILE;
-    if (all->is_collecting || !can_afford(all, reason))
+    Debtor *debtor = all->is_collecting ? NULL : debtor_for(all, id, purpose);
+    if (!debtor || !has_credit(vm, &credit_of_one, debtor->paid_at_ns) ||
+        !has_credit(vm, &credit_of_all, all->paid_at_ns))
         return;
 
     KilnCleanup cleanup;
@@ -172,8 +199,10 @@ static void collect_for(KilnVm *vm, Writers *all, const OpenFile *file, Purpose 
     drain(vm, survivor);
     kiln_finish(vm, &cleanup);
     // Closing a pipe is of use too: its reader sees the end.
-    if (!all->was_written && (survivor || !is_stream))
-        owe(vm, all, reason);
+    if (!all->was_written && (survivor || !is_stream)) {
+        charge(vm, &credit_of_one, &debtor->paid_at_ns);
+        charge(vm, &credit_of_all, &all->paid_at_ns);
+    }
 }
 
 bool kiln_files_settle(KilnVm *vm, FileId id, const OpenFile *own, Purpose purpose) {

@@ -17,15 +17,15 @@ typedef struct Entry {
 } Entry;
 
 struct Watch {
-    KnMonitor *monitor; // of the heap and the deadlines, and held while ringing
-    void *thread;       // NULL in a forked child
-    Entry **heap;       // binary, with the soonest first
+    Monitor *monitor; // of the heap and the deadlines, and held while ringing
+    void *thread;     // NULL in a forked child
+    Entry **heap;     // binary, with the soonest first
     size_t count, capacity;
     atomic_bool is_ending;
     Watch *next;
 };
 
-_Thread_local bool kn_is_watch;
+_Thread_local bool kiln_hosted_is_watch;
 
 static Watch *watches, *shared;
 
@@ -81,15 +81,15 @@ static void ring_first(Watch *watch) {
 
 static void *keep_watch(void *data) {
     Watch *watch = data;
-    kn_is_watch = true;
-    kn_monitor_enter(watch->monitor);
+    kiln_hosted_is_watch = true;
+    kiln_hosted_monitor_enter(watch->monitor);
     while (!watch->is_ending) {
         if (kiln_port_monotonic_ns() >= deadline_at(watch, 0))
             ring_first(watch);
         else
-            kn_monitor_wait(watch->monitor, deadline_at(watch, 0));
+            kiln_hosted_monitor_wait(watch->monitor, deadline_at(watch, 0));
     }
-    kn_monitor_leave(watch->monitor);
+    kiln_hosted_monitor_leave(watch->monitor);
     return NULL;
 }
 
@@ -106,7 +106,7 @@ static int start_thread(Watch *watch, bool is_shared) {
 
 static Watch *new_watch(void) {
     Watch *watch = calloc(1, sizeof *watch);
-    if (!watch || !(watch->monitor = kn_monitor_new())) {
+    if (!watch || !(watch->monitor = kiln_hosted_monitor_new())) {
         free(watch);
         return NULL;
     }
@@ -126,12 +126,12 @@ static void unlist(const Watch *watch) {
 // The flag is set outside the monitor, which an alarm that is always due would never leave.
 static void end_watch(Watch *watch) {
     watch->is_ending = true;
-    kn_monitor_enter(watch->monitor);
-    kn_monitor_notify(watch->monitor);
-    kn_monitor_leave(watch->monitor);
+    kiln_hosted_monitor_enter(watch->monitor);
+    kiln_hosted_monitor_notify(watch->monitor);
+    kiln_hosted_monitor_leave(watch->monitor);
     if (watch->thread)
         kiln_port_thread_join(watch->thread);
-    kn_monitor_free(watch->monitor);
+    kiln_hosted_monitor_free(watch->monitor);
     free(watch->heap);
     free(watch);
 }
@@ -145,11 +145,11 @@ static int enlist(Entry *entry) {
         return ENOMEM;
     if (is_shared)
         shared = watch;
-    kn_monitor_enter(watch->monitor);
+    kiln_hosted_monitor_enter(watch->monitor);
     int error = watch->thread ? 0 : start_thread(watch, is_shared);
     if (!error && !add(watch, entry))
         error = ENOMEM;
-    kn_monitor_leave(watch->monitor);
+    kiln_hosted_monitor_leave(watch->monitor);
     if (!watch->count) {
         unlist(watch);
         end_watch(watch);
@@ -163,9 +163,9 @@ int kiln_port_alarm_open(KilnAlarm *alarm) {
         return ENOMEM;
     entry->alarm = alarm;
     alarm->deadline_ns = KILN_NEVER;
-    kn_lock_alarms();
+    kiln_hosted_lock_alarms();
     int error = enlist(entry);
-    kn_unlock_alarms();
+    kiln_hosted_unlock_alarms();
     if (error)
         free(entry);
     return error;
@@ -174,33 +174,33 @@ int kiln_port_alarm_open(KilnAlarm *alarm) {
 void kiln_port_alarm_set(KilnAlarm *alarm, uint64_t deadline_ns) {
     Entry *entry = alarm->port;
     Watch *watch = entry->watch;
-    kn_monitor_enter(watch->monitor);
+    kiln_hosted_monitor_enter(watch->monitor);
     bool is_sooner = deadline_ns < deadline_at(watch, 0);
     // A forked child that can have no thread has the owner look at the clock again and again.
     if (!watch->thread && start_thread(watch, alarm->only_alerts) != 0 && alarm->only_alerts)
         alarm->ring(alarm);
     alarm->deadline_ns = deadline_ns;
     settle(watch, entry, entry->index);
-    kn_monitor_leave(watch->monitor);
+    kiln_hosted_monitor_leave(watch->monitor);
     if (is_sooner)
-        kn_monitor_notify(watch->monitor);
+        kiln_hosted_monitor_notify(watch->monitor);
 }
 
 void kiln_port_alarm_close(KilnAlarm *alarm) {
     Entry *entry = alarm->port;
     Watch *watch = entry->watch;
-    kn_lock_alarms();
+    kiln_hosted_lock_alarms();
     bool is_last = watch->count == 1;
     if (is_last) {
         unlist(watch);
     } else {
-        kn_monitor_enter(watch->monitor);
+        kiln_hosted_monitor_enter(watch->monitor);
         Entry *last = watch->heap[--watch->count];
         if (last != entry)
             settle(watch, last, entry->index);
-        kn_monitor_leave(watch->monitor);
+        kiln_hosted_monitor_leave(watch->monitor);
     }
-    kn_unlock_alarms();
+    kiln_hosted_unlock_alarms();
     if (is_last)
         end_watch(watch);
     free(entry);
@@ -208,27 +208,27 @@ void kiln_port_alarm_close(KilnAlarm *alarm) {
 
 // ---- Forking ------------------------------------------------------------------------------------
 
-void kn_alarms_before_fork(void) {
-    kn_lock_alarms();
+void kiln_hosted_alarms_before_fork(void) {
+    kiln_hosted_lock_alarms();
     if (shared)
-        kn_monitor_enter(shared->monitor);
+        kiln_hosted_monitor_enter(shared->monitor);
 }
 
-void kn_alarms_in_parent(void) {
+void kiln_hosted_alarms_in_parent(void) {
     if (shared)
-        kn_monitor_leave(shared->monitor);
-    kn_unlock_alarms();
+        kiln_hosted_monitor_leave(shared->monitor);
+    kiln_hosted_unlock_alarms();
 }
 
-void kn_alarms_in_child(void) {
+void kiln_hosted_alarms_in_child(void) {
     for (size_t i = 0; shared && i < shared->count; i++) {
         KilnAlarm *alarm = shared->heap[i]->alarm;
         if (alarm->deadline_ns != KILN_NEVER)
             alarm->ring(alarm);
     }
-    kn_alarms_in_parent();
+    kiln_hosted_alarms_in_parent();
     for (Watch *watch = watches; watch; watch = watch->next) {
-        kn_monitor_renew(watch->monitor);
+        kiln_hosted_monitor_renew(watch->monitor);
         watch->thread = NULL;
     }
 }

@@ -10,35 +10,35 @@
 
 #include <kiln/port.h>
 
-typedef struct KnMonitor KnMonitor;
+typedef struct Monitor Monitor;
 
 // ---- What a system provides ---------------------------------------------------------------------
 
 // NULL if there is no memory.
-KnMonitor *kn_monitor_new(void);
+Monitor *kiln_hosted_monitor_new(void);
 // Makes it as new, though threads that are gone were using it.
-void kn_monitor_renew(KnMonitor *monitor);
-void kn_monitor_free(KnMonitor *monitor);
-void kn_monitor_enter(KnMonitor *monitor);
-void kn_monitor_leave(KnMonitor *monitor);
+void kiln_hosted_monitor_renew(Monitor *monitor);
+void kiln_hosted_monitor_free(Monitor *monitor);
+void kiln_hosted_monitor_enter(Monitor *monitor);
+void kiln_hosted_monitor_leave(Monitor *monitor);
 // Leaves it until it is notified, or the deadline has come. It may end early.
-void kn_monitor_wait(KnMonitor *monitor, uint64_t deadline_ns);
-void kn_monitor_notify(KnMonitor *monitor);
+void kiln_hosted_monitor_wait(Monitor *monitor, uint64_t deadline_ns);
+void kiln_hosted_monitor_notify(Monitor *monitor);
 
 // One lock for the process, which is held while alarms open and close.
-void kn_lock_alarms(void);
-void kn_unlock_alarms(void);
+void kiln_hosted_lock_alarms(void);
+void kiln_hosted_unlock_alarms(void);
 
 // Whether this thread is a watch, and so stands for an interrupt.
-extern _Thread_local bool kn_is_watch;
+extern _Thread_local bool kiln_hosted_is_watch;
 
 // ---- For a system that forks --------------------------------------------------------------------
 
 // These take and give back every lock that a child needs. A child has none of the threads, and
 // should not be given one that it never asked for. So the shared alarms all ring there, and the
 // first that is set again starts their thread.
-void kn_alarms_before_fork(void);
-void kn_alarms_in_parent(void);
-void kn_alarms_in_child(void);
+void kiln_hosted_alarms_before_fork(void);
+void kiln_hosted_alarms_in_parent(void);
+void kiln_hosted_alarms_in_child(void);
 
 #endif

@@ -36,10 +36,10 @@ uintptr_t kiln_port_caller(void) {
     pthread_once(&once, watch_rom);
     sigset_t blocked;
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
-    uintptr_t caller = (uintptr_t)&kn_is_watch;
+    uintptr_t caller = (uintptr_t)&kiln_hosted_is_watch;
     for (int number = 1; number < 32; number++)
         caller += sigismember(&blocked, number) == 1 ? (uintptr_t)number : 0;
-    return kn_is_watch ? 0 : caller;
+    return kiln_hosted_is_watch ? 0 : caller;
 }
 
 typedef struct Search {

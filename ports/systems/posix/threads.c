@@ -111,12 +111,12 @@ void kiln_port_thread_join(void *thread) {
 
 // ---- Monitors -----------------------------------------------------------------------------------
 
-struct KnMonitor {
+struct Monitor {
     pthread_mutex_t lock;
     pthread_cond_t changed;
 };
 
-void kn_monitor_renew(KnMonitor *monitor) {
+void kiln_hosted_monitor_renew(Monitor *monitor) {
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
@@ -125,48 +125,49 @@ void kn_monitor_renew(KnMonitor *monitor) {
     pthread_mutex_init(&monitor->lock, NULL);
 }
 
-KnMonitor *kn_monitor_new(void) {
-    KnMonitor *monitor = malloc(sizeof *monitor);
+Monitor *kiln_hosted_monitor_new(void) {
+    Monitor *monitor = malloc(sizeof *monitor);
     if (monitor)
-        kn_monitor_renew(monitor);
+        kiln_hosted_monitor_renew(monitor);
     return monitor;
 }
 
-void kn_monitor_free(KnMonitor *monitor) {
+void kiln_hosted_monitor_free(Monitor *monitor) {
     pthread_cond_destroy(&monitor->changed);
     pthread_mutex_destroy(&monitor->lock);
     free(monitor);
 }
 
-void kn_monitor_enter(KnMonitor *monitor) {
+void kiln_hosted_monitor_enter(Monitor *monitor) {
     pthread_mutex_lock(&monitor->lock);
 }
 
-void kn_monitor_leave(KnMonitor *monitor) {
+void kiln_hosted_monitor_leave(Monitor *monitor) {
     pthread_mutex_unlock(&monitor->lock);
 }
 
-void kn_monitor_wait(KnMonitor *monitor, uint64_t deadline_ns) {
+void kiln_hosted_monitor_wait(Monitor *monitor, uint64_t deadline_ns) {
     struct timespec deadline = to_timespec(deadline_ns);
     pthread_cond_timedwait(&monitor->changed, &monitor->lock, &deadline);
 }
 
-void kn_monitor_notify(KnMonitor *monitor) {
+void kiln_hosted_monitor_notify(Monitor *monitor) {
     pthread_cond_signal(&monitor->changed);
 }
 
 static pthread_mutex_t alarms_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void prepare_for_forks(void) {
-    pthread_atfork(kn_alarms_before_fork, kn_alarms_in_parent, kn_alarms_in_child);
+    pthread_atfork(kiln_hosted_alarms_before_fork, kiln_hosted_alarms_in_parent,
+                   kiln_hosted_alarms_in_child);
 }
 
-void kn_lock_alarms(void) {
+void kiln_hosted_lock_alarms(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, prepare_for_forks);
     pthread_mutex_lock(&alarms_lock);
 }
 
-void kn_unlock_alarms(void) {
+void kiln_hosted_unlock_alarms(void) {
     pthread_mutex_unlock(&alarms_lock);
 }

@@ -74,53 +74,53 @@ void kiln_port_thread_join(void *thread) {
 }
 
 uintptr_t kiln_port_caller(void) {
-    return kn_is_watch ? 0 : GetCurrentThreadId();
+    return kiln_hosted_is_watch ? 0 : GetCurrentThreadId();
 }
 
 // ---- Monitors -----------------------------------------------------------------------------------
 
 // A zeroed lock and a zeroed condition are ready for use.
-struct KnMonitor {
+struct Monitor {
     SRWLOCK lock;
     CONDITION_VARIABLE changed;
 };
 
-KnMonitor *kn_monitor_new(void) {
-    return calloc(1, sizeof(KnMonitor));
+Monitor *kiln_hosted_monitor_new(void) {
+    return calloc(1, sizeof(Monitor));
 }
 
-void kn_monitor_renew(KnMonitor *monitor) {
-    *monitor = (KnMonitor){0};
+void kiln_hosted_monitor_renew(Monitor *monitor) {
+    *monitor = (Monitor){0};
 }
 
-void kn_monitor_free(KnMonitor *monitor) {
+void kiln_hosted_monitor_free(Monitor *monitor) {
     free(monitor);
 }
 
-void kn_monitor_enter(KnMonitor *monitor) {
+void kiln_hosted_monitor_enter(Monitor *monitor) {
     AcquireSRWLockExclusive(&monitor->lock);
 }
 
-void kn_monitor_leave(KnMonitor *monitor) {
+void kiln_hosted_monitor_leave(Monitor *monitor) {
     ReleaseSRWLockExclusive(&monitor->lock);
 }
 
-void kn_monitor_wait(KnMonitor *monitor, uint64_t deadline_ns) {
+void kiln_hosted_monitor_wait(Monitor *monitor, uint64_t deadline_ns) {
     SleepConditionVariableSRW(&monitor->changed, &monitor->lock, milliseconds_until(deadline_ns),
                               0);
 }
 
-void kn_monitor_notify(KnMonitor *monitor) {
+void kiln_hosted_monitor_notify(Monitor *monitor) {
     WakeConditionVariable(&monitor->changed);
 }
 
 static SRWLOCK alarms_lock = SRWLOCK_INIT;
 
-void kn_lock_alarms(void) {
+void kiln_hosted_lock_alarms(void) {
     AcquireSRWLockExclusive(&alarms_lock);
 }
 
-void kn_unlock_alarms(void) {
+void kiln_hosted_unlock_alarms(void) {
     ReleaseSRWLockExclusive(&alarms_lock);
 }
 
