@@ -23,3 +23,6 @@ def make_executable(path: str) -> None: ...
 
 def executable() -> str:
     """The real path of this program."""
+
+def newer_name(name: str) -> str | None:
+    """What `import` tries when no module has this name: `json` for MicroPython's `ujson`."""

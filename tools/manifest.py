@@ -2,7 +2,6 @@ metadata(description="The kiln command.")
 include("../modules")
 package("kiln_tool")
 native("command/main.c", "command/options.c", include_dirs=["../src/launch"])
-native("host/host.c")
-native("command/profile.c", "host/lines.c", include_dirs=["../src"])
+native("command/profile.c", "host/host.c", "host/lines.c", include_dirs=["../src"])
 native("freezer/freezer.c", "freezer/code.c", "freezer/constants.c", "freezer/uses.c",
        include_dirs=["../src"])

@@ -535,58 +535,11 @@ typedef struct KilnPrinting {
 bool kiln_print_enter(KilnVm *vm, KilnPrinting *printing, const void *object);
 void kiln_print_leave(KilnVm *vm, const KilnPrinting *printing);
 
-// ---- The VM's own affairs, for modules such as `sys` --------------------------------------------
-
-typedef enum KilnSetting {
-    KILN_SETTING_MODULES,         // the dict of imported modules; read-only
-    KILN_SETTING_ARGV,            // a list
-    KILN_SETTING_PATH,            // a list of folders, for the importer
-    KILN_SETTING_STDOUT,          // a file that takes print()'s text, or NULL for kiln_output()
-    KILN_SETTING_STDERR,          // likewise, for tracebacks
-    KILN_SETTING_RECURSION_LIMIT, // an int
-    KILN_SETTING_COLLECTING,      // False leaves garbage until the heap is full
-    KILN_SETTING_HANDLED,         // the exception being handled, or None; read-only
-    KILN_SETTING_INT_DIGITS,      // the most decimal digits in an int's text, or 0 for any
-} KilnSetting;
-
-KilnValue kiln_get_setting(KilnVm *vm, KilnSetting setting);
-void kiln_set_setting(KilnVm *vm, KilnSetting setting, KilnValue value);
-
-// The frame of the running Python code, or of its caller `depth` calls up, or NULL if there is
-// none.
-KilnValue kiln_frame(KilnVm *vm, size_t depth);
-
-// Writes to the host's `write`, or else to the port's console. A size of 0 flushes.
-void kiln_output(KilnVm *vm, KilnStream stream, const char *text, size_t size);
-// Likewise for bytes that are not text: a port that changes line endings leaves these alone.
-void kiln_output_bytes(KilnVm *vm, KilnStream stream, const void *data, size_t size);
-// The descriptor that output goes to in the end, or -1.
-int kiln_output_descriptor(KilnVm *vm, KilnStream stream);
-// Whether it reaches a terminal.
-bool kiln_output_is_terminal(KilnVm *vm, KilnStream stream);
-
-// Writes all the output that the VM still buffers, for files and for the console. Whatever is about
-// to block calls it first. A file keeps a failure for its own next call; the console's is raised.
-void kiln_flush(KilnVm *vm);
-// Names what does that for files. It is for the one module that buffers them, which is `io`.
-void kiln_set_flusher(KilnVm *vm, void (*flusher)(KilnVm *vm));
-
-// What an importer found: source text as str or bytes, or NULL for a package that has none.
-typedef struct KilnSource {
-    KilnValue text;
-    KilnValue file_name;
-    KilnValue package_path; // a package's `__path__`, or NULL
-} KilnSource;
-
-// Looks in `folders` for the module `name`, which is not dotted. Linked modules are found first.
-typedef bool (*KilnImporter)(KilnVm *vm, const char *name, KilnValue folders, KilnSource *found);
-void kiln_set_importer(KilnVm *vm, KilnImporter importer);
-
-// Whether this very str is the `__file__` and `co_filename` of a frozen module, and so names
-// nothing on a disk. An equal str from anywhere else may.
-bool kiln_is_frozen_file(KilnValue file_name);
-
 #ifdef __cplusplus
 }
 #endif
+
+// What only modules such as `sys` and `io` need.
+#include <kiln/runtime.h>
+
 #endif

@@ -99,7 +99,7 @@ typedef struct Job {
     Scope module;
 } Job;
 
-static const Code *compile(KilnVm *vm, const Source *source) {
+const Code *kn_compile_source(KilnVm *vm, const Source *source) {
     size_t mark = kn_arena_mark(vm);
     Job *job = (Job *)kn_blob_new(vm, sizeof *job)->data;
     Compiler *compiler = &job->compiler;
@@ -121,9 +121,3 @@ static const Code *compile(KilnVm *vm, const Source *source) {
     lay_out_globals(compiler, code);
     return kn_as_code(kn_arena_return(vm, mark, kiln_value(code)));
 }
-
-const struct KnCompiler kn_compiler = {compile};
-
-// What it compiles may need any of these.
-KN_USE(matcher);
-KN_USE(async_generators);

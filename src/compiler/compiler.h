@@ -42,6 +42,11 @@ static inline bool kn_is_spelled(const Str *name, const char *word) {
     return name->size == strlen(word) && !memcmp(name->text, word, name->size);
 }
 
+// ---- compiler.c ---------------------------------------------------------------------------------
+
+// The rest of the runtime reaches this through `kn_compiler`. It raises SyntaxError.
+const Code *kn_compile_source(KilnVm *vm, const Source *source);
+
 // ---- pool.c -------------------------------------------------------------------------------------
 
 typedef struct PoolMark {

@@ -29,6 +29,7 @@
 
 #include "core/state.h"
 #include "heap/debug.h"
+#include "heap/upcalls.h"
 
 #define HEAP_STRESSED (KILN_OPTION_STRESS != 0)
 
@@ -146,6 +147,10 @@ KilnValue kn_next_weak_callback(KilnVm *vm);
 bool kn_make_all_due(KilnVm *vm);
 void kn_finalize_all(KilnVm *vm);
 
+// What kiln_weak() makes, and its target: held, or NULL once that has died.
+extern const KilnType kn_weak_type;
+KilnValue kn_weak_target(KilnVm *vm, const struct Weak *weak);
+
 // ---- The arena ----------------------------------------------------------------------------------
 
 void kn_arena_grow(KilnVm *vm);
@@ -224,21 +229,6 @@ KN_INLINE void kn_mark(KilnVm *vm, KilnValue value) {
                                (kn_header(value)->kn_bits & (KN_MARKED | KN_GRAY)) != KN_MARKED))
         kiln_mark(vm, value);
 }
-
-// What the heap needs of the layers above it.
-KN_NORETURN void kn_raise_memory_error(KilnVm *vm);
-void kn_check_limits(KilnVm *vm, size_t steps);
-bool kn_mark_stack(KilnVm *vm);                   // a few more frames; true once it has done all
-void kn_drop_spares(KilnVm *vm);                  // before a thorough collection
-void kn_forget_lookups(KilnVm *vm);               // empties the caches, which hold things weakly
-bool kn_prune_next_class(KilnVm *vm, Cursor *at); // stages of settling
-bool kn_prune_next_symbols(KilnVm *vm, Cursor *at);
-bool kn_needs_finalizing(const void *object);     // whether its death has anything to run
-void kn_blacken_modules(KilnVm *vm);              // marks them, and nothing that they hold
-const KilnType *kn_native_of(const void *object); // the C type that lays an object out
-// Marks its class, attributes and declared fields, and says whether it has any such field. Returns
-// its C type, or NULL if that is known to hold nothing.
-const KilnType *kn_trace_extras(KilnVm *vm, KilnObject *object, bool *has_fields);
 
 // A step of a budget, for work that is measured in bytes.
 enum { BYTES_IN_A_STEP = 256 };

@@ -9,10 +9,10 @@ typedef struct Weak {
     struct Weak *earlier; // nor this
 } Weak;
 
-static KN_TYPE(weak_type, "weak", Weak, 0, .kn_traced = 2, .sealed = true, .barriers = true);
+KN_TYPE(kn_weak_type, "weak", Weak, 0, .kn_traced = 2, .sealed = true, .barriers = true);
 
 KilnValue kiln_weak(KilnVm *vm, KilnValue target, KilnValue on_death) {
-    Weak *weak = kn_allocate(vm, &weak_type, sizeof *weak);
+    Weak *weak = kn_allocate(vm, &kn_weak_type, sizeof *weak);
     weak->on_death = on_death;
     weak->target = target;
     if (kn_is_object(target) && !kn_is_static(target)) {
@@ -27,8 +27,8 @@ KilnValue kiln_weak(KilnVm *vm, KilnValue target, KilnValue on_death) {
 }
 
 // The references to all that has died are cleared at one moment, as far as the program can tell.
-KilnValue kiln_weak_target(KilnVm *vm, KilnValue weak) {
-    KilnValue target = ((const Weak *)kiln_to_object(vm, weak, &weak_type))->target;
+KilnValue kn_weak_target(KilnVm *vm, const Weak *weak) {
+    KilnValue target = weak->target;
     bool has_died = vm->heap.settling.stage == STAGE_CLEAR && target && kn_is_object(target) &&
                     !kn_has_flag(target, KN_MARKED);
     return has_died ? NULL : kn_hold(vm, target);

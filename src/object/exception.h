@@ -44,7 +44,7 @@ extern const KilnType kn_arithmetic_error, kn_assertion_error, kn_generator_exit
     kn_indentation_error, kn_lookup_error, kn_module_not_found_error, kn_name_error,
     kn_recursion_error, kn_stop_async_iteration, kn_system_error, kn_tab_error,
     kn_unbound_local_error, kn_unicode_error, kn_unicode_decode_error, kn_unicode_encode_error,
-    kn_unicode_translate_error, kn_traceback_type;
+    kn_unicode_translate_error;
 
 // Built-ins that go by their own names, which takes less flash than a member for each. One that is
 // left out is NULL.

@@ -36,8 +36,12 @@ KN_INLINE intptr_t kn_small_value(KilnValue value) {
     return (intptr_t)value >> 1;
 }
 
+// How a 64-bit target tags the bits of a float. The freezer needs that on a computer of any width.
+#define FLOAT_WORD(bits) (((bits) + KN_FLOAT_BIAS) << 4 | ((bits) + KN_FLOAT_BIAS) >> 60)
+#define IS_FLOAT_WORD(word) (((word)&3) == 2)
+
 KN_INLINE bool kn_is_tagged_float(KilnValue value) {
-    return KN_64_BIT && ((uintptr_t)value & 3) == 2;
+    return KN_64_BIT && IS_FLOAT_WORD((uintptr_t)value);
 }
 
 typedef union FloatBits {
@@ -52,8 +56,8 @@ KN_INLINE double kn_tagged_float_value(KilnValue value) {
 
 // The word for `number`, which is a value only if kn_is_tagged_float() says so.
 KN_INLINE KilnValue kn_tag_float(double number) {
-    uint64_t bits = (FloatBits){.number = number}.bits + KN_FLOAT_BIAS;
-    return (KilnValue)(uintptr_t)(bits << 4 | bits >> 60);
+    uint64_t bits = (FloatBits){.number = number}.bits;
+    return (KilnValue)(uintptr_t)FLOAT_WORD(bits);
 }
 
 // ---- Types --------------------------------------------------------------------------------------

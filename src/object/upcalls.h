@@ -1,6 +1,7 @@
-// What objects need of the VM above them. This is the only way back into Python code.
-#ifndef KILN_UPCALLS_H
-#define KILN_UPCALLS_H
+// All that the objects (object/, number/, text/ and container/) use of the layers above them. This
+// is their only way back into Python code. tests/runner/structure.py holds them to this list.
+#ifndef KILN_OBJECT_UPCALLS_H
+#define KILN_OBJECT_UPCALLS_H
 
 #include "core/state.h"
 
@@ -24,6 +25,9 @@ Arguments kn_arguments(KilnVm *vm, const KilnValue *items, size_t count, KilnVal
 
 // The exception that an `except` or `finally` block is handling, or NULL. Borrowed.
 KilnValue kn_handled_exception(KilnVm *vm);
+
+// A raise adds to a traceback, whose attributes show frames.
+extern const KilnType kn_traceback_type;
 
 // The module of the running Python code, or NULL. Borrowed.
 Module *kn_running_module(KilnVm *vm);

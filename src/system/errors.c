@@ -134,3 +134,7 @@ int kiln_report_error(KilnVm *vm) {
     kn_arena_reset(vm, mark);
     return status;
 }
+
+void kiln_write_traceback(KilnWriter *out, KilnValue exception) {
+    kn_write_traceback(out, kiln_to_object(out->vm, exception, &kiln_base_exception));
+}

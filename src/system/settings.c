@@ -1,31 +1,11 @@
 // The VM's settings, which `sys` and `gc` show to Python.
-#include "container/sequence.h"
 #include "number/number.h"
 #include "system/guard.h"
-#include "text/str.h"
-
-KILN_SYMBOLS(decode, surrogateescape, utf8);
-
-static KilnValue get_argv(KilnVm *vm) {
-    if (!vm->roots.argv) {
-        List *argv = kn_list_of(vm, 0, NULL);
-        const KilnValue how[] = {KILN_SYM(utf8), KILN_SYM(surrogateescape)};
-        size_t mark = kn_arena_mark(vm);
-        for (int i = 0; i < vm->config.argc; i++, kn_arena_reset(vm, mark)) {
-            const Str *bytes = kn_bytes_new(vm, vm->config.argv[i], strlen(vm->config.argv[i]));
-            kn_list_append(vm, argv, kn_call_method(vm, kiln_value(bytes), SYM(decode), 2, how));
-        }
-        if (!argv->count)
-            kn_list_append(vm, argv, kiln_value(&kn_empty_str));
-        vm->roots.argv = kiln_value(argv);
-    }
-    return vm->roots.argv;
-}
 
 static KilnValue get(KilnVm *vm, KilnSetting setting) {
     switch (setting) {
     case KILN_SETTING_MODULES: return kiln_value(kn_modules(vm));
-    case KILN_SETTING_ARGV: return get_argv(vm);
+    case KILN_SETTING_ARGV: return kn_argv(vm);
     case KILN_SETTING_PATH: return kn_search_path(vm);
     case KILN_SETTING_STDOUT: return vm->roots.streams[KILN_STDOUT];
     case KILN_SETTING_STDERR: return vm->roots.streams[KILN_STDERR];

@@ -78,6 +78,10 @@ void *kiln_to_object(KilnVm *vm, KilnValue value, const KilnType *type) {
     return (void *)value;
 }
 
+KilnValue kiln_weak_target(KilnVm *vm, KilnValue weak) {
+    return kn_weak_target(vm, kiln_to_object(vm, weak, &kn_weak_type));
+}
+
 bool kiln_to_bool(KilnVm *vm, KilnValue value) {
     GUARDED(bool, kn_truth(vm, kn_given(vm, value)));
 }

@@ -234,7 +234,8 @@ static KilnValue search(KilnVm *vm, const Str *name) {
     for (size_t position = 0; (record = kn_next_record(&position));)
         for (const char *const *own = record->builtins; own && *own; own++)
             if (strcmp(*own, name->text) == 0 && may_add(vm, record->name))
-                return kn_find_attr(vm, kiln_import_if_linked(vm, record->name), name);
+                return kn_find_attr(vm, kn_import_linked(vm, kn_intern_string(vm, record->name)),
+                                    name);
     return NULL;
 }
 

@@ -6,7 +6,7 @@
 #include "object/exception.h"
 #include "text/str.h"
 
-KILN_SYMBOLS(__spec__, builtins, name);
+KILN_SYMBOLS(__spec__, builtins, decode, name, surrogateescape, utf8);
 
 // Where a module comes from. With no code and no C half, it is an empty package.
 typedef struct Origin {
@@ -216,9 +216,9 @@ static KilnValue find_and_load(KilnVm *vm, const Str *name, KilnValue parent) {
     }
     if (find_source(vm, name, parent, &origin))
         return load(vm, name, &origin);
-    // MicroPython's older name for a module, such as `ujson`.
-    if (name->text[0] == 'u' && kn_find_linked(name->text + 1, &record))
-        return kn_import(vm, kn_str_from(vm, name->text + 1));
+    const char *newer = kn_newer_name(name->text);
+    if (newer && kn_find_linked(newer, &record))
+        return kn_import(vm, kn_str_from(vm, newer));
     KilnValue member =
         parent && kn_is(parent, &kn_module_type)
             ? kn_module_get(vm, kn_as_module(parent), kn_intern_string(vm, last_part(name)))
@@ -374,6 +374,22 @@ void kn_import_star(KilnVm *vm, KilnValue module, KilnValue namespace) {
 
 // ---- __main__ -----------------------------------------------------------------------------------
 
+KilnValue kn_argv(KilnVm *vm) {
+    if (!vm->roots.argv) {
+        List *argv = kn_list_of(vm, 0, NULL);
+        const KilnValue how[] = {KILN_SYM(utf8), KILN_SYM(surrogateescape)};
+        size_t mark = kn_arena_mark(vm);
+        for (int i = 0; i < vm->config.argc; i++, kn_arena_reset(vm, mark)) {
+            const Str *bytes = kn_bytes_new(vm, vm->config.argv[i], strlen(vm->config.argv[i]));
+            kn_list_append(vm, argv, kn_call_method(vm, kiln_value(bytes), SYM(decode), 2, how));
+        }
+        if (!argv->count)
+            kn_list_append(vm, argv, kiln_value(&kn_empty_str));
+        vm->roots.argv = kiln_value(argv);
+    }
+    return vm->roots.argv;
+}
+
 static Module *main_module(KilnVm *vm) {
     KilnValue module = imported(vm, SYM(__main__));
     return module && kn_is_a(module, &kn_module_type) ? kn_as_module(module)
@@ -403,7 +419,7 @@ void kn_run_module_as_main(KilnVm *vm, const Str *name) {
     Module *module = main_module(vm);
     module->native = module->native ? module->native : origin.native;
     // As in `python -m`, the file takes the place of the option.
-    List *argv = vm->importer ? kn_as_list(kiln_get_setting(vm, KILN_SETTING_ARGV)) : NULL;
+    List *argv = vm->importer ? kn_as_list(kn_argv(vm)) : NULL;
     if (argv && argv->count &&
         kn_equal(vm, argv->array->items[0], kiln_value(kn_str_from(vm, "-m"))))
         kn_set_item(vm, kiln_value(argv), kn_small(0), kiln_value(origin.code->unit->file_name));

@@ -25,6 +25,12 @@ bool kn_may_import(const KilnVm *vm, const char *name, size_t size, ImportRoute 
 // Takes out of sys.modules what the hooks imported and scripts may not.
 void kn_withhold_modules(KilnVm *vm);
 
+// What a name that no module has may stand for, or NULL: MicroPython's older `ujson` is `json`.
+// The build asks this too, so that it links what the import will look for.
+static inline const char *kn_newer_name(const char *name) {
+    return name[0] == 'u' ? name + 1 : NULL;
+}
+
 // Imports a module by its full name, and its parents before it.
 KilnValue kn_import(KilnVm *vm, const Str *name);
 
@@ -35,8 +41,9 @@ KilnValue kn_import_from(KilnVm *vm, KilnValue module, const Str *name);
 void kn_import_star(KilnVm *vm, KilnValue module, KilnValue namespace);
 
 Dict *kn_modules(KilnVm *vm);
-// sys.path.
+// sys.path and sys.argv.
 KilnValue kn_search_path(KilnVm *vm);
+KilnValue kn_argv(KilnVm *vm);
 
 // These run code in `__main__`.
 KilnValue kn_run_main(KilnVm *vm, const Code *code);
@@ -45,16 +52,12 @@ void kn_run_module_as_main(KilnVm *vm, const Str *name);
 // Makes a linked module and runs its Python half, whatever hooks it has.
 KilnValue kn_load_linked(KilnVm *vm, const KnRecord *record);
 
-// ---- What importing needs of the module system --------------------------------------------------
+// ---- registry.c ---------------------------------------------------------------------------------
 
 // Joins all that is linked under a name. Returns false if that is nothing.
 bool kn_find_linked(const char *name, KnRecord *record);
 // Steps through the C halves, from a `position` of 0, and then returns NULL.
 const KilnModule *kn_next_native(size_t *position);
 const KnRecord *kn_next_record(size_t *position);
-// Whether this VM may use it: it has no hooks, or they have run.
-bool kn_is_available(KilnVm *vm, const KilnModule *native);
-// For a module that has hooks: the module, set up now if the VM is opening. Else NULL.
-KilnValue kn_hooked_module(KilnVm *vm, const KnRecord *record);
 
 #endif

@@ -189,9 +189,9 @@ static bool write_chain(KilnWriter *out, KilnValue exception, size_t depth) {
     return members;
 }
 
-void kiln_write_traceback(KilnWriter *out, KilnValue exception) {
+void kn_write_traceback(KilnWriter *out, KilnValue exception) {
     size_t mark = kn_arena_mark(out->vm);
-    write_chain(out, kiln_to_object(out->vm, exception, &kiln_base_exception), 0);
+    write_chain(out, exception, 0);
     kn_arena_reset(out->vm, mark);
 }
 

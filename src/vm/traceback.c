@@ -115,7 +115,9 @@ static KilnValue get_next(KilnVm *vm, void *object) {
 }
 
 static void set_next(KilnVm *vm, void *object, KilnValue value) {
-    Traceback *next = value == KILN_NONE ? NULL : kiln_to_object(vm, value, &kn_traceback_type);
+    if (value != KILN_NONE && !kn_is(value, &kn_traceback_type))
+        kiln_raise(vm, &kiln_type_error, "expected traceback, not %T", value);
+    Traceback *next = value == KILN_NONE ? NULL : (Traceback *)value;
     for (const Traceback *entry = next; entry; entry = entry->next)
         if (entry == object)
             kiln_raise(vm, &kiln_value_error, "traceback loop detected");

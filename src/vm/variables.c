@@ -4,9 +4,9 @@
 #include "object/cache.h"
 #include "object/exception.h"
 #include "object/member.h"
-#include "vm/vm.h"
+#include "vm/import.h"
 
-KILN_SYMBOLS(__builtins__);
+KILN_SYMBOLS(__builtins__, builtins);
 
 static KN_NORETURN void raise_undefined(KilnVm *vm, const Str *name) {
     kn_raise_missing(vm, NULL, name, kn_str_printf(vm, "name %R is not defined", name));
@@ -33,7 +33,7 @@ KilnValue kn_get_global(KilnVm *vm, Module *module, const Str *name) {
         value = kn_is_a(own, &kn_module_type) ? kn_module_get(vm, kn_as_module(own), name)
                                               : kn_find_name(vm, kn_hold(vm, own), name);
     else if (!value && name == SYM(__builtins__))
-        value = kiln_import(vm, "builtins");
+        value = kn_import(vm, SYM(builtins));
     else if (!value)
         value = vm->roots.builtins ? kn_module_get(vm, vm->roots.builtins, name)
                                    : kn_find_builtin(vm, name);

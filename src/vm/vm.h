@@ -3,6 +3,7 @@
 #define KILN_VM_H
 
 #include "vm/frame.h"
+#include "vm/upcalls.h"
 
 // ---- interpreter.c ------------------------------------------------------------------------------
 
@@ -87,6 +88,8 @@ void kn_write_file(KilnVm *vm, KilnValue file, const char *text, size_t size);
 
 // "ValueError: why".
 void kn_write_exception(KilnWriter *out, KilnValue exception);
+// That, after its traceback and the exceptions that led to it.
+void kn_write_traceback(KilnWriter *out, KilnValue exception);
 // Prints the VM's error with its traceback, after `preface` unless that is NULL, and clears it. It
 // never raises.
 void kn_report_error(KilnVm *vm, const Str *preface);
@@ -114,8 +117,6 @@ struct KnMatcher {
 void kn_run_last_finalizers(KilnVm *vm);
 // A thorough collection, on request.
 void kn_collect_now(KilnVm *vm);
-// What a safe point needs of the layer above.
-void kn_attend_to_tasks(KilnVm *vm);
 
 // ---- terminate.c --------------------------------------------------------------------------------
 

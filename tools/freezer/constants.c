@@ -76,9 +76,8 @@ static const Str *freeze_float(Job *job, double number) {
     const Str *type = kn_str_from(vm, "Float");
     const Str *initializer = kn_str_printf(vm, "{KILN_STATIC(kiln_float_type), %s%S}",
                                            bits >> 63 ? "-" : "", magnitude_literal(vm, bits));
-    uint64_t biased = bits + KN_FLOAT_BIAS;
-    uint64_t word = biased << 4 | biased >> 60;
-    if ((word & 3) == 2)
+    uint64_t word = FLOAT_WORD(bits);
+    if (IS_FLOAT_WORD(word))
         return freeze_wide(job, word, type, initializer);
     return value_of(job, freezer_define(job, "float", type, initializer));
 }

@@ -1,7 +1,8 @@
-// `_kiln_host`: what the tool needs of POSIX that `os` does not have. _kiln_host.pyi describes it.
+// `_kiln_host`: what the tool needs of POSIX that `os` does not have, and of the core's rules.
+// _kiln_host.pyi describes it.
 #define _GNU_SOURCE // pipe2(), which POSIX has only had since 2024
 
-#include <kiln/module.h>
+#include "vm/import.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -128,6 +129,11 @@ static KilnValue executable(KilnVm *vm, void *object, const KilnArg *args) {
     return kiln_string(vm, path);
 }
 
+static KilnValue newer_name(KilnVm *vm, void *object, const KilnArg *args) {
+    const char *newer = kn_newer_name(args[0].as_string);
+    return newer ? kiln_string(vm, newer) : KILN_NONE;
+}
+
 KILN_MODULE(_kiln_host, .members = KILN_MEMBERS(
                             KILN_FUNCTION("spawn", spawn, KILN_ANY("command")),
                             KILN_FUNCTION("is_readable", is_readable, KILN_INT("pipe"),
@@ -138,4 +144,5 @@ KILN_MODULE(_kiln_host, .members = KILN_MEMBERS(
                             KILN_FUNCTION("lock", lock, KILN_STRING("path")),
                             KILN_FUNCTION("unlock", unlock, KILN_INT("lock")),
                             KILN_FUNCTION("make_executable", make_executable, KILN_STRING("path")),
-                            KILN_FUNCTION("executable", executable)));
+                            KILN_FUNCTION("executable", executable),
+                            KILN_FUNCTION("newer_name", newer_name, KILN_STRING("name"))));

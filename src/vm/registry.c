@@ -1,6 +1,6 @@
 // The modules that are linked, as two linker sections list them: the C halves, and what the build
 // recorded. The order of their entries differs between compilers, so nothing may depend on it.
-#include "system/system.h"
+#include "vm/import.h"
 
 #include <string.h>
 
