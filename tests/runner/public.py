@@ -6,7 +6,6 @@ function has its place in the manual and in a test.
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -17,7 +16,7 @@ from .builds import GENERATOR
 from .cases import Case
 from .process import ROOT, TESTS, output_of
 from .sources import source_files
-from .structure import require_none
+from .structure import require_none, syntax_tree
 
 RECORD = TESTS / "public_names.txt"
 HEADERS = sorted([*ROOT.glob("include/kiln/*.h"), *ROOT.glob("ports/drivers/*.h")])
@@ -53,11 +52,6 @@ for module in embedded, kiln, machine, micropython, simulated: show(module.__nam
 """
 
 
-def clang(*options: str) -> str:
-    included = [word for header in HEADERS for word in ("-include", str(header))]
-    return output_of("clang", "-xc", "-Iinclude", *included, *options, "/dev/null")
-
-
 def declared(node: dict[str, Any], struct: str = "") -> Iterator[str]:
     """From clang's syntax tree. The members of an unnamed union count as its struct's."""
     kind, name = node.get("kind", ""), node.get("name", "")
@@ -73,8 +67,10 @@ def declared(node: dict[str, Any], struct: str = "") -> Iterator[str]:
 
 @cache
 def names() -> frozenset[str]:
-    tree = json.loads(clang("-fsyntax-only", "-Xclang", "-ast-dump=json"))
-    macros = re.findall(r"(?m)^#define (\w+)", clang("-E", "-dM"))
+    included = [*(word for header in HEADERS for word in ("-include", str(header))), "/dev/null"]
+    tree = syntax_tree(*included)
+    macros = re.findall(r"(?m)^#define (\w+)",
+                        output_of("clang", "-xc", "-Iinclude", "-E", "-dM", *included))
     cmake = (ROOT / "CMakeLists.txt").read_text() + (ROOT / "cmake/Kiln.cmake").read_text()
     folders = [(kind, path.parent.name) for kind in ("modules", "boards", "chips", "ports")
                for path in ROOT.glob(f"{kind}/**/[!_]*/manifest.py")]

@@ -1,11 +1,13 @@
-"""The rules of the source tree: who may include whom, and what the core's objects may hold."""
+"""The rules of the source tree: who may use whom, and what the core's objects may hold."""
 
 from __future__ import annotations
 
+import json
 import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from .cases import Case, Failure
 from .process import ROOT, output_of
@@ -25,6 +27,11 @@ MAY_INCLUDE = {
     "system": OBJECTS | {"bytecode", "compiler", "vm", "system"},
     "launch": {"launch"},
 }
+# These share a layer, and so `object/upcalls.h`. Any other folder is a layer by itself.
+LAYER_OF = dict.fromkeys(("number", "text", "container"), "object")
+# It has the one copy of each inline function, of any layer. Using one takes including its header.
+INLINES = "object/inlines.c"
+MOST_FILES = 40
 OUTSIDERS = ("modules", "chips", "boards", "ports", "examples")
 
 # Const data that holds addresses is writable only until a loader has relocated it.
@@ -64,6 +71,26 @@ def check_layer(folder: Path) -> None:
             if not any(header.is_relative_to(each) for each in allowed)
         ]
     )
+
+
+def check_folder_sizes() -> None:
+    counts = {folder: len(c_files(folder)) for folder in SOURCE.iterdir() if folder.is_dir()}
+    require_none([f"{folder} has {count} files, which is more than {MOST_FILES}: divide it"
+                  for folder, count in counts.items() if count > MOST_FILES])
+
+
+def check_ports_stand_alone() -> None:
+    """A header of a module may also be reached by its bare name, through an include path."""
+    modules = ROOT / "modules"
+    theirs = {file.name for file in c_files(modules)}
+    theirs -= {file.name for folder in ("ports", "include") for file in c_files(ROOT / folder)}
+    problems = []
+    for file in c_files(ROOT / "ports"):
+        names = re.findall(r'(?m)^\s*#\s*include\s*"(.+?)"', file.read_text(encoding="utf-8"))
+        found = [name for name in names if Path(name).name in theirs]
+        found += [str(header) for header in includes(file) if header.is_relative_to(modules)]
+        problems += [f"{file} includes {name}, of modules/" for name in found]
+    require_none(problems)
 
 
 def check_public_only(folder: Path) -> None:
@@ -123,9 +150,88 @@ def check_library_calls(build: Path) -> None:
     )
 
 
+def symbols(file: Path, which: str) -> set[str]:
+    return set(output_of("nm", "--extern-only", which, "--just-symbols", file).split())
+
+
+def syntax_tree(*options: str | Path) -> Any:
+    """Clang's. ccache cannot tell one such request from another, and would repeat an old answer."""
+    return json.loads(output_of("clang", "-xc", "-Iinclude", "-fsyntax-only", "-Xclang",
+                                "-ast-dump=json", *options, variables={"CCACHE_DISABLE": "1"}))
+
+
+def declarations(header: Path) -> set[str]:
+    """What the header itself declares and does not define."""
+    if not header.exists():
+        return set()
+    return {node["name"] for node in syntax_tree("-Isrc", header)["inner"]
+            if node["kind"] in ("FunctionDecl", "VarDecl") and not node.get("isImplicit")
+            and "includedFrom" not in node["loc"].get("expansionLoc", node["loc"])
+            and all(inner["kind"] != "CompoundStmt" for inner in node.get("inner", []))}
+
+
+def layering_problems(source: Path, objects: dict[Path, Path], port: set[str]) -> list[str]:
+    """`objects` has the object file of each C file under `source`, and `port` what ports define.
+    A name that has no prefix of Kiln's and that the core does not define is the C library's."""
+    defined = {file: symbols(built, "--defined-only") for file, built in objects.items()}
+    used = {file: symbols(built, "--undefined-only") for file, built in objects.items()}
+    in_core = set().union(*defined.values())
+    problems = []
+    for layer in sorted(MAY_INCLUDE.keys() - LAYER_OF.keys()):
+        header = source / layer / "upcalls.h"
+        own = [file for file in objects
+               if LAYER_OF.get(file.parent.name, file.parent.name) == layer]
+        below = port.union(*(defined[file] for file in objects
+                             if file.parent.name in MAY_INCLUDE[layer] or file == source / INLINES))
+        declared = declarations(header)
+        for file in own:
+            problems += [f"{file} uses {name}, which is neither below it nor in {header}"
+                         for name in sorted(used[file] - below - declared)
+                         if name in in_core or name.startswith(("kn_", "kiln_"))]
+        needed = set().union(*(used.get(file, ()) for file in [*own, source / INLINES])) - below
+        problems += [f"{header} declares {name}, which its layer does not need from above"
+                     for name in sorted(declared - needed)]
+    return problems
+
+
+def check_symbols(build: Path) -> None:
+    port = {name for header in ROOT.glob("include/kiln/*.h") for name in declarations(header)
+            if name.startswith("kiln_port_")}
+    require_none(layering_problems(SOURCE, core_objects(build), port))
+
+
+def check_wrong_symbols_would_be_seen() -> None:
+    """Shows that the check above can fail: up, sideways, outside the core, and for a spare one."""
+    files = {
+        "heap/a.c": "int up(void), listed(void); int low(void) { return up() + listed(); }",
+        "heap/upcalls.h": "int listed(void); extern int spare;",
+        "compiler/a.c": "extern int side; int low(void); int up(void) { return side + low(); }",
+        "vm/a.c": "int side, spare, kiln_port_x(void), kiln_module_x(void);\n"
+                  "int listed(void) { return kiln_port_x() + kiln_module_x(); }",
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder)
+        for name, text in files.items():
+            (source / name).parent.mkdir(exist_ok=True)
+            (source / name).write_text(text + "\n")
+        objects = {file: file.with_suffix(".o") for file in source.glob("*/*.c")}
+        for file, built in objects.items():
+            output_of("gcc", "-c", file, "-o", built)
+        problems = layering_problems(source, objects, {"kiln_port_x"})
+    seen = [problem.removeprefix(folder + "/").partition(",")[0] for problem in problems]
+    expected = ["compiler/a.c uses side", "heap/a.c uses up", "heap/upcalls.h declares spare",
+                "vm/a.c uses kiln_module_x"]
+    if seen != expected:
+        raise Failure(f"expected {expected}, but the check found {seen}")
+
+
 def cases(build: Path) -> Iterator[Case]:
     for folder in sorted(path for path in SOURCE.iterdir() if path.is_dir()):
         yield Case(f"src/{folder.name} includes only lower layers", check_layer, folder)
+    yield Case("each layer uses only lower layers and its upcalls", check_symbols, build)
+    yield Case("a symbol out of its layer would be seen", check_wrong_symbols_would_be_seen)
+    yield Case(f"no folder of src/ has more than {MOST_FILES} files", check_folder_sizes)
+    yield Case("ports/ includes nothing of modules/", check_ports_stand_alone)
     for name in OUTSIDERS:
         yield Case(f"{name}/ uses only the public API", check_public_only, ROOT / name)
     yield Case("src/ has no writable global", check_no_globals, build)
