@@ -13,9 +13,25 @@ Code *kn_code_new(KilnVm *vm, size_t instruction_count, size_t handler_count, si
     return code;
 }
 
+static const uint8_t *facts_of(const Code *code) {
+    return code->notes + 2 * code->upvalue_count;
+}
+
+bool kn_code_has_fact(const Code *code, Fact fact, size_t n) {
+    return n / 2 < code->facts_size && (facts_of(code)[n / 2] >> n % 2 * 4 & fact);
+}
+
+void kn_list_stored_attributes(KilnVm *vm, const Code *code, List *names, size_t most) {
+    for (size_t i = 0; i < code->constants->count && names->count < most; i++) {
+        KilnValue name = code->constants->items[i];
+        if (kn_code_has_fact(code, FACT_ATTRIBUTE, i) && !kn_contains(vm, kiln_value(names), name))
+            kn_list_append(vm, names, name);
+    }
+}
+
 // Reads the line table as far as the run that holds `position`, and returns where it stopped.
 static const uint8_t *find_run(const Code *code, size_t position, uint32_t *line) {
-    const uint8_t *pair = code->notes + 2 * code->upvalue_count;
+    const uint8_t *pair = facts_of(code) + code->facts_size;
     *line = code->first_line;
     for (size_t covered = 0; covered <= position && covered < code->instruction_count; pair += 2) {
         covered += pair[0];

@@ -2,10 +2,14 @@
 // private/layout.h has the struct, and opcodes.h the instructions.
 //
 // `instructions` is followed by `handler_count` Handlers. `notes` holds two bytes for each upvalue,
-// and then the line table. An upvalue's bytes are CAPTURE_REGISTER or CAPTURE_UPVALUE and a number:
-// where the enclosing code has the cell. The line table is pairs of bytes: how many words the run
-// has, and the signed step from the previous run's line, or from `first_line`, to its own. Longer
-// runs and steps take several pairs, and the runs add up to `instruction_count`.
+// then `facts_size` bytes of facts, and then the line table. An upvalue's bytes are
+// CAPTURE_REGISTER or CAPTURE_UPVALUE and a number: where the enclosing code has the cell. The line
+// table is pairs of bytes: how many words the run has, and the signed step from the previous run's
+// line, or from `first_line`, to its own. Longer runs and steps take several pairs, and the runs
+// add up to `instruction_count`.
+//
+// In the runtime, only the interpreter reads instructions. What the rest needs to know of some
+// code, the compiler records in its flags and its facts. Tools read it through decode.h.
 //
 // A class body binds `__module__`, `__qualname__` and its docstring itself, with SET_NAME, and
 // returns its `__class__` cell or None. A module's code returns None, or for eval() the value.
@@ -28,6 +32,15 @@ typedef struct Handler {
 
 enum { CAPTURE_REGISTER, CAPTURE_UPVALUE };
 
+// What can be true of register n or of constant n. Each n has half a byte of these, the low half
+// first, as far as the last n of which anything is true. So most code has none.
+typedef enum Fact {
+    FACT_CELL = 1,      // the variable in this register is in a cell, once the code has started
+    FACT_CLEARED = 2,   // this register is unbound as the code starts
+    FACT_ATTRIBUTE = 4, // the code is an `__init__`, which sets the attribute so named on `self`
+    FACT_NAME_READ = 8, // the code is for exec() or eval(), and looks this name up in its namespace
+} Fact;
+
 // Every unit's globals start with these, in this order, so that importing it adds no key.
 enum { GLOBAL_NAME, GLOBAL_DOC, GLOBAL_PACKAGE, GLOBAL_FILE, GLOBAL_PATH, GLOBAL_RESERVED };
 
@@ -38,6 +51,8 @@ static inline const Handler *kn_code_handlers(const Code *code) {
 // A code object with room for its instructions, handlers and notes, to which it points.
 Code *kn_code_new(KilnVm *vm, size_t instruction_count, size_t handler_count, size_t notes_size);
 size_t kn_code_notes_size(const Code *code);
+
+bool kn_code_has_fact(const Code *code, Fact fact, size_t n);
 
 // The line of the instruction at `position`.
 uint32_t kn_code_line(const Code *code, size_t position);

@@ -1,13 +1,7 @@
-// Listings of bytecode, driven by the operand letters of opcodes.h.
-#include "bytecode/code.h"
+// Listings of bytecode.
+#include "bytecode/decode.h"
 
 #include "object/exception.h"
-
-#define OPCODE_ENTRY(name, operands) {#name, operands},
-static const struct {
-    const char *name;
-    char operands[6];
-} opcodes[] = {OPCODES(OPCODE_ENTRY)};
 
 #define INTRINSIC_NAME(name) #name,
 static const char *const intrinsic_names[] = {INTRINSICS(INTRINSIC_NAME)};
@@ -19,46 +13,30 @@ static void write_constant(KilnWriter *out, KilnValue constant) {
         kiln_write_format(out, " %R", constant);
 }
 
-// `end` is the position after the instruction, from which its jump counts.
-static void write_operand(KilnWriter *out, const Code *code, char letter, int32_t operand,
-                          size_t end) {
-    switch (letter) {
+static void write_operand(KilnWriter *out, const Operand *operand) {
+    int number = (int)operand->number;
+    switch (operand->letter) {
     case '-': break;
     case 'r':
-    case 'u': kiln_write_format(out, " %c%d", letter, (int)operand); break;
+    case 'u': kiln_write_format(out, " %c%d", operand->letter, number); break;
     case 'k':
-    case 'K': write_constant(out, code->constants->items[operand]); break;
-    case 'G': kiln_write_format(out, " %S", code->unit->globals->keys[operand]); break;
+    case 'K': write_constant(out, operand->constant); break;
+    case 'G': kiln_write_format(out, " %S", operand->constant); break;
     case 'j':
     case 'J':
-    case 'L': kiln_write_format(out, " -> %04d", (int)end + (int)operand); break;
-    default: kiln_write_format(out, " %d", (int)operand);
+    case 'L': kiln_write_format(out, " -> %04d", number); break;
+    default: kiln_write_format(out, " %d", number);
     }
 }
 
-static int32_t read_operand(const uint32_t *instruction, char letter, size_t index) {
-    switch (letter) {
-    case 'K':
-    case 'G':
-    case 'N': return (int32_t)ARG_D(*instruction);
-    case 'J': return ARG_J(*instruction);
-    case 'L': return ARG_L(*instruction);
-    default: return (int32_t)(index < 3 ? *instruction >> 8 * (index + 1) & 0xFF : instruction[1]);
-    }
-}
-
-static void write_instruction(KilnWriter *out, const Code *code, size_t position) {
-    const uint32_t *instruction = code->instructions + position;
-    Opcode opcode = OPCODE(*instruction);
-    const char *letters = opcodes[opcode].operands;
-    kiln_write_format(out, "  %04zu  line %u  %s", position, (unsigned)kn_code_line(code, position),
-                      opcodes[opcode].name);
-    for (size_t i = 0; letters[i]; i++) {
-        if (opcode == OP_INTRINSIC && i == 2)
-            kiln_write_format(out, " %s", intrinsic_names[ARG_C(*instruction)]);
-        else if (letters[i] != '+')
-            write_operand(out, code, letters[i], read_operand(instruction, letters[i], i),
-                          position + kn_instruction_size(opcode));
+static void write_instruction(KilnWriter *out, const Code *code, const Instruction *instruction) {
+    kiln_write_format(out, "  %04zu  line %u  %s", instruction->position,
+                      (unsigned)kn_code_line(code, instruction->position), instruction->name);
+    for (size_t i = 0; instruction->operands[i].letter; i++) {
+        if (instruction->opcode == OP_INTRINSIC && i == 2)
+            kiln_write_format(out, " %s", intrinsic_names[instruction->operands[i].number]);
+        else
+            write_operand(out, &instruction->operands[i]);
     }
     kn_write_byte(out, '\n');
 }
@@ -76,9 +54,8 @@ void kn_disassemble(KilnWriter *out, const Code *code) {
     kn_check_stack(out->vm);
     kiln_write_format(out, "%S: %d registers, names %R\n", kiln_value(code->qualified_name),
                       code->register_count, kiln_value(code->names));
-    for (size_t position = 0; position < code->instruction_count;
-         position += kn_instruction_size(OPCODE(code->instructions[position])))
-        write_instruction(out, code, position);
+    for (Instruction instruction = {0}; kn_next_instruction(code, &instruction);)
+        write_instruction(out, code, &instruction);
     for (size_t i = 0; i < code->handler_count; i++)
         write_handler(out, kn_code_handlers(code) + i);
     for (size_t i = 0; i < code->constants->count; i++) {

@@ -65,9 +65,22 @@ void kn_emit_move(Emitter *emitter, unsigned to, unsigned from) {
 }
 
 void kn_emit_intrinsic(Emitter *emitter, Intrinsic intrinsic, unsigned base) {
+    if (intrinsic >= INTRINSIC_MATCH_SEQUENCE && emitter->flow.reachable)
+        emitter->scope->flags |= CODE_MATCHES;
     kn_emit(emitter, OP_INTRINSIC, base, emitter->top - base, intrinsic);
     emitter->top = base;
     kn_push(emitter);
+}
+
+static void record(KilnWriter *facts, Fact fact, unsigned n) {
+    if (n / 2 >= facts->size)
+        kn_write_repeated(facts, 0, n / 2 + 1 - facts->size);
+    ((uint8_t *)facts->data)[n / 2] |= (uint8_t)(fact << n % 2 * 4);
+}
+
+void kn_emit_fact(Emitter *emitter, Fact fact, unsigned n) {
+    if (emitter->flow.reachable)
+        record(&emitter->facts, fact, n);
 }
 
 // ---- Constants and globals ----------------------------------------------------------------------
@@ -298,6 +311,7 @@ Emitter *kn_emitter_new(Compiler *compiler, Scope *scope, uint32_t first_line) {
     emitter->constants = kn_list_of(vm, 0, NULL);
     kiln_writer_open(vm, &emitter->words);
     kiln_writer_open(vm, &emitter->handlers);
+    kiln_writer_open(vm, &emitter->facts);
     kiln_writer_open(vm, &emitter->lines);
     kiln_writer_open(vm, &emitter->constant_index);
     return emitter;
@@ -330,14 +344,20 @@ Code *kn_emitter_finish(Emitter *emitter) {
     const Scope *scope = emitter->scope;
     const List *constants = emitter->constants;
     uint32_t shift = emitter->clear_end != 0;
+    KilnWriter *facts = &emitter->facts;
+    for (unsigned reg = emitter->clear_start; reg < emitter->clear_end; reg++)
+        record(facts, FACT_CLEARED, reg);
     const Tuple *tuple = constants->count
                              ? kn_tuple_of(vm, constants->count, constants->array->items)
                              : &kn_empty_tuple;
     Code *code =
         kn_code_new(vm, shift + position(emitter), emitter->handlers.size / sizeof(Handler),
-                    2 * (scope->upvalue_count + shift) + emitter->lines.size);
+                    2 * (scope->upvalue_count + shift) + facts->size + emitter->lines.size);
     uint32_t *words = (uint32_t *)code->instructions;
     uint8_t *lines = write_captures(scope, (uint8_t *)code->notes);
+    memcpy(lines, facts->data, facts->size);
+    lines += facts->size;
+    code->facts_size = (uint16_t)facts->size;
     if (shift) {
         *words++ = OP_CLEAR | emitter->clear_start << 8 |
                    (emitter->clear_end - emitter->clear_start) << 16;

@@ -45,7 +45,7 @@ typedef struct Emitter {
     unsigned clear_start, clear_end; // the registers to unbind on entry
     uint32_t first_line, line;
     List *constants;
-    KilnWriter words, handlers, lines;
+    KilnWriter words, handlers, facts, lines;
     KilnWriter constant_index; // open addressing; an entry is one more than a constant's position
 } Emitter;
 
@@ -68,6 +68,9 @@ void kn_emit_with(Emitter *emitter, Opcode opcode, unsigned a, const void *const
 void kn_emit_move(Emitter *emitter, unsigned to, unsigned from);
 // Its operands are the registers from `base` to the top, and its result is then the top one.
 void kn_emit_intrinsic(Emitter *emitter, Intrinsic intrinsic, unsigned base);
+
+// Records what the next instruction makes true of register or constant `n`.
+void kn_emit_fact(Emitter *emitter, Fact fact, unsigned n);
 
 // The position of a constant, or of a global.
 unsigned kn_constant(Emitter *emitter, const void *value);

@@ -35,6 +35,8 @@ void kn_gen_attribute(Emitter *emitter, Opcode opcode, unsigned a, unsigned obje
                       const Str *name) {
     unsigned constant = kn_constant(emitter, name);
     if (constant <= MAX_OPERAND) {
+        if (opcode == OP_SET_ATTR && object == 0 && emitter->scope->name == SYM(__init__))
+            kn_emit_fact(emitter, FACT_ATTRIBUTE, constant);
         kn_emit(emitter, opcode, a, object, constant);
     } else {
         kn_emit(emitter, opcode - OP_GET_ATTR + OP_GET_ATTR_FAR, a, object, 0);

@@ -89,6 +89,8 @@ static void set_signature(Compiler *compiler, Code *code, const Node *function) 
 
     code->defaults = constant_defaults(compiler->vm, function);
     code->annotations = function->fourth ? kn_nodes_values(compiler, function->fourth) : NULL;
+    if ((first_default(function) && !code->defaults) || (function->fourth && !code->annotations))
+        code->flags &= (uint8_t)~CODE_ONCE;
     if (compiler->source->optimize < OPTIMIZE_DOCSTRINGS)
         code->doc = kn_node_docstring(function->third);
 }
@@ -104,8 +106,10 @@ static void prepare_variable(Emitter *emitter, const Variable *variable) {
         if (is_captured || emitter->scope->introspects)
             kn_clear_on_entry(emitter, variable->reg);
     }
-    if (is_captured)
+    if (is_captured) {
+        kn_emit_fact(emitter, FACT_CELL, variable->reg);
         kn_emit(emitter, OP_MAKE_CELL, variable->reg, 0, 0);
+    }
 }
 
 static void set_constant(Emitter *emitter, const Str *name, const Str *value) {
@@ -161,7 +165,8 @@ static const Code *gen_code(Compiler *compiler, const Node *node) {
         set_signature(compiler, code, node);
     else if (node->kind == NODE_COMPREHENSION && !node->third->op)
         code->positional_count = LOOP_REGISTERS;
-    bool is_plain = !code->keyword_only_count && !(code->flags & ~(CODE_ONCE | CODE_CLASS));
+    unsigned unusual = CODE_VARARGS | CODE_VARKEYWORDS | CODE_GENERATOR | CODE_COROUTINE;
+    bool is_plain = !code->keyword_only_count && !(code->flags & unusual);
     code->plain_count = is_plain ? code->positional_count : CODE_NEEDS_BINDING;
     kn_pool_release(compiler, mark);
     kn_hold(compiler->vm, kiln_value(code));

@@ -75,7 +75,11 @@ void kn_gen_load(Emitter *emitter, const Node *name, unsigned to) {
     case ACCESS_GLOBAL:
         kn_emit_wide(emitter, OP_GET_GLOBAL, to, kn_global(emitter, variable->name));
         break;
-    case ACCESS_NAME: kn_emit_with(emitter, OP_GET_NAME, to, variable->name); break;
+    case ACCESS_NAME:
+        if (emitter->scope->kind == SCOPE_MODULE)
+            kn_emit_fact(emitter, FACT_NAME_READ, kn_constant(emitter, variable->name));
+        kn_emit_with(emitter, OP_GET_NAME, to, variable->name);
+        break;
     }
 }
 

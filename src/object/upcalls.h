@@ -35,7 +35,7 @@ Module *kn_running_module(KilnVm *vm);
 // The class and the first argument of the running method, for `super()`. It raises outside one.
 void kn_running_method(KilnVm *vm, KilnValue *class, KilnValue *self);
 
-// Adds to `names`, up to `most` in all, the attributes that the code sets on its first argument.
+// Adds to `names`, up to `most` in all, the attributes that an `__init__` sets on `self`.
 void kn_list_stored_attributes(KilnVm *vm, const Code *code, List *names, size_t most);
 
 // The built-ins that are written in C. The first returns NULL when there is no such one.

@@ -2,6 +2,7 @@
 
 #include "object/cache.h"
 #include "object/exception.h"
+#include "vm/vm.h"
 
 #include <string.h>
 
@@ -141,31 +142,15 @@ bool kn_mark_stack(KilnVm *vm) {
     return true;
 }
 
-// The first register that a waiting frame is sure to have no use for.
-static KilnValue *live_end(const Frame *frame) {
-    const uint32_t *at = frame->function->code->instructions;
-    while (at + kn_instruction_size(OPCODE(*at)) < frame->pc)
-        at += kn_instruction_size(OPCODE(*at));
-    KilnValue *first = frame->registers + ARG_A(*at);
-    switch (kn_frame_has_started(frame) ? OPCODE(*at) : OP_MOVE) {
-    case OP_CALL:
-    case OP_CALL_KEYWORDS: return first + 1 + ARG_B(*at);
-    case OP_CALL_METHOD:
-    case OP_CALL_METHOD_KEYWORDS: return first + 2 + ARG_B(*at);
-    case OP_CALL_SPREAD: return first + 3;
-    case OP_SEND: return first + 2;
-    default: return registers_end(frame);
-    }
-}
-
 void kn_clear_dead_registers(KilnVm *vm) {
     const Frame *above = NULL;
     kn_drop_spare_frames(vm);
     for (const Frame *frame = vm->frame; frame->function; frame = frame->caller) {
         bool is_shared = above && above->limit == frame->limit;
-        clear(live_end(frame), is_shared      ? above->registers
-                               : frame->limit ? frame->limit
-                                              : registers_end(frame));
+        KilnValue *dead = frame->registers + kn_live_register_count(frame);
+        clear(dead, is_shared      ? above->registers
+                    : frame->limit ? frame->limit
+                                   : registers_end(frame));
         above = frame->limit ? frame : above;
     }
 }
@@ -192,11 +177,9 @@ KilnValue kn_handled_exception(KilnVm *vm) {
 // The cells are made by the first instructions, which a fresh generator has yet to run.
 KilnValue kn_frame_variable(const Frame *frame, size_t reg) {
     KilnValue value = frame->registers[reg];
-    const uint32_t *at = frame->function->code->instructions;
-    for (; at < frame->pc && (OPCODE(*at) == OP_MAKE_CELL || OPCODE(*at) == OP_CLEAR); at++)
-        if (value && OPCODE(*at) == OP_MAKE_CELL && ARG_A(*at) == reg)
-            return kn_as_cell(value)->value;
-    return value;
+    bool is_cell =
+        kn_frame_has_started(frame) && kn_code_has_fact(frame->function->code, FACT_CELL, reg);
+    return value && is_cell ? kn_as_cell(value)->value : value;
 }
 
 void kn_running_method(KilnVm *vm, KilnValue *class, KilnValue *self) {

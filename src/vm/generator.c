@@ -122,9 +122,9 @@ bool kn_send(KilnVm *vm, KilnValue iterator, KilnValue sent, KilnValue *result) 
 // ---- Throwing -----------------------------------------------------------------------------------
 
 KilnValue kn_delegate_of(const Generator *generator) {
-    if (generator->state != GENERATOR_SUSPENDED || OPCODE(generator->pc[-1]) != OP_YIELD_FROM)
+    if (generator->state != GENERATOR_SUSPENDED || !(generator->receiver & RECEIVER_DELEGATES))
         return NULL;
-    return generator->registers[ARG_A(generator->pc[-1])];
+    return generator->registers[kn_receiver(generator) - 1];
 }
 
 typedef struct Delegation {
@@ -163,8 +163,8 @@ bool kn_throw_into(KilnVm *vm, Generator *generator, KilnValue thrown, bool clos
     }
     if (!to.result)
         return resume(vm, generator, KILN_NONE, thrown, result);
-    kn_next_frame(vm); // so that resuming cannot fail once the SEND has been skipped
-    generator->pc += kn_instruction_size(OP_SEND);
+    kn_next_frame(vm); // so that resuming cannot fail once it has moved on
+    generator->pc = kn_after_delegation(generator->pc);
     return resume(vm, generator, to.result, NULL, result);
 }
 

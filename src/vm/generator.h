@@ -11,21 +11,31 @@ typedef enum GeneratorState {
     GENERATOR_FINISHED
 } GeneratorState;
 
+// It was suspended by `yield from` or `await`, whose iterator is in the register before the
+// receiver. The two share a field so that suspending takes one store.
+enum { RECEIVER_DELEGATES = 0x100 };
+
 typedef struct Generator {
     KilnObject base;
     const Function *function;
     Module *module;
     const uint32_t *pc;
     uint8_t state;
-    uint8_t receiver; // the register that takes what is sent
-    uint8_t flags;    // for async_generator.c, which also has one more register for itself
-    bool awaitable;   // types.coroutine() made it
+    union {
+        bool awaitable; // of a plain generator: types.coroutine() made it
+        uint8_t flags;  // for async_generator.c, which also has one more register for itself
+    };
+    uint16_t receiver; // the register that takes what is sent, and perhaps RECEIVER_DELEGATES
     KilnValue registers[];
 } Generator;
 
 #define kn_as_generator(value) KN_AS_IF(Generator, value, kn_is_generator_of_any_kind)
 
 extern const KilnType kn_generator_type, kn_coroutine_type;
+
+static inline size_t kn_receiver(const Generator *generator) {
+    return (uint8_t)generator->receiver;
+}
 
 static inline bool kn_is_resumable(KilnValue value) {
     return kn_is(value, &kn_generator_type) || kn_is(value, &kn_coroutine_type);
@@ -50,7 +60,7 @@ void kn_check_resumable(KilnVm *vm, const Generator *generator, KilnValue sent);
 static inline void kn_push_generator(KilnVm *vm, Frame *frame, Generator *generator,
                                      KilnValue sent) {
     if (generator->state == GENERATOR_SUSPENDED)
-        generator->registers[generator->receiver] = sent;
+        generator->registers[kn_receiver(generator)] = sent;
     generator->state = GENERATOR_RUNNING;
     frame->function = generator->function;
     frame->module = generator->module;

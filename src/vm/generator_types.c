@@ -131,7 +131,7 @@ void kn_generator_trace(KilnVm *vm, void *object) {
     if (HEAP_STRESSED && vm->heap.marker.verifying && generator->state == GENERATOR_RUNNING)
         return;
     if (kn_delegate_of(generator))
-        for (size_t stale = generator->receiver + 1U; count > stale;)
+        for (size_t stale = kn_receiver(generator) + 1; count > stale;)
             generator->registers[--count] = NULL;
     kiln_mark_values(vm, generator->registers, count);
 }

@@ -715,8 +715,8 @@ comparison : {
     // ---- Generators -----------------------------------------------------------------------------
 
     CASE(YIELD_FROM) {
-        count = ARG_A(word) + 1;
-        value = R[count];
+        count = ARG_A(word) + 1 + RECEIVER_DELEGATES;
+        value = R[ARG_A(word) + 1];
         goto suspend;
     }
     CASE(YIELD) {
@@ -725,7 +725,7 @@ comparison : {
     suspend:;
         Generator *generator = kn_as_generator(frame->subject);
         generator->pc = pc;
-        generator->receiver = (uint8_t)count;
+        generator->receiver = (uint16_t)count;
         generator->state = GENERATOR_SUSPENDED;
         // The barrier for all that it has stored in its registers.
         if (KN_UNLIKELY(vm->heap.marking) && kn_has_flag(generator, KN_MARKED))
@@ -851,4 +851,28 @@ KilnValue kn_execute(KilnVm *vm, bool throwing) {
     if (!result)
         kn_throw(vm);
     return kn_arena_return(vm, catcher.arena_count, result);
+}
+
+// ---- Frames that are waiting --------------------------------------------------------------------
+
+// A call destroys the registers above its arguments. This is asked so seldom that it finds the
+// instruction again, to spare every call from leaving a note in its frame.
+__attribute__((cold)) size_t kn_live_register_count(const Frame *frame) {
+    const uint32_t *at = frame->function->code->instructions;
+    while (at + kn_instruction_size(OPCODE(*at)) < frame->pc)
+        at += kn_instruction_size(OPCODE(*at));
+    switch (kn_frame_has_started(frame) ? OPCODE(*at) : OP_MOVE) {
+    case OP_CALL:
+    case OP_CALL_KEYWORDS: return ARG_A(*at) + 1 + ARG_B(*at);
+    case OP_CALL_METHOD:
+    case OP_CALL_METHOD_KEYWORDS: return ARG_A(*at) + 2 + ARG_B(*at);
+    case OP_CALL_SPREAD: return ARG_A(*at) + 3;
+    case OP_SEND: return ARG_A(*at) + 2;
+    default: return frame->function->code->register_count;
+    }
+}
+
+const uint32_t *kn_after_delegation(const uint32_t *pc) {
+    KN_ASSERT(OPCODE(*pc) == OP_SEND);
+    return pc + kn_instruction_size(OP_SEND);
 }

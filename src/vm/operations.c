@@ -104,14 +104,3 @@ void kn_start_loop(KilnVm *vm, KilnValue *state) {
         state[0] = kn_iterate(vm, state[0]);
     state[1] = kn_small(0);
 }
-
-void kn_list_stored_attributes(KilnVm *vm, const Code *code, List *names, size_t most) {
-    const uint32_t *at = code->instructions, *end = at + code->instruction_count;
-    for (; at < end && names->count < most; at += kn_instruction_size(OPCODE(*at))) {
-        if (OPCODE(*at) != OP_SET_ATTR || ARG_B(*at) != 0)
-            continue;
-        KilnValue name = code->constants->items[ARG_C(*at)];
-        if (!kn_contains(vm, kiln_value(names), name))
-            kn_list_append(vm, names, name);
-    }
-}

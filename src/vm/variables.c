@@ -108,15 +108,13 @@ void kn_raise_unbound_upvalue(KilnVm *vm, size_t upvalue) {
 static bool is_readable(const Code *code, size_t reg) {
     size_t parameters = kn_code_named_count(code) + !!(code->flags & CODE_VARARGS) +
                         !!(code->flags & CODE_VARKEYWORDS);
-    uint32_t first = code->instructions[0];
     return reg < parameters || (code->flags & (CODE_GENERATOR | CODE_COROUTINE)) ||
-           (OPCODE(first) == OP_CLEAR && reg - ARG_A(first) < ARG_B(first));
+           kn_code_has_fact(code, FACT_CLEARED, reg);
 }
 
 static bool reads_name(const Code *code, KilnValue name) {
-    const uint32_t *at = code->instructions, *end = at + code->instruction_count;
-    for (; at < end; at += kn_instruction_size(OPCODE(*at)))
-        if (OPCODE(*at) == OP_GET_NAME && code->constants->items[ARG_D(*at)] == name)
+    for (size_t i = 0; i < code->constants->count; i++)
+        if (code->constants->items[i] == name && kn_code_has_fact(code, FACT_NAME_READ, i))
             return true;
     return false;
 }

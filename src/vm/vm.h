@@ -11,6 +11,11 @@
 // `throwing`, it starts by unwinding with the VM's error.
 KilnValue kn_execute(KilnVm *vm, bool throwing);
 
+// How many registers a waiting frame may still have a use for.
+size_t kn_live_register_count(const Frame *frame);
+// Where a generator that is suspended at `pc` goes on, if what it delegates to has returned.
+const uint32_t *kn_after_delegation(const uint32_t *pc);
+
 // ---- call.c and bind.c --------------------------------------------------------------------------
 
 // Pushes a frame and binds the arguments, which must not be among the registers that it takes.

@@ -93,6 +93,15 @@ def check_ports_stand_alone() -> None:
     require_none(problems)
 
 
+def check_who_decodes() -> None:
+    """The rest of the runtime asks the code's flags and facts, and a tool bytecode/decode.h."""
+    allowed = [SOURCE / name for name in ("bytecode", "compiler", "vm/interpreter.c")]
+    require_none([f"{file} takes instructions apart"
+                  for file in c_files(SOURCE) + c_files(ROOT / "tools")
+                  if not any(file.is_relative_to(each) for each in allowed)
+                  and re.search(r"\b(OPCODES?|ARG_[A-DJL])\(", file.read_text(encoding="utf-8"))])
+
+
 def check_public_only(folder: Path) -> None:
     problems = []
     for file in c_files(folder):
@@ -232,6 +241,7 @@ def cases(build: Path) -> Iterator[Case]:
     yield Case("a symbol out of its layer would be seen", check_wrong_symbols_would_be_seen)
     yield Case(f"no folder of src/ has more than {MOST_FILES} files", check_folder_sizes)
     yield Case("ports/ includes nothing of modules/", check_ports_stand_alone)
+    yield Case("only the interpreter and the compiler decode bytecode", check_who_decodes)
     for name in OUTSIDERS:
         yield Case(f"{name}/ uses only the public API", check_public_only, ROOT / name)
     yield Case("src/ has no writable global", check_no_globals, build)

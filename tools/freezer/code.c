@@ -4,44 +4,20 @@
 // RAM and changes nothing else.
 #include "freezer.h"
 
-#define OPERANDS(name, operands) operands,
-static const char *const operand_formats[] = {OPCODES(OPERANDS)};
-
-size_t freezer_next_instruction(const Code *code, size_t position) {
-    return position + kn_instruction_size(OPCODE(code->instructions[position]));
-}
-
-static KilnValue constant_of(const Code *code, uint32_t word) {
-    return code->constants->items[ARG_D(word)];
-}
-
 static KilnValue address_of(Job *job, const void *object) {
     return kiln_unsigned(job->vm, (uintptr_t)object);
 }
 
 // ---- Functions and classes ----------------------------------------------------------------------
 
-// Whether the function that is made at `position` is next given defaults or annotations. They are
-// computed in the registers above it.
-static bool is_adjusted(const Code *code, size_t position) {
-    uint32_t target = ARG_A(code->instructions[position]);
-    while ((position = freezer_next_instruction(code, position)) < code->instruction_count) {
-        uint32_t word = code->instructions[position];
-        if (operand_formats[OPCODE(word)][0] == 'r' && ARG_A(word) <= target)
-            return OPCODE(word) == OP_INTRINSIC && (ARG_C(word) == INTRINSIC_SET_DEFAULTS ||
-                                                    ARG_C(word) == INTRINSIC_SET_ANNOTATIONS);
-    }
-    return false;
-}
-
 // Names a Function for each `def` in `code` that can have one in ROM.
 static void choose_functions(Job *job, const Code *code) {
-    for (size_t at = 0; at < code->instruction_count; at = freezer_next_instruction(code, at)) {
-        if (OPCODE(code->instructions[at]) != OP_FUNCTION)
-            continue;
-        const Code *inner = (const Code *)constant_of(code, code->instructions[at]);
-        if ((inner->flags & (CODE_ONCE | CODE_CLASS)) != CODE_ONCE || inner->upvalue_count ||
-            is_adjusted(code, at))
+    for (size_t i = 0; i < code->constants->count; i++) {
+        KilnValue constant = code->constants->items[i];
+        const Code *inner =
+            constant && kn_is(constant, &kn_code_type) ? kn_as_code(constant) : NULL;
+        if (!inner || (inner->flags & (CODE_ONCE | CODE_CLASS)) != CODE_ONCE ||
+            inner->upvalue_count)
             continue;
         Table *functions = &job->functions->table;
         KilnValue name = kiln_value(kn_str_printf(job->vm, "function_%zu_%u", job->first_definition,
@@ -56,13 +32,14 @@ static KilnValue function_of(Job *job, const void *code) {
 }
 
 // What `store`, a SET_NAME, is expected to bind, given the instruction before it.
-static const Str *expected_value(Job *job, const Code *code, uint32_t before, uint32_t store) {
-    if (constant_of(code, store) == kiln_value(SYM(__module__)))
+static const Str *expected_value(Job *job, const Instruction *before, const Instruction *store) {
+    if (store->constant == kiln_value(SYM(__module__)))
         return freeze_value(job, kiln_value(job->module_name));
-    if (ARG_A(before) == ARG_A(store) && OPCODE(before) == OP_LOAD)
-        return freeze_value(job, constant_of(code, before));
-    if (ARG_A(before) == ARG_A(store) && OPCODE(before) == OP_FUNCTION) {
-        KilnValue function = function_of(job, constant_of(code, before));
+    bool is_fed = before->operands[0].number == store->operands[0].number;
+    if (is_fed && before->opcode == OP_LOAD)
+        return freeze_value(job, before->constant);
+    if (is_fed && before->opcode == OP_FUNCTION) {
+        KilnValue function = function_of(job, before->constant);
         if (function)
             return kn_str_printf(job->vm, "KN_VALUE(%S)", function);
     }
@@ -71,14 +48,10 @@ static const Str *expected_value(Job *job, const Code *code, uint32_t before, ui
 
 static const Str *freeze_class_body(Job *job, const Code *code) {
     Dict *bindings = kn_dict_new(job->vm);
-    uint32_t before = OP_MOVE;
-    for (size_t at = 0; at < code->instruction_count; at = freezer_next_instruction(code, at)) {
-        uint32_t word = code->instructions[at];
-        if (OPCODE(word) == OP_SET_NAME && constant_of(code, word) != kiln_value(SYM(__qualname__)))
-            kn_table_set(job->vm, &bindings->table, constant_of(code, word),
-                         kiln_value(expected_value(job, code, before, word)));
-        before = word;
-    }
+    for (Instruction before = {0}, next = {0}; kn_next_instruction(code, &next); before = next)
+        if (next.opcode == OP_SET_NAME && next.constant != kiln_value(SYM(__qualname__)))
+            kn_table_set(job->vm, &bindings->table, next.constant,
+                         kiln_value(expected_value(job, &before, &next)));
     // Making the class adds this one.
     if (kn_table_get_str(&bindings->table, SYM(__eq__)) &&
         !kn_table_get_str(&bindings->table, SYM(__hash__)))
@@ -88,19 +61,6 @@ static const Str *freeze_class_body(Job *job, const Code *code) {
 }
 
 // ---- Code objects -------------------------------------------------------------------------------
-
-static void report_names(Job *job, const Code *code) {
-    for (size_t at = 0; at < code->instruction_count; at = freezer_next_instruction(code, at)) {
-        uint32_t word = code->instructions[at];
-        const KilnValue *globals = code->unit->globals->keys;
-        switch (OPCODE(word)) {
-        case OP_GET_GLOBAL: kiln_append(job->vm, job->report->reads, globals[ARG_D(word)]); break;
-        case OP_SET_GLOBAL: kiln_append(job->vm, job->report->binds, globals[ARG_D(word)]); break;
-        case OP_GET_NAME: kiln_append(job->vm, job->report->reads, constant_of(code, word)); break;
-        default: break;
-        }
-    }
-}
 
 static void use_part(Job *job, const char *part) {
     KilnValue line = kiln_value(kn_str_printf(job->vm, "KN_USE(%s);\n", part));
@@ -114,11 +74,8 @@ static void use_part(Job *job, const char *part) {
 static void use_parts(Job *job, const Code *code) {
     if ((code->flags & CODE_GENERATOR) && (code->flags & CODE_COROUTINE))
         use_part(job, "async_generators");
-    for (size_t at = 0; at < code->instruction_count; at = freezer_next_instruction(code, at)) {
-        uint32_t word = code->instructions[at];
-        if (OPCODE(word) == OP_INTRINSIC && ARG_C(word) >= INTRINSIC_MATCH_SEQUENCE)
-            use_part(job, "matcher");
-    }
+    if (code->flags & CODE_MATCHES)
+        use_part(job, "matcher");
 }
 
 static void write_object(Job *job, KilnWriter *out, const char *field, const char *type,
@@ -149,11 +106,17 @@ static void write_numbers(KilnWriter *out, const Code *code) {
     const struct {
         const char *name;
         unsigned value;
-    } fields[] = {FIELD(instruction_count),     FIELD(first_line),
-                  FIELD(handler_count),         FIELD(plain_count),
-                  FIELD(positional_only_count), FIELD(positional_count),
-                  FIELD(keyword_only_count),    FIELD(register_count),
-                  FIELD(upvalue_count),         FIELD(flags)};
+    } fields[] = {FIELD(instruction_count),
+                  FIELD(first_line),
+                  FIELD(handler_count),
+                  FIELD(plain_count),
+                  FIELD(positional_only_count),
+                  FIELD(positional_count),
+                  FIELD(keyword_only_count),
+                  FIELD(register_count),
+                  FIELD(upvalue_count),
+                  FIELD(flags),
+                  FIELD(facts_size)};
 #undef FIELD
     for (size_t i = 0; i < KN_COUNT(fields); i++)
         if (fields[i].value)
@@ -196,7 +159,6 @@ static const Str *define_code(Job *job, const Code *code) {
 const Str *freeze_code(Job *job, const Code *code) {
     KilnValue name = kn_table_get(job->vm, &job->codes->table, address_of(job, code));
     if (!name) {
-        report_names(job, code);
         freezer_list_uses(job, code);
         use_parts(job, code);
         choose_functions(job, code);

@@ -7,7 +7,7 @@
 #ifndef KILN_FREEZER_H
 #define KILN_FREEZER_H
 
-#include "bytecode/code.h"
+#include "bytecode/decode.h"
 #include "container/dict.h"
 #include "container/sequence.h"
 #include "text/str.h"
@@ -65,12 +65,12 @@ const Str *freeze_dict_of_expressions(Job *job, const Dict *dict);
 // The variables of a module's top level, and of a code object within it.
 const Str *freeze_module(Job *job, const Code *code);
 const Str *freeze_code(Job *job, const Code *code);
-size_t freezer_next_instruction(const Code *code, size_t position);
 
 // ---- uses.c -------------------------------------------------------------------------------------
 
 extern const KilnType freezer_use_type;
-// Adds to the report's `uses` those of `code` itself, but not of the code within it.
+// Adds to the report's `uses`, `reads` and `binds` those of `code` itself, but not of the code
+// within it.
 void freezer_list_uses(Job *job, const Code *code);
 
 #endif

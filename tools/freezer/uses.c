@@ -6,9 +6,6 @@
 // paths meet, so one that is reported is certain.
 #include "freezer.h"
 
-#define OPERANDS(name, operands) operands,
-static const char *const operand_formats[] = {OPCODES(OPERANDS)};
-
 typedef struct Use {
     KilnObject base;
     KilnValue kind, name, owner, arguments, keywords;
@@ -30,30 +27,18 @@ enum { REGISTER_COUNT = 256 };
 typedef struct Reader {
     Job *job;
     const Code *code;
-    size_t at;
+    Instruction at;
     size_t sure_from; // no instruction before this one is certain to run
     bool *is_target;  // for each instruction, whether something jumps to it
     Dict *members;    // the names that a class body has bound so far
     KilnValue held[REGISTER_COUNT];
 } Reader;
 
-// Returns 0 if the instruction does not jump.
-static size_t target_of(const Code *code, size_t at) {
-    uint32_t word = code->instructions[at];
-    const char *format = operand_formats[OPCODE(word)];
-    size_t end = at + kn_instruction_size(OPCODE(word));
-    if (strchr(format, 'j'))
-        return end + (size_t)(int32_t)code->instructions[at + 1];
-    if (strchr(format, 'J'))
-        return end + (size_t)ARG_J(word);
-    return strchr(format, 'L') ? end + (size_t)ARG_L(word) : 0;
-}
-
 static bool *find_targets(KilnVm *vm, const Code *code) {
     bool *is_target = kiln_memory(vm, code->instruction_count + 1);
     memset(is_target, 0, code->instruction_count + 1);
-    for (size_t at = 0; at < code->instruction_count; at = freezer_next_instruction(code, at))
-        is_target[target_of(code, at)] = true;
+    for (Instruction instruction = {0}; kn_next_instruction(code, &instruction);)
+        is_target[instruction.target] = true;
     for (size_t i = 0; i < code->handler_count; i++) {
         uint32_t target = kn_code_handlers(code)[i].target_and_reg >> 8;
         is_target[target == HANDLER_ACTIVE ? 0 : target] = true;
@@ -62,11 +47,11 @@ static bool *find_targets(KilnVm *vm, const Code *code) {
 }
 
 static bool is_sure(const Reader *reader) {
-    if (reader->at < reader->sure_from)
+    if (reader->at.position < reader->sure_from)
         return false;
     const Handler *handlers = kn_code_handlers(reader->code);
     for (size_t i = 0; i < reader->code->handler_count; i++)
-        if (handlers[i].start <= reader->at && reader->at < handlers[i].end)
+        if (handlers[i].start <= reader->at.position && reader->at.position < handlers[i].end)
             return false;
     return true;
 }
@@ -81,7 +66,7 @@ static KilnValue note(Reader *reader, const char *kind, KilnValue name, KilnValu
     use->kind = kiln_value(kn_intern_string(vm, kind));
     use->name = name;
     use->owner = kiln_value(as_use(owner));
-    use->line = kn_code_line(reader->code, reader->at);
+    use->line = kn_code_line(reader->code, reader->at.position);
     use->is_sure = is_sure(reader);
     kiln_append(vm, reader->job->report->uses, kiln_value(use));
     return kiln_value(use);
@@ -94,26 +79,29 @@ static void give_arguments(Reader *reader, Use *use, size_t count, const KilnVal
     use->arguments = kiln_tuple(reader->job->vm, count, known);
 }
 
-static KilnValue constant(const Reader *reader, size_t index) {
-    return reader->code->constants->items[index];
+enum { A, B, C };
+
+static size_t number(const Reader *reader, size_t operand) {
+    return (size_t)reader->at.operands[operand].number;
 }
 
-// The constant that an instruction names by its word X, if it has one, or else by its C.
-static KilnValue last_constant(const Reader *reader) {
-    const uint32_t *words = reader->code->instructions + reader->at;
-    return constant(reader, kn_instruction_size(OPCODE(*words)) > 1 ? words[1] : ARG_C(*words));
+// What is known of an operand, which may be a register or a constant.
+static KilnValue known_value(const Reader *reader, size_t index) {
+    const Operand *operand = &reader->at.operands[index];
+    return operand->letter == 'r' ? reader->held[operand->number] : operand->constant;
 }
 
-static void read_call(Reader *reader, uint32_t word, bool is_method, bool has_keywords) {
+static void read_call(Reader *reader, bool is_method) {
     KilnValue *held = reader->held;
-    Use *callee = as_use(held[ARG_A(word)]);
+    size_t first = number(reader, A);
+    Use *callee = as_use(held[first]);
     if (callee) {
-        give_arguments(reader, callee, ARG_B(word), held + ARG_A(word) + 1 + is_method);
-        callee->keywords = has_keywords ? last_constant(reader) : NULL;
+        give_arguments(reader, callee, number(reader, B), held + first + 1 + is_method);
+        callee->keywords = reader->at.constant;
     }
-    for (size_t i = ARG_A(word); i < reader->code->register_count; i++)
+    for (size_t i = first; i < reader->code->register_count; i++)
         held[i] = NULL;
-    held[ARG_C(word)] = NULL;
+    held[number(reader, C)] = NULL;
 }
 
 // `a ** b` is listed as a call of `pow`.
@@ -124,61 +112,68 @@ static void read_power(Reader *reader, KilnValue base, KilnValue exponent) {
 }
 
 // Returns what the instruction leaves in its register A.
-static KilnValue read_instruction(Reader *reader, uint32_t word) {
+static KilnValue read_instruction(Reader *reader) {
     KilnVm *vm = reader->job->vm;
-    const KilnValue *globals = reader->code->unit->globals->keys;
-    KilnValue a = reader->held[ARG_A(word)], b = reader->held[ARG_B(word)];
-    KilnValue c = reader->held[ARG_C(word)];
-    switch (OPCODE(word)) {
-    case OP_LOAD: return constant(reader, ARG_D(word));
+    const Report *report = reader->job->report;
+    KilnValue a = known_value(reader, A), b = known_value(reader, B), c = known_value(reader, C);
+    KilnValue name = reader->at.constant;
+    switch (reader->at.opcode) {
+    case OP_LOAD: return b;
     case OP_MOVE: return as_use(b) ? note(reader, "copy", as_use(b)->name, b) : b;
-    case OP_GET_GLOBAL: return note(reader, "read", globals[ARG_D(word)], NULL);
-    case OP_SET_GLOBAL: note(reader, "bind", globals[ARG_D(word)], a); break;
+    case OP_GET_GLOBAL:
+        kiln_append(vm, report->reads, name);
+        return note(reader, "read", name, NULL);
+    case OP_SET_GLOBAL:
+        kiln_append(vm, report->binds, name);
+        note(reader, "bind", name, a);
+        break;
     case OP_GET_NAME:
-        if (kn_table_get(vm, &reader->members->table, constant(reader, ARG_D(word))))
+        kiln_append(vm, report->reads, name);
+        if (kn_table_get(vm, &reader->members->table, name))
             break;
-        return note(reader, "read", constant(reader, ARG_D(word)), NULL);
+        return note(reader, "read", name, NULL);
     case OP_SET_NAME:
-        note(reader, "member", constant(reader, ARG_D(word)), a);
-        kn_table_set(vm, &reader->members->table, constant(reader, ARG_D(word)), KILN_TRUE);
+        note(reader, "member", name, a);
+        kn_table_set(vm, &reader->members->table, name, KILN_TRUE);
         break;
     case OP_GET_ATTR:
     case OP_GET_ATTR_FAR:
     case OP_GET_METHOD:
-    case OP_GET_METHOD_FAR: return note(reader, "attribute", last_constant(reader), b);
+    case OP_GET_METHOD_FAR: return note(reader, "attribute", name, b);
     case OP_SET_ATTR:
-    case OP_SET_ATTR_FAR: note(reader, "store", last_constant(reader), b); break;
+    case OP_SET_ATTR_FAR: note(reader, "store", name, b); break;
     case OP_SET_ITEM:
         if (as_use(b) && c && kn_is_a(c, &kiln_str_type))
             note(reader, "item", c, b);
         break;
     case OP_POWER:
-    case OP_IN_PLACE_POWER: read_power(reader, b, c); break;
     case OP_POWER_K:
-    case OP_IN_PLACE_POWER_K: read_power(reader, b, last_constant(reader)); break;
-    case OP_CALL: read_call(reader, word, false, false); break;
-    case OP_CALL_METHOD: read_call(reader, word, true, false); break;
-    case OP_CALL_KEYWORDS: read_call(reader, word, false, true); break;
-    case OP_CALL_METHOD_KEYWORDS: read_call(reader, word, true, true); break;
-    case OP_CALL_SPREAD: reader->held[ARG_C(word)] = NULL; break;
+    case OP_IN_PLACE_POWER:
+    case OP_IN_PLACE_POWER_K: read_power(reader, b, c); break;
+    case OP_CALL:
+    case OP_CALL_KEYWORDS: read_call(reader, false); break;
+    case OP_CALL_METHOD:
+    case OP_CALL_METHOD_KEYWORDS: read_call(reader, true); break;
+    case OP_CALL_SPREAD: reader->held[number(reader, C)] = NULL; break;
     case OP_FOR_RANGE: return a;
-    case OP_FOR_NEXT: reader->held[ARG_B(word)] = NULL; break;
+    case OP_FOR_NEXT: reader->held[number(reader, B)] = NULL; break;
     case OP_UNPACK:
     case OP_UNPACK_STAR: memset(reader->held, 0, sizeof reader->held); break;
     case OP_INTRINSIC:
-        return ARG_C(word) == INTRINSIC_IMPORT ? note(reader, "import", a, NULL) : NULL;
+        return number(reader, C) == INTRINSIC_IMPORT ? note(reader, "import", a, NULL) : NULL;
     default: break;
     }
     return NULL;
 }
 
 // Whether this is the test of `if __name__ == "__main__":`, in the module where that is true.
-static bool is_main_guard(const Reader *reader, uint32_t word) {
-    if (OPCODE(word) != OP_IF_EQUAL_K || ARG_C(word) || reader->job->module_name != SYM(__main__))
+static bool is_main_guard(const Reader *reader) {
+    if (reader->at.opcode != OP_IF_EQUAL_K || number(reader, C) ||
+        reader->job->module_name != SYM(__main__))
         return false;
-    const Use *left = as_use(reader->held[ARG_A(word)]);
+    const Use *left = as_use(known_value(reader, A));
     return left && left->name == kiln_value(SYM(__name__)) &&
-           constant(reader, ARG_B(word)) == kiln_value(SYM(__main__));
+           known_value(reader, B) == kiln_value(SYM(__main__));
 }
 
 void freezer_list_uses(Job *job, const Code *code) {
@@ -188,17 +183,15 @@ void freezer_list_uses(Job *job, const Code *code) {
                      .sure_from = code == job->top_level ? 0 : SIZE_MAX,
                      .is_target = find_targets(job->vm, code),
                      .members = kn_dict_new(job->vm)};
-    for (; reader.at < code->instruction_count;
-         reader.at = freezer_next_instruction(code, reader.at)) {
-        uint32_t word = code->instructions[reader.at];
-        for (size_t i = 0; reader.is_target[reader.at] && i < code->register_count; i++)
+    while (kn_next_instruction(code, &reader.at)) {
+        for (size_t i = 0; reader.is_target[reader.at.position] && i < code->register_count; i++)
             reader.held[i] = kiln_value(as_use(reader.held[i]));
-        size_t target = OPCODE(word) == OP_RETURN_K ? SIZE_MAX : target_of(code, reader.at);
-        if (target > reader.sure_from && !is_main_guard(&reader, word))
+        size_t target = reader.at.opcode == OP_RETURN_K ? SIZE_MAX : reader.at.target;
+        if (target > reader.sure_from && !is_main_guard(&reader))
             reader.sure_from = target;
-        KilnValue result = read_instruction(&reader, word);
-        if (operand_formats[OPCODE(word)][0] == 'r')
-            reader.held[ARG_A(word)] = result;
+        KilnValue result = read_instruction(&reader);
+        if (reader.at.operands[A].letter == 'r')
+            reader.held[number(&reader, A)] = result;
     }
     kn_arena_reset(job->vm, mark);
 }

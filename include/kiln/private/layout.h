@@ -95,7 +95,10 @@ enum {
     CODE_COROUTINE = 8, // with CODE_GENERATOR, an asynchronous generator
     CODE_MODULE = 16,   // the top level of a file, or of exec() or eval()
     CODE_CLASS = 32,    // a class body
-    CODE_ONCE = 64,     // its `def` or `class` is inside no function and no loop
+    // Its `def` or `class` is inside no function and no loop, and a `def` computes no default or
+    // annotation. So the freezer can tell what the statement will make.
+    CODE_ONCE = 64,
+    CODE_MATCHES = 128, // it needs `kn_matcher`
 };
 
 // See bytecode/code.h for the formats of `instructions` and `notes`.
@@ -122,6 +125,7 @@ typedef struct Code {
     // The argument count that can be passed with no binding at all: `positional_count` for an
     // ordinary function that has no other parameters, and else CODE_NEEDS_BINDING.
     uint16_t plain_count;
+    uint16_t facts_size;
     uint8_t positional_only_count;
     uint8_t positional_count; // the positional-only ones included
     uint8_t keyword_only_count;
