@@ -4,8 +4,9 @@
 if(KILN_GENERATOR)
     set(builder "${KILN_GENERATOR}")
 else()
-    set(folders language/unicode library/gc library/io library/os library/sys library/time
-        library/unicodedata system/_filesystem system/_names system/pathimport)
+    set(folders language/unicode library/gc library/hashlib library/io library/os library/re
+        library/sys library/time library/unicodedata system/_filesystem system/_names
+        system/pathimport)
     list(TRANSFORM folders PREPEND modules/)
     list(APPEND folders tools/command tools/freezer tools/host)
     list(TRANSFORM folders PREPEND "${KILN_HOME}/")
@@ -19,7 +20,12 @@ else()
     _kiln_compile_options(kiln_bootstrap STRICT)
     target_include_directories(kiln_bootstrap PRIVATE ${folders} src src/launch)
     target_link_libraries(kiln_bootstrap PRIVATE kiln::main)
-    set(builder "${CMAKE_COMMAND}" -E env "KILNPATH=${KILN_HOME}/tools"
+
+    # Of the modules above it has only the C halves. These are all Python, and run from source.
+    set(path argparse copy copyreg)
+    list(TRANSFORM path PREPEND "${KILN_HOME}/modules/library/")
+    list(JOIN path ":" path)
+    set(builder "${CMAKE_COMMAND}" -E env "KILNPATH=${KILN_HOME}/tools:${path}"
         "$<TARGET_FILE:kiln_bootstrap>")
 endif()
 

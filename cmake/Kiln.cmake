@@ -87,6 +87,28 @@ function(_kiln_compile_options target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD OFF) # static names recur between files
 endfunction()
 
+# The generator preprocesses a product's C, so it is told how that will be compiled, a word to a
+# line. The compiler is known now. The target's flags are not until CMake has configured; then they
+# are taken from the frozen code's objects, which every product has.
+function(_kiln_describe_compiler target output)
+    string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+    set(words "SHELL:\"${CMAKE_C_COMPILER}\" ${CMAKE_C_COMPILER_ARG1}\n")
+    if(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILE_OPTIONS_TARGET)
+        string(APPEND words "${CMAKE_C_COMPILE_OPTIONS_TARGET}${CMAKE_C_COMPILER_TARGET}\n")
+    endif()
+    if(CMAKE_SYSROOT)
+        string(APPEND words "--sysroot=${CMAKE_SYSROOT}\n")
+    endif()
+    file(WRITE "${output}/compiler" "${words}SHELL:${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${type}}\n")
+
+    set(of "TARGET_PROPERTY:${target}.frozen")
+    string(JOIN "\n" flags "-D$<JOIN:$<${of},COMPILE_DEFINITIONS>,\n-D>"
+        "-I$<JOIN:$<${of},INCLUDE_DIRECTORIES>,\n-I>"
+        "$<JOIN:$<FILTER:$<${of},COMPILE_OPTIONS>,EXCLUDE,^-std=>,\n>")
+    file(GENERATE OUTPUT "${output}/flags-$<CONFIG>" CONTENT "${flags}\n"
+        CONDITION $<COMPILE_LANGUAGE:C> TARGET ${target}.frozen)
+endfunction()
+
 function(_kiln_add_product target folder options)
     cmake_parse_arguments(PARSE_ARGV 3 _kiln "" BOARD "")
     if(_kiln_UNPARSED_ARGUMENTS OR _kiln_KEYWORDS_MISSING_VALUES)
@@ -105,8 +127,9 @@ function(_kiln_add_product target folder options)
         set(generate "${CMAKE_COMMAND}" -E env "KILN_WITHOUT=${without}" "${generator}"
             -m kiln_tool.generate "${folder}" "${output}" --home "${KILN_HOME}" --system ${system}
             ${options})
-        execute_process(COMMAND ${generate} RESULT_VARIABLE status
-            WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+        _kiln_describe_compiler(${target} "${output}")
+        execute_process(COMMAND ${generate} --flags "${output}/flags-${CMAKE_BUILD_TYPE}"
+            RESULT_VARIABLE status WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
         if(NOT status EQUAL 0)
             message(FATAL_ERROR "Kiln could not generate the modules of ${target}")
         endif()
@@ -115,6 +138,7 @@ function(_kiln_add_product target folder options)
         set(plan "${output}/plan.cmake")
         set(afresh "${output}/afresh")
         add_custom_target(${target}.kiln-refresh COMMAND ${generate} --refresh
+            --flags "${output}/flags-$<CONFIG>"
             BYPRODUCTS "${afresh}" COMMENT "Checking the sources of ${target}" VERBATIM)
     endif()
 

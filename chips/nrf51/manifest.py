@@ -5,4 +5,5 @@ require("cortex-m", cpu="cortex-m0", interrupts=26)
 native("chip.c", "gpio.c", "random.c", "uart.c", defines=[
     f"NRF51_TX={options.tx}", f"NRF51_RX={options.rx}",
     f"NRF51_LOW={sum(1 << number for number in options.low)}U"])
+provides()
 firmware(flash=(0, 256 * 1024), ram=(0x20000000, 16 * 1024), stack=5 * 1024)

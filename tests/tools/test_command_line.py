@@ -82,6 +82,9 @@ class CommandLine(Case):
             (["-X", "heapsize=99999999999999G"], "more than this machine"),
             (["new"], "missing"), (["build", "--statik"], "did you mean '--static'"),
             (["build", "-o"], "needs a value"), (["run", "a", "b"], "unexpected argument 'b'"),
+            (["build", "--board="], "needs a value"), (["build", "--static=1"], "takes no value"),
+            (["build", "--stat"], "unknown option --stat"),
+            (["build", "a", "-q", "--", "-b"], "unexpected argument '-b'"),
             (["freeze", "--opt", "9", "x.py"], "0, 1, 2 or 3"),
         ]:
             with self.subTest(words):

@@ -1,7 +1,8 @@
-"""Reading a subcommand's arguments, and turning its failures into messages and a status."""
+"""A subcommand's arguments, which argparse reads, and its failures as messages and a status."""
 
 from __future__ import annotations
 
+import argparse
 import sys
 
 from kiln_tool.errors import BuildError, shown, suggestion
@@ -11,20 +12,14 @@ class UsageError(Exception):
     pass
 
 
-class Arguments:
-    def __init__(self) -> None:
-        self.options: dict[str, str] = {}
-        self.operands: list[str] = []
-
-    def __contains__(self, option: str) -> bool:
-        return option in self.options
-
-    def get(self, option: str) -> str | None:
-        return self.options.get(option)
-
-
 def option_lines(options: list[tuple[str, str, str]]) -> list[str]:
     return ["  " + f"{spellings} {value}".ljust(22) + text for spellings, value, text in options]
+
+
+def not_empty(word: str) -> str:
+    if not word:
+        raise ValueError
+    return word
 
 
 class Command:
@@ -47,32 +42,32 @@ class Command:
         return UsageError(f"kiln {self.name}: {message}\n"
                           f"usage: kiln {self.name} [OPTION...] {self.operands}")
 
-    def parse(self, words: list[str], least: int, most: int | None) -> Arguments:
-        """The result knows an option by its last spelling."""
-        known = {spelling: (spellings.split(", ")[-1], bool(value))
-                 for spellings, value, _ in self.options for spelling in spellings.split(", ")}
-        given = Arguments()
-        rest = words[::-1]
-        while rest:
-            word = rest.pop()
-            if word == "--":
-                given.operands += rest[::-1]
-                break
-            if not word.startswith("-"):
-                given.operands.append(word)
-                continue
-            spelling, equals, value = word.partition("=")
-            if spelling not in known:
-                raise self.error(f"unknown option {spelling}" + suggestion(spelling, list(known)))
-            name, takes_value = known[spelling]
-            if takes_value and not equals and rest:
-                value = rest.pop()
-            if takes_value != bool(value):
-                raise self.error(f"{spelling} {'needs a' if takes_value else 'takes no'} value")
-            given.options[name] = value
-        if "--help" in given:
+    def _parser(self) -> argparse.ArgumentParser:
+        parser = argparse.ArgumentParser("kiln " + self.name, add_help=False, allow_abbrev=False,
+                                         exit_on_error=False)
+        for spellings, value, _ in self.options:
+            if value:
+                parser.add_argument(*spellings.split(", "), type=not_empty)
+            else:
+                parser.add_argument(*spellings.split(", "), action="store_true")
+        return parser
+
+    def parse(self, words: list[str], least: int, most: int | None) -> argparse.Namespace:
+        """The result has each option, and `operands`: all the other words, wherever they stand."""
+        values = {spelling: value for spellings, value, _ in self.options
+                  for spelling in spellings.split(", ")}
+        try:
+            given, others = self._parser().parse_known_args(words)
+        except argparse.ArgumentError as error:
+            name = str(error.argument_name).rpartition("/")[2]
+            raise self.error(f"{name} {'needs a' if values[name] else 'takes no'} value") from None
+        end = others.index("--") if "--" in others else len(others)
+        for name in [word.partition("=")[0] for word in others[:end] if word.startswith("-")]:
+            raise self.error(f"unknown option {name}" + suggestion(name, list(values)))
+        if given.help:
             print(self.help())
             sys.exit(0)
+        given.operands = others[:end] + others[end + 1:]
         if len(given.operands) < least or "" in given.operands:
             raise self.error("an argument is missing")
         if most is not None and len(given.operands) > most:

@@ -6,11 +6,12 @@ import os
 import sys
 
 from kiln_tool import files, firmware, programs
-from kiln_tool.cmake import CMake
+from kiln_tool.cmake import CMake, CompilerFailed
 from kiln_tool.errors import BuildError, shown
 from kiln_tool.generate import Plan, check_entry_point, check_path
+from kiln_tool.preprocessor import Preprocessor
 from kiln_tool.product import Product
-from kiln_tool.runtime import Runtime, runtime_for
+from kiln_tool.runtime import Runtime, compiler_for, runtime_for
 from kiln_tool.sizes import Sizes
 from kiln_tool.target import Target
 from kiln_tool.terminal import Progress
@@ -31,11 +32,14 @@ class Builder:
         self.name = os.path.basename(folder) or "product"
         self.default_output = os.path.join(self.outputs, self.name + target.suffix())
         self.work = os.path.join(self.outputs, ".work")
+        self.preprocessor = Preprocessor(compiler_for(target, runtime), runtime.home,
+                                         os.path.join(self.work, "c"))
         self.executable = ""
         self.sparing = False
 
     def read_product(self, emulated: bool = False, tight: bool = False) -> Product:
-        return Product(self.folder, self.runtime.home, self.target, emulated, tight, self.sparing)
+        return Product(self.folder, self.runtime.home, self.target, self.preprocessor, emulated,
+                       tight, self.sparing)
 
     def link(self, product: Product, static: bool = False) -> None:
         """Makes `executable`."""
@@ -100,7 +104,10 @@ class Builder:
         self._share_commands(cmake)
         self.executable = os.path.join(cmake.binary, "product")
         self.executable += ".exe" if self.target.platform.system == "windows" else ""
-        cmake.build(runtime.home, plan.include_dirs(), self.executable)
+        try:
+            cmake.build(runtime.home, plan.include_dirs(), self.executable)
+        except CompilerFailed as failure:
+            raise firmware.want_of_a_system(self.target, failure.lines) or failure from None
 
     def _share_commands(self, cmake: CMake) -> None:
         """Editors look for these in `build`, and need them most when the code does not compile."""

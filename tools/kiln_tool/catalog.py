@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from kiln_tool import files
+from kiln_tool.c_source import CSources
 from kiln_tool.errors import BuildError, Place, shown, suggestion
 from kiln_tool.model import Manifest, Module, Requirement
 from kiln_tool.reader import Reader
@@ -40,14 +41,16 @@ def clash(first: Module, second: Module) -> BuildError:
 
 
 class Catalog:
-    def __init__(self, folder: str, home: str, target: Target) -> None:
+    def __init__(self, folder: str, home: str, target: Target, c_sources: CSources) -> None:
         self.folder = folder
+        self.c_sources = c_sources
         self.home = home
         self.target = target
         self.reader = Reader(home, target.platform)
         self.searched: list[str] = []  # the folders in which a new file could change the product
         self._modules_folder = os.path.join(folder, "modules")
         self._indexes: dict[str, dict[str, str]] = {}
+        self._previewed: list[Manifest] = []
 
         if not os.path.isdir(folder):
             raise BuildError(f"'{shown(folder)}' is not a folder; `kiln new` makes a product")
@@ -63,6 +66,8 @@ class Catalog:
         self._standard = {name: self.reader.read(os.path.join(place, "manifest.py"))
                           for name, place in standard_folders(home, self.searched).items()}
         for manifest in self._own_manifests:
+            self._preview(manifest)
+        for manifest in self._own_manifests:
             for name in manifest.modules:
                 self._declared(name)
         # The names for which the product has said which library it means.
@@ -74,6 +79,42 @@ class Catalog:
         self.searched += [folder] + [path for path in files.entries(folder) if os.path.isdir(path)]
         paths = {os.path.basename(path): manifest_in(path) for path in files.entries(folder)}
         return {name: self.reader.read(path) for name, path in paths.items() if path}
+
+    # ---- What the C of a manifest defines, before it is linked ----
+
+    def _preview(self, manifest: Manifest) -> Manifest:
+        """An import has to find a module before anything links it. So its C is read now, with the
+        headers of what it seems to require, and again when it is linked and those are known."""
+        if manifest.natives and manifest not in self._previewed:
+            self._previewed.append(manifest)
+            visible = [manifest]
+            for each in visible:
+                for requirement in each.requirements:
+                    own = None if each.is_standard else self._own.get(requirement.name)
+                    needed = requirement.manifest or own or self._standard.get(requirement.name)
+                    if needed and needed not in visible:
+                        visible.append(needed)
+            self.c_sources.read(manifest, visible)
+        return manifest
+
+    def comes_with_the_board(self, name: str) -> bool:
+        hardware = self.target.manifests
+        for manifest in [each for each in hardware if each not in self._previewed]:
+            self._previewed.append(manifest)
+            self.c_sources.read(manifest, [manifest] + hardware + [self.standard("machine")])
+        return any(name in manifest.modules for manifest in hardware)
+
+    def may_define_more(self, manifest: Manifest) -> bool:
+        """Whether the compiler may find more in its C than the preprocessor did."""
+        if manifest.states_its_c or not manifest.natives:
+            return False
+        return manifest.has_unreadable_c or self.c_sources.preprocessor.compiler.provisional
+
+    def suspect(self, name: str) -> Manifest | None:
+        """The manifest that is named like a missing module, if its C may yet define it."""
+        path = self._in_libraries(name)
+        manifest = self._own.get(name) or (self.reader.read(path) if path else None)
+        return manifest if manifest and self.may_define_more(manifest) else None
 
     # ---- Manifests, by the name of their folder ----
 
@@ -120,7 +161,7 @@ class Catalog:
             return standard
         path = self._in_libraries(name, requirement.library or self._chosen.get(name))
         if path and (name in self._chosen or not standard):
-            return self.reader.read(path, requirement.options)
+            return self._preview(self.reader.read(path, requirement.options))
         # MicroPython's library adds to a module in parts, such as `os-path`. Kiln's come whole.
         standard = standard or self._standard.get(name.partition("-")[0])
         return standard if requirement.library in (None, "python-stdlib") else None
@@ -220,4 +261,5 @@ class Catalog:
         if top not in self._chosen and self._in_standard(top):
             return standard
         path = self._in_libraries(top, self._chosen.get(top))
-        return (self.reader.read(path).modules.get(name) if path else None) or standard
+        library = self._preview(self.reader.read(path)) if path else None
+        return (library.modules.get(name) if library else None) or standard

@@ -41,7 +41,9 @@ class Check:
     def run(self) -> None:
         product = self._product
         for statement in product.unresolved:
-            if statement.refusal or not self._may_be_made(statement.missing):
+            if not statement.refusal and product.may_define_more():
+                self._doubt(statement)
+            elif statement.refusal or not self._may_be_made(statement.missing):
                 self._report(statement, self._why_missing(statement))
         for statement in product.imports:
             if statement not in product.unresolved:
@@ -90,6 +92,14 @@ class Check:
         if not statement.importer.name:
             return f"there is no module '{name}' to require" + self._product.catalog.hint(name)
         return f"nothing provides the module '{name}'" + self._product.catalog.hint(name)
+
+    def _doubt(self, statement: Import) -> None:
+        """The module may be in C that could not be read, of which the compiler has more to say."""
+        unreadable = [each for each in self._product.manifests if each.has_unreadable_c]
+        if not (self._product.catalog.c_sources.preprocessor.compiler.provisional
+                or statement.conditional or statement.importer.is_standard()):
+            statement.place.warn(f"{self._why_missing(statement)} (the preprocessor failed on the "
+                                 f"C of {shown(unreadable[0].path)})")
 
     def _report(self, statement: Import, message: str, is_final: bool = False) -> None:
         """`is_final` is for what no file on sys.path could provide."""

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import os
 import sys
+from argparse import Namespace
 
 import _kiln_host
 
 from kiln_tool import files, new, programs
-from kiln_tool.arguments import Arguments, Reporting, UsageError
+from kiln_tool.arguments import Reporting, UsageError
 from kiln_tool.build import Builder, check_output
 from kiln_tool.catalog import manifest_in
 from kiln_tool.commands import COMMANDS, PYTHON_OPTIONS, general_help
@@ -23,22 +24,23 @@ from kiln_tool.target import Target, board_names
 from kiln_tool.terminal import Progress
 
 
-def folder_of(given: Arguments) -> str:
-    return os.path.abspath(given.operands[0] if given.operands else ".")
+def folder_of(given: Namespace) -> str:
+    operands: list[str] = given.operands
+    return os.path.abspath(operands[0] if operands else ".")
 
 
-def builder_for(given: Arguments, folder: str | None = None, logged: bool = False) -> Builder:
+def builder_for(given: Namespace, folder: str | None = None, logged: bool = False) -> Builder:
     folder = folder or folder_of(given)
-    runtime = Runtime(given.get("--runtime"))
-    target = Target(folder, runtime.home, given.get("--board"), given.get("--target"),
-                    "--debug" in given)
-    return Builder(folder, runtime, target, given.get("--build-dir"),
-                   Progress("--verbose" in given, "--quiet" in given, logged))
+    option = vars(given).get  # Only the subcommands that compile have all of these.
+    runtime = Runtime(option("runtime"))
+    target = Target(folder, runtime.home, given.board, given.target, bool(option("debug")))
+    return Builder(folder, runtime, target, option("build_dir"),
+                   Progress(bool(option("verbose")), bool(option("quiet")), logged))
 
 
 def new_command(words: list[str]) -> None:
     given = COMMANDS["new"].parse(words, 0, 1)
-    name, folder = given.get("--module"), (given.operands or ["."])[0]
+    name, folder = given.module, (given.operands or ["."])[0]
     if name:
         made, command = new.add_module(folder, name, Runtime().home), "test"
     elif given.operands:
@@ -51,9 +53,9 @@ def new_command(words: list[str]) -> None:
 def build_command(words: list[str]) -> None:
     given = COMMANDS["build"].parse(words, 0, 1)
     builder = builder_for(given, logged=True)
-    output = given.get("--output") or builder.default_output
-    changed = builder.build(output, "--static" in given)
-    if "--quiet" not in given:
+    output = given.output or builder.default_output
+    changed = builder.build(output, given.static)
+    if not given.quiet:
         print(f"Built {shown(output)}" if changed else f"{shown(output)} is up to date")
 
 
@@ -69,7 +71,7 @@ def run_command(words: list[str]) -> None:
         program = program.removesuffix(".elf") + ".emulated.elf"
         files.write(program, files.read(builder.executable))
     else:
-        builder.build(program, "--static" in given)
+        builder.build(program, given.static)
     sys.stdout.flush()
     _kiln_host.become(launcher + [program] + words[split + 1:])
 
@@ -77,13 +79,13 @@ def run_command(words: list[str]) -> None:
 def test_command(words: list[str]) -> None:
     from kiln_tool import junit, testing
     given = COMMANDS["test"].parse(words, 0, 1)
-    seconds = given.get("--timeout") or "60"
+    seconds = given.timeout or "60"
     if not (seconds.replace(".", "", 1).isdecimal() and float(seconds) > 0):
         raise COMMANDS["test"].error(f"--timeout must be a number of seconds, not '{seconds}'")
     folder, only = testing.product_around(folder_of(given))
     suites = testing.run_all(builder_for(given, folder), only, float(seconds))
-    if "--junit" in given:
-        files.write(os.path.abspath(given.options["--junit"]), junit.document(suites).encode())
+    if given.junit:
+        files.write(os.path.abspath(given.junit), junit.document(suites).encode())
     sys.exit(0 if testing.summarize(suites) else 1)
 
 
@@ -91,21 +93,21 @@ def size_command(words: list[str]) -> None:
     from kiln_tool.footprint import Footprint
     given = COMMANDS["size"].parse(words, 0, 1)
     footprint = Footprint(builder_for(given))
-    print(footprint.as_json() if "--json" in given else footprint.as_table())
+    print(footprint.as_json() if given.json else footprint.as_table())
 
 
 def graph_command(words: list[str]) -> None:
     from kiln_tool import graph
     given = COMMANDS["graph"].parse(words, 0, 1)
     product = builder_for(given).read_product()
-    print(graph.as_dot(product) if "--dot" in given else graph.as_list(product))
+    print(graph.as_dot(product) if given.dot else graph.as_list(product))
 
 
 def stubs_command(words: list[str]) -> None:
     from kiln_tool import stubs
     given = COMMANDS["stubs"].parse(words, 0, 1)
     builder = builder_for(given)
-    output = os.path.abspath(given.get("--output") or os.path.join(builder.outputs, "stubs"))
+    output = os.path.abspath(given.output or os.path.join(builder.outputs, "stubs"))
     names = stubs.write(builder.read_product(), output, builder.work + "-stubs")
     print(f"Wrote stubs of {', '.join(names) or 'no module'} in {shown(output)}")
 
@@ -113,7 +115,7 @@ def stubs_command(words: list[str]) -> None:
 def export_command(words: list[str]) -> None:
     from kiln_tool.export import Export
     given = COMMANDS["export"].parse(words, 0, 1)
-    folder, output = folder_of(given), given.get("--output")
+    folder, output = folder_of(given), given.output
     if not (output or manifest_in(folder)) and manifest_in("."):
         folder, output = os.path.abspath("."), folder
     builder = builder_for(given, folder)
@@ -136,12 +138,12 @@ def boards_command(words: list[str]) -> None:
 
 def freeze_command(words: list[str]) -> None:
     given = COMMANDS["freeze"].parse(words, 1, None)
-    level = given.get("--opt") or "0"
+    level = given.opt or "0"
     if level not in ("0", "1", "2", "3"):
         raise COMMANDS["freeze"].error(f"--opt must be 0, 1, 2 or 3, not '{level}'")
-    sources = sources_of(given.operands, given.get("--root"))
-    text = freeze(sources, given.get("--name"), int(level))
-    output = given.get("--output")
+    sources = sources_of(given.operands, given.root)
+    text = freeze(sources, given.name, int(level))
+    output = given.output
     if output is None or output == "-":
         sys.stdout.write(text)
     else:

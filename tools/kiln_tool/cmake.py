@@ -32,6 +32,12 @@ def step_of(line: str) -> str | None:
     return f"{count}] Linking" if deed.startswith("Linking ") else ""
 
 
+class CompilerFailed(BuildError):
+    def __init__(self, lines: list[str]) -> None:
+        super().__init__("the C compiler or the linker failed")
+        self.lines = lines  # what they said, which has been printed
+
+
 class CMake:
     """One build folder, which this program holds the lock of until it calls release()."""
 
@@ -132,4 +138,4 @@ class CMake:
         for line in lines:
             print(line, file=sys.stderr)
         if not succeeded:
-            raise BuildError("the C compiler or the linker failed")
+            raise CompilerFailed(lines)

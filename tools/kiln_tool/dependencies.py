@@ -18,14 +18,19 @@ def from_ninja(binary: str) -> dict[str, list[str]]:
     return found
 
 
+def prerequisites(rule: str) -> list[str]:
+    """Those of a rule for Make, as a compiler writes it."""
+    line = rule.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#")
+    return [word.replace("\0", " ") for word in line.partition(": ")[2].split()]
+
+
 def from_rules(binary: str) -> dict[str, list[str]]:
     """With Make, the compiler's rule stays beside each object."""
     found = {}
     for folder in files.folders_under(os.path.join(binary, "CMakeFiles"), hidden=True):
         for path in [path for path in files.entries(folder) if path.endswith((".o.d", ".obj.d"))]:
-            rule = files.read(path).decode(errors="surrogateescape").replace("\\\n", " ")
-            words = rule.replace("\\ ", "\0").replace("\\#", "#").partition(": ")[2].split()
-            found[path.removesuffix(".d")] = [word.replace("\0", " ") for word in words]
+            rule = files.read(path).decode(errors="surrogateescape")
+            found[path.removesuffix(".d")] = prerequisites(rule)
     return found
 
 

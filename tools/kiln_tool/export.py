@@ -21,7 +21,6 @@ INCLUDE = re.compile(rb'(?m)^([ \t]*#[ \t]*include[ \t]*)([<"])([^>"\r\n]+)[>"]'
 # The parts of the core that a library would keep back unless something refers to them.
 OPTIONAL = {"src/compiler/": "compiler", "src/system/run.c": "compiler",
             "src/vm/match.c": "matcher", "src/vm/async_generator.c": "async_generators"}
-CALLS_THE_COMPILER = re.compile(rb"\bkiln_(run|run_source|eval)\s*\(")
 
 SECTIONS = """\
 /* Put these among the flash sections of a linker script, or INCLUDE this file there. Add `> FLASH`
@@ -77,11 +76,11 @@ class Export:
 
     def _runtime(self) -> Group:
         system = self._product.target.platform.system
-        used = b"".join(self._read(path) for group in self._plan.groups
-                        for path in group.native.sources)
-        compiles = b"KN_USE(compiler)" in used or CALLS_THE_COMPILER.search(used)
+        generated = "".join(self._plan.texts.values())
+        compiles = "KN_USE(compiler)" in generated or self._product.may_define_more() or any(
+            manifest.calls_the_compiler for manifest in self._product.manifests)
         unused = tuple(os.path.join(self._home, start) for start, part in OPTIONAL.items()
-                       if not compiles and b"KN_USE(%s)" % part.encode() not in used)
+                       if not compiles and f"KN_USE({part})" not in generated)
         folders = [folder for folder in files.entries(os.path.join(self._home, "src"))
                    if not folder.endswith("/launch")]
         launcher = []

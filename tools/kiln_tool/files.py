@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 
 import _kiln_host
@@ -10,11 +11,17 @@ from kiln_tool.errors import BuildError, shown
 
 MOST_FOLDERS = 100_000
 BOOKKEEPING = ("__pycache__", ".git", ".hg", ".svn")
+BUILD_SIGNS = (".work/lock", ".work/c", "CMakeCache.txt")
 
 
 def read(path: str) -> bytes:
     with open(path, "rb") as file:
         return file.read()
+
+
+def digest(text: str) -> str:
+    """A file's name that stands for any text."""
+    return hashlib.new("sha256", os.fsencode(text)).hexdigest()[:16]
 
 
 def holds(path: str, data: bytes) -> bool:
@@ -68,7 +75,7 @@ def is_build_folder(folder: str) -> bool:
     """Whether Kiln or CMake builds there."""
     inner = entries(folder) if os.path.basename(folder) == "build" else []
     return any(os.path.exists(os.path.join(each, sign))
-               for each in [folder] + inner for sign in (".work/lock", "CMakeCache.txt"))
+               for each in [folder] + inner for sign in BUILD_SIGNS)
 
 
 def folders_under(top: str, hidden: bool = False) -> list[str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from kiln_tool import files
 from kiln_tool.errors import BuildError
 from kiln_tool.model import Firmware
@@ -12,6 +14,13 @@ from kiln_tool.target import Target
 DEFAULT_STACK = 8 * 1024
 LEAST_HEAP = 4 * 1024
 MOST_TO_SQUEEZE = 96 * 1024  # a tight build never saves more flash than this
+
+# How gcc and the linker say that something is not there, and the names that a system would supply.
+# The C library's fopen() is there on a board, but the open() that it calls is not.
+ABSENT = r"(?:undefined reference to|implicit declaration of function) .(\w+)|(\w+\.h): No such"
+SYSTEM_NAMES = {"files": r"_?(open|close|read|write|lseek|f?stat|unlink|\w+dir)|dirent\.h",
+                "threads": r"(pthread|thrd)_\w+|(pthread|threads)\.h",
+                "sockets": r"socket|connect|getaddrinfo|(socket|netdb)\.h"}
 
 
 def settings_of(product: Product) -> Firmware:
@@ -58,6 +67,18 @@ def check_fit(product: Product, sizes: Sizes) -> None:
                 f"the image needs {needed:,} bytes of {kind}{note}, and the board "
                 f"'{product.target.board}' has {present:,}. The largest parts are:"
                 + "".join(f"\n    {size:9,}  {name}" for name, size in largest))
+
+
+def want_of_a_system(target: Target, said: list[str]) -> BuildError | None:
+    """Explains a failure of the compiler or the linker that comes of having no operating system."""
+    absent = sorted({name or header for name, header in re.findall(ABSENT, "\n".join(said))})
+    for need, pattern in SYSTEM_NAMES.items():
+        names = [name for name in absent if re.fullmatch(pattern, name)]
+        if names and not target.platform.has_os:
+            return BuildError(f"the product's C needs {need} ({', '.join(names)}), "
+                              f'{target.without()}; with needs("{need}") in its manifest, a module '
+                              "is left out where its import may fail")
+    return None
 
 
 def emulator_command(target: Target, has_prompt: bool) -> list[str]:

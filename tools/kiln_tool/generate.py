@@ -10,11 +10,12 @@ import os
 import sys
 import time
 
-from kiln_tool import files, firmware, pins, records
+from kiln_tool import files, firmware, pins, programs, records
 from kiln_tool.arguments import Command, Reporting
 from kiln_tool.errors import BuildError, Place, shown
 from kiln_tool.ledger import HEADER_SUFFIXES, Ledger, is_missed
 from kiln_tool.model import Manifest, Native
+from kiln_tool.preprocessor import Compiler, Preprocessor
 from kiln_tool.product import Product
 from kiln_tool.target import Target
 from kiln_tool.vocabulary import NATIVE_SUFFIXES
@@ -139,7 +140,7 @@ class Plan:
     def _add_manifest(self, manifest: Manifest) -> None:
         if not manifest.natives and not manifest.pins:
             return
-        visible = records.with_needs(manifest) + ([manifest.serves] if manifest.serves else [])
+        visible = manifest.visible()
         include_dirs = [check_path(folder, Place(each.path))
                         for each in visible for folder in each.include_dirs]
         strict = manifest.is_standard or manifest.folder == self.product.catalog.home + "/tools"
@@ -163,7 +164,8 @@ class Plan:
 
 
 def check_entry_point(product: Product) -> None:
-    if "__main__" not in product.modules and not any(m.has_main for m in product.manifests):
+    if "__main__" not in product.modules and not product.may_define_more() \
+            and not any(manifest.has_main for manifest in product.manifests):
         raise BuildError(f"'{shown(product.folder)}' has no main.py, which is where a product "
                          "starts")
 
@@ -178,6 +180,7 @@ def watch(ledger: Ledger, plan: Plan) -> None:
     ledger.watch(list(filter(os.path.isfile, plan.product.inputs())) + plan.archives
                  + [path for folder in folders for path in files.entries(folder)
                     if path.endswith(HEADER_SUFFIXES + NATIVE_SUFFIXES)])
+    ledger.watch(sorted(plan.product.catalog.c_sources.inputs))
     ledger.watch_folders(folders + list(filter(os.path.isdir, plan.product.inputs())))
     ledger.save()
 
@@ -209,25 +212,45 @@ def generate(product: Product, output: str, ledger: Ledger, is_building: bool) -
                          "CMake will take them in")
 
 
+def compiler_in(paths: list[str], provisional: bool) -> Compiler:
+    """From the files in which cmake/Kiln.cmake lists a project's compiler and then its flags. A
+    line is a word, or after `SHELL:` several."""
+    lines = [line for path in filter(os.path.isfile, paths)
+             for line in os.fsdecode(files.read(path)).splitlines() if line not in ("", "-D", "-I")]
+    words = [line.removeprefix("SHELL:") if line.startswith("SHELL:")
+             else programs.shell_line([line]) for line in lines]
+    return Compiler(words[0] if words else "cc", " ".join(words[1:]), provisional)
+
+
 def main(words: list[str]) -> None:
     command = Command("-m kiln_tool.generate", "DIR OUTPUT", "Writes a product as C, for CMake.", [
         ("--home", "DIR", "Kiln's source tree"),
         ("--board", "NAME", "the board to build for"),
         ("--system", "NAME", "what the toolchain builds for: posix, windows or none"),
+        ("--flags", "FILE", "the target's flags, which CMake writes after it has configured"),
         ("--app", "", "insist on an entry point"),
         ("--refresh", "", "a build is starting: do nothing unless a source has changed"),
     ])
     given = command.parse(words, 2, 2)
-    folder, home = os.path.abspath(given.operands[0]), os.path.abspath(given.get("--home") or ".")
+    folder, home = os.path.abspath(given.operands[0]), os.path.abspath(given.home or ".")
     output = os.path.abspath(given.operands[1])
     ledger = Ledger(os.path.join(output, "ledger"))
-    if "--refresh" in given and ledger.exists and not ledger.is_outdated():
+    # While CMake configures, the target's flags are those of last time, if any. So what was read of
+    # the product's C then is read again before the first build.
+    unconfirmed = os.path.join(output, "unconfirmed")
+    if given.refresh and ledger.exists and not ledger.is_outdated() \
+            and not os.path.exists(unconfirmed):
         return
-    target = Target(folder, home, given.get("--board"), system=given.get("--system"))
-    product = Product(folder, home, target)
-    if "--app" in given:
+    compiler = compiler_in([os.path.join(output, "compiler"), given.flags or ""], not given.refresh)
+    target = Target(folder, home, given.board, system=given.system)
+    product = Product(folder, home, target, Preprocessor(compiler, home, os.path.join(output, "c")))
+    if given.app:
         check_entry_point(product)
-    generate(product, output, ledger, "--refresh" in given)
+    generate(product, output, ledger, given.refresh)
+    if not given.refresh and product.catalog.c_sources.inputs:
+        files.write(unconfirmed, b"")
+    elif os.path.exists(unconfirmed):
+        os.remove(unconfirmed)
 
 
 if __name__ == "__main__":

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from kiln_tool import records
-from kiln_tool.c_source import PHASES
-from kiln_tool.model import Module
+from kiln_tool.model import PHASES, Module
 from kiln_tool.product import Product
 
 

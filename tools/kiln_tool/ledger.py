@@ -9,6 +9,7 @@ held. No file can be changed or swapped without a new ctime or inode, so none ha
 from __future__ import annotations
 
 import os
+import time
 
 from kiln_tool import files
 
@@ -46,15 +47,18 @@ def listing(folder: str) -> list[str]:
 
 class Ledger:
     """On disk it is a row of paths and what was noted of each, with a NUL after every field. A
-    folder's path ends in a slash, and its note is its listing."""
+    folder's path ends in a slash, and its note is its listing. Ledgers that are read together may
+    share `notes`, so that each path is looked at once."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, notes: dict[str, str] | None = None) -> None:
         self._path = path
         self.exists = os.path.isfile(path)
         fields = (files.read(path) if self.exists else b"").decode(errors="surrogateescape")
         pieces = fields.split("\0")
         self._before = dict(zip(pieces[::2], pieces[1::2]))
-        self._now = {each: self._note(each) for each in self._before}
+        notes = {} if notes is None else notes
+        notes.update({each: self._note(each) for each in self._before if each not in notes})
+        self._now = {each: notes[each] for each in self._before}
 
     def _note(self, path: str) -> str:
         return "/".join(listing(path)) if path.endswith("/") else identity(path)
@@ -79,6 +83,11 @@ class Ledger:
         return any(name.endswith(HEADER_SUFFIXES)
                    or name in steps and (os.path.isdir(folder + name) or "." in name)
                    for folder, name in gained)
+
+    def start_afresh(self) -> int:
+        """Forgets every path, and returns the time, for watch()."""
+        self._now = {}
+        return time.time_ns()
 
     def watch(self, paths: list[str], began: int | None = None) -> None:
         """A file that was changed after the build `began` is noted as unknown."""

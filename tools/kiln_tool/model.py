@@ -10,6 +10,7 @@ from kiln_tool.errors import Place
 FEATURES = ["files", "threads", "sockets", "keyboard"]
 LACKS: dict[str, list[str]] = {"posix": [], "windows": ["sockets", "keyboard"],
                                "none": ["files", "threads", "sockets"]}
+PHASES = ("init", "start", "stop", "final")
 
 
 class Module:
@@ -25,7 +26,7 @@ class Module:
         self.is_package = False
         self.folder: str | None = None  # where imports may find more of a package
         self.c_source: str | None = None
-        self.c_is_certain = False
+        self.c_is_certain = False  # Its file was preprocessed without a fault.
         self.c_hooks: list[str] = []  # the phases that its descriptor names
         self.c_depends: list[str] = []
         self.hooks: dict[str, tuple[str, Place]] = {}
@@ -121,6 +122,9 @@ class Manifest:
         self.include_dirs = [self.folder]
         self.namespaces: list[str] = []  # what its C modules hold that imports as a submodule
         self.has_main = False
+        self.calls_the_compiler = False
+        self.states_its_c = False  # It calls provides(), so its C need not be read.
+        self.has_unreadable_c = False  # The preprocessor failed, so its C may define more.
         self.data: list[tuple[str, str, Place]] = []  # embed(): name, path, place
         self.archives: list[tuple[str, list[str], Place]] = []  # link(): name, folders, place
         self.builtins: list[str] = []
@@ -135,6 +139,17 @@ class Manifest:
         # Set when it is linked.
         self.needs: list[Manifest] = []
         self.serves: Manifest | None = None  # for a board or a chip, what called require_board()
+
+    def with_needs(self) -> list[Manifest]:
+        """Itself, and then all that it requires, directly or not."""
+        found = [self]
+        for each in found:
+            found += [needed for needed in each.needs if needed not in found]
+        return found
+
+    def visible(self) -> list[Manifest]:
+        """Those whose headers its C can include."""
+        return self.with_needs() + ([self.serves] if self.serves else [])
 
 
 def module_name(relative_path: str) -> tuple[str, bool]:

@@ -10,11 +10,13 @@ import os
 from _kiln_freezer import Freezer
 
 from kiln_tool import embedding, files
+from kiln_tool.c_source import CSources
 from kiln_tool.catalog import Catalog, clash
 from kiln_tool.checks import Check
 from kiln_tool.errors import BuildError, Place, from_syntax_error
 from kiln_tool.model import LACKS, Import, Manifest, Module, Requirement
 from kiln_tool.parts import CERTAIN, POSSIBLE, REMOTE, Program, Wish
+from kiln_tool.preprocessor import Preprocessor
 from kiln_tool.target import DEFAULT_BOARD, Target
 from kiln_tool.usage import Usage
 
@@ -24,11 +26,11 @@ ALWAYS_PRESENT = ("builtins", "__main__")
 class Product:
     """With `sparing`, firmware goes without the parts that it is not certain to need."""
 
-    def __init__(self, folder: str, home: str, target: Target, emulated: bool = False,
-                 tight: bool = False, sparing: bool = False) -> None:
+    def __init__(self, folder: str, home: str, target: Target, preprocessor: Preprocessor,
+                 emulated: bool = False, tight: bool = False, sparing: bool = False) -> None:
         self.folder = folder
         self.target = target
-        self.catalog = Catalog(folder, home, target)
+        self.catalog = Catalog(folder, home, target, CSources(preprocessor))
         self.manifests: list[Manifest] = []  # each after those that it requires
         self.modules: dict[str, Module] = {}
         self.reasons: dict[str, Place] = {}  # what first asked for each part: see part_of()
@@ -50,7 +52,8 @@ class Product:
         if target.is_firmware:
             self._link_board(Place(target.board_path, deed="chosen by --board:"))
         if emulated:
-            self._link(self.catalog.reader.read(home + "/ports/systems/semihosting/manifest.py"), root)
+            path = home + "/ports/systems/semihosting/manifest.py"
+            self._link(self.catalog.reader.read(path), root)
         self._link_contents()
         self._scan()
         self._link_optional_parts()
@@ -92,6 +95,10 @@ class Product:
     def may_fail(self, statement: Import) -> bool:
         """Whether nothing is to be said if this import finds nothing."""
         return False
+
+    def may_define_more(self) -> bool:
+        """Whether its C may have a module or a main() that only compiling it will show."""
+        return any(map(self.catalog.may_define_more, self.manifests))
 
     def has_standard(self, name: str) -> bool:
         return any(manifest.is_standard and manifest.name == name for manifest in self.manifests)
@@ -241,6 +248,9 @@ class Product:
         if manifest.board_place:
             manifest.needs.append(self._link_board(manifest.board_place))
         self._chain.pop()
+        self.catalog.c_sources.read(manifest, manifest.visible(), is_linked=True)
+        if self._refusal(manifest):
+            raise place.error(self._refusal(manifest))
         self.manifests.append(manifest)
         for module in manifest.modules.values():
             self._add_declared(module)
@@ -436,11 +446,14 @@ class Product:
                       or catalog.namespace_in(parent.folder, name))
         elif module is None and not (package and catalog.own(package)):
             module = catalog.foreign(name)
-        if module is None and name in self.target.module_names and not self._chain:
+        if module is None and not self._chain and catalog.comes_with_the_board(name):
             self._link(catalog.standard("machine"), self._cause)
             module = self.modules.get(name)
         if module is None and not package:
-            module = catalog.namespace_in(self.folder, name)
+            suspect = catalog.suspect(name)
+            if suspect and suspect not in self._chain:
+                self._link(suspect, self._cause)
+            module = self.modules.get(name) or catalog.namespace_in(self.folder, name)
         return self._add(module) if module else None
 
     def _resolve(self, statement: Import) -> bool:

@@ -9,7 +9,7 @@ import _kiln_lines
 from kiln_tool import files
 from kiln_tool.errors import BuildError, from_syntax_error, suggestion
 from kiln_tool.model import Manifest, Platform
-from kiln_tool.vocabulary import FUNCTIONS, Options, Vocabulary
+from kiln_tool.vocabulary import FUNCTIONS, STANDARD_FUNCTIONS, Options, Vocabulary
 
 
 class Reader:
@@ -43,7 +43,8 @@ class Reader:
 
     def _run(self, manifest: Manifest) -> None:
         vocabulary = Vocabulary(self, manifest)
-        names = {name: getattr(vocabulary, name) for name in FUNCTIONS}
+        names = {name: getattr(vocabulary, name)
+                 for name in FUNCTIONS + STANDARD_FUNCTIONS * manifest.is_standard}
         names.update(__name__="manifest", __file__=manifest.path, options=Options(manifest.options),
                      target=self.platform)
         try:

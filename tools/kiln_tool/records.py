@@ -4,20 +4,12 @@ from __future__ import annotations
 
 from _kiln_freezer import c_string
 
-from kiln_tool.model import Manifest, Module
+from kiln_tool.model import Module
 from kiln_tool.product import Product
 
 
-def with_needs(manifest: Manifest) -> list[Manifest]:
-    """A manifest, and then all that it requires, directly or not."""
-    found = [manifest]
-    for each in found:
-        found += [needed for needed in each.needs if needed not in found]
-    return found
-
-
 def required_by(module: Module) -> list[str]:
-    needed = with_needs(module.manifest)[1:] if module.manifest else []
+    needed = module.manifest.with_needs()[1:] if module.manifest else []
     return [name for manifest in needed for name in manifest.modules]
 
 

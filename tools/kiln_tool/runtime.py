@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 import _kiln_host
 
@@ -10,11 +11,13 @@ from kiln_tool import files, programs
 from kiln_tool.cmake import CMake
 from kiln_tool.errors import BuildError, Place, shown
 from kiln_tool.generate import check_flag, check_path, quoted
+from kiln_tool.preprocessor import Compiler
 from kiln_tool.target import Target
 from kiln_tool.terminal import Progress
 
 INSTALLED = "../lib/cmake/Kiln"
 CMAKE_SYSTEMS = {"posix": "Linux", "windows": "Windows", "none": "Generic"}
+SETTING = r"set\((\w+) \[==\[(.*)\]==\] CACHE"  # a line of KilnSettings.cmake
 
 
 class Runtime:
@@ -40,6 +43,21 @@ class Runtime:
             raise BuildError(f"Kiln's source is no longer in '{self.home}'; build Kiln again")
 
 
+def compiler_for(target: Target, host: Runtime) -> Compiler:
+    """The one that CMake will use for a product, with those flags that can define a macro."""
+    name = target.compiler()
+    if name:
+        level = "-Os" if not target.platform.has_os else "-Og" if target.debug else "-O2"
+        return Compiler(programs.shell_line([name]),
+                        programs.shell_line([level] + target.firmware.flags))
+    settings: dict[str, str] = dict(re.findall(SETTING, os.fsdecode(files.read(host.settings))))
+    path = settings.get("CMAKE_C_COMPILER")
+    level = {"": "-O2", "debug": ""}.get(settings.get("CMAKE_BUILD_TYPE", "").lower(),
+                                         "-O2 -DNDEBUG")
+    return Compiler(programs.shell_line([path]) if path else os.getenv("CC") or "cc",
+                    f"{level} {settings.get('CMAKE_C_FLAGS', '')}")
+
+
 def toolchain_file(target: Target, compiler: str, tight: bool) -> str:
     place = Place(target.board_path)
     flags = [check_flag(flag, place) for flag in target.firmware.flags]
@@ -60,8 +78,7 @@ def toolchain_file(target: Target, compiler: str, tight: bool) -> str:
 def cache_folder(name: str, identity: str) -> str:
     top = os.getenv("KILN_CACHE") or os.path.join(
         os.getenv("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "kiln")
-    digest = int.from_bytes(identity.encode(), "little") % (2 ** 61 - 31)
-    return check_path(os.path.abspath(os.path.join(top, f"{name}-{digest:016x}")))
+    return check_path(os.path.abspath(os.path.join(top, f"{name}-{files.digest(identity)}")))
 
 
 def runtime_for(target: Target, host: Runtime, interpreter: str, tight: bool, left_out: list[str],

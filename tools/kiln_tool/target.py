@@ -45,10 +45,10 @@ class Target:
         self.board_path = self._find_board(board or DEFAULT_BOARD)
         self.board = os.path.basename(os.path.dirname(self.board_path))
         self.firmware = Firmware()
-        self.module_names: list[str] = []  # of the modules that the board and its chip bring
+        self.manifests: list[Manifest] = []  # the board's, and those of its chip and ports
         reader = Reader(home, Platform(self.board, "posix"))
         self.manifest = reader.read(self.board_path)
-        self._gather(reader, self.manifest, [])
+        self._gather(reader, self.manifest)
         # Whether the board brings the start-up code and the memory map.
         self.is_firmware = self.firmware.linker_script is not None
         system = "none" if self.is_firmware else system or system_of(triple or "")
@@ -69,15 +69,14 @@ class Target:
             self.tops.insert(1, os.path.normpath(os.path.join(path, "..", "..", "..")))
         return path
 
-    def _gather(self, reader: Reader, manifest: Manifest, seen: list[Manifest]) -> None:
+    def _gather(self, reader: Reader, manifest: Manifest) -> None:
         """What a manifest says overrides what those that it requires have said."""
-        seen.append(manifest)
-        self.module_names += manifest.modules
+        self.manifests.append(manifest)
         for requirement in manifest.requirements:
             path = find_hardware(self.tops, BELOW_BOARDS, requirement.name)
             required = requirement.manifest or (path and reader.read(path, requirement.options))
-            if required and required not in seen:
-                self._gather(reader, required, seen)
+            if required and required not in self.manifests:
+                self._gather(reader, required)
         self.firmware.merge(manifest.firmware)
 
     def name(self) -> str:

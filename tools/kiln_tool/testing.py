@@ -35,7 +35,7 @@ class Trial(Product):
     def __init__(self, builder: Builder, subject: str, tight: bool) -> None:
         self._subject = subject
         self._tests = os.path.join(subject, "tests")
-        super().__init__(builder.folder, builder.runtime.home, builder.target,
+        super().__init__(builder.folder, builder.runtime.home, builder.target, builder.preprocessor,
                          builder.target.is_firmware, tight, builder.sparing)
 
     def _link_contents(self) -> None:

@@ -7,7 +7,6 @@ import os
 import _kiln_lines
 
 from kiln_tool import files
-from kiln_tool.c_source import CSource
 from kiln_tool.embedding import reason_to_leave
 from kiln_tool.errors import BuildError, Place, suggestion
 from kiln_tool.model import FEATURES, Firmware, Manifest, Module, Native, Requirement, module_name
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
 FUNCTIONS = ["metadata", "require", "include", "add_library", "module", "package", "freeze",
              "freeze_as_str", "freeze_as_mpy", "native", "embed", "hooks", "link", "builtin",
              "extends", "needs", "require_board", "pins", "firmware"]
+STANDARD_FUNCTIONS = ["provides"]  # for Kiln's own manifests alone
 NATIVE_SUFFIXES = (".c", ".cpp", ".cc", ".cxx")
 
 
@@ -121,6 +121,19 @@ class Vocabulary:
         self._manifest.natives.append(native)
         for source in sources:
             self._add_c(native, self._file(source))
+
+    def provides(self, name: str | None = None, *, hooks: list[str] | None = None,
+                 depends: list[str] | None = None, namespaces: list[str] | None = None,
+                 main: bool = False) -> None:
+        """States what the manifest's C defines, which spares every build from preprocessing it:
+        the module `name`, or none. tests/tools/test_reading_c.py holds it to the truth."""
+        self._manifest.states_its_c = True
+        self._manifest.namespaces += namespaces or []
+        self._manifest.has_main |= main
+        if name:
+            module = self._module_named(name)
+            module.c_source, module.c_is_certain = self._manifest.path, True
+            module.c_hooks, module.c_depends = hooks or [], depends or []
 
     def hooks(self, *, init: str | None = None, start: str | None = None, stop: str | None = None,
               final: str | None = None) -> None:
@@ -291,18 +304,6 @@ class Vocabulary:
             return
         native.sources.append(path)
         self._manifest.inputs.append(path)
-        source = CSource(files.read(path))
-        self._manifest.namespaces += source.namespaces
-        self._manifest.os_needs += [(need, Place(path)) for need in source.os_needs]
-        self._manifest.has_main |= source.has_main
-        for name in source.modules:
-            module = self._module_named(name)
-            if module.c_source is not None and module.c_source != path:
-                raise self._error(f"there are two modules named '{name}': KILN_MODULE({name}) is "
-                                  f"also in {self._reader.shown(module.c_source)}")
-            module.c_source = path
-            module.c_is_certain = name in source.certain_modules
-            module.c_hooks, module.c_depends = source.hooks_and_depends(name)
 
     def _attach_hooks(self) -> None:
         """They belong to the Python module that is named like the folder, or to the only one."""

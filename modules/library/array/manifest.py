@@ -1,4 +1,5 @@
 metadata(version="0.1.0", description="Sequences of packed numbers.", license="MIT")
 require("_scalars")
 native("array.c", "sequence.c")
+provides("array")
 module("array.py")

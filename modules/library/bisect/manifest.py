@@ -1,2 +1,3 @@
 metadata(version="0.1.0", description="Searching and inserting in sorted sequences.", license="MIT")
 native("bisect.c")
+provides("bisect")

@@ -1,3 +1,4 @@
 metadata(version="0.1.0", description="Containers beyond the built-in ones.", license="MIT")
 native("collections.c", "deque.c", "ordered.c")
+provides("collections")
 package("collections", opt=3)

@@ -1,4 +1,5 @@
 metadata(version="0.1.0", description="Dates, times and spans of time.", license="MIT")
 require("time_calendar")
 native("span.c", "moment.c", "iso.c")
+provides("datetime")
 package("datetime")

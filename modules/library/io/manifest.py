@@ -11,3 +11,4 @@ if target.has_os:
            "text.c", "text_coding.c", "text_reading.c")
 else:
     native("bare.c")
+provides("io", depends=["sys"] if target.has_os else [])

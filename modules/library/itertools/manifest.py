@@ -1,2 +1,3 @@
 metadata(version="0.1.0", description="Iterators made from other iterators.", license="MIT")
 native("itertools.c", "combinatorics.c", "sharing.c")
+provides("itertools")

@@ -5,3 +5,4 @@ if target.has_os:
     native("select.c", "epoll.c")
 else:
     native("bare.c")
+provides("select")

@@ -1,5 +1,6 @@
 metadata(version="0.1.0", description="TCP, UDP and Unix sockets.", license="MIT")
 needs("sockets")
 native("socket.c", "addresses.c")
+provides("socket")
 module("socket.py")
 module("_socket_file.py")

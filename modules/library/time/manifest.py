@@ -1,2 +1,3 @@
 metadata(version="0.1.0", description="Clocks, ticks and sleeps.", license="MIT")
 native("time.c")
+provides("time")

@@ -1,2 +1,3 @@
 metadata(version="0.1.0", description="Numbers as C lays them out.", license="MIT")
 native("scalars.c")
+provides()

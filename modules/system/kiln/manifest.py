@@ -1,2 +1,3 @@
 metadata(description="Tasks and events, for Python.")
 native("kiln.c")
+provides("kiln")

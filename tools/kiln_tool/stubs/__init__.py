@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import re
 
-from kiln_tool import files, programs
+from kiln_tool import files
+from kiln_tool.c_tree import Unit
 from kiln_tool.errors import BuildError, shown
 from kiln_tool.generate import Group, Plan
 from kiln_tool.model import Module
 from kiln_tool.product import Product
 from kiln_tool.stubs import c_half, python_half
-from kiln_tool.stubs.c_tree import Unit
 from kiln_tool.stubs.inference import Program
 
 HEADING = "# Written by `kiln stubs`. Do not edit.\n"
@@ -22,9 +22,6 @@ CORE_TYPES = "src/system/task_types.c"
 
 DEFINED = re.compile(r"(?m)^(?:class |def |async def )?(\w+)(?:[:(]| =)")  # at a stub's top
 
-# In place of the public headers, so that the preprocessor expands every macro but Kiln's.
-STAND_IN = b"#include <stddef.h>\n#include <stdint.h>\n"
-
 
 def is_wanted(module: Module) -> bool:
     if module.manifest and module.manifest.is_standard:
@@ -32,21 +29,11 @@ def is_wanted(module: Module) -> bool:
     return module.name != "__main__"
 
 
-class Preprocessor:
-    def __init__(self, product: Product, work: str) -> None:
-        include = os.path.join(product.catalog.home, "include")
-        for path in filter(os.path.isfile, files.entries(os.path.join(include, "kiln"))):
-            files.write(os.path.join(work, "kiln", os.path.basename(path)), STAND_IN)
-        target = product.target
-        self._output = os.path.join(work, f"{os.getpid()}.i")
-        self._command = [programs.needed(target.compiler() or "cc", "reading C"), "-E", "-P",
-                         *target.firmware.flags, "-I", work, "-I", include, "-o", self._output]
-
-    def read(self, path: str, include_dirs: list[str], flags: list[str]) -> Unit:
-        programs.output_of(self._command + ["-I" + each for each in include_dirs] + flags + [path])
-        text = files.read(self._output).decode("utf-8", "replace")
-        os.remove(self._output)
-        return Unit(text, path)
+def unit_of(product: Product, path: str, include_dirs: list[str], flags: list[str]) -> Unit:
+    output = product.catalog.c_sources.preprocessor.run(path, include_dirs, flags)
+    if output.complaint:
+        raise BuildError("\n".join(["the C preprocessor failed:"] + output.complaint[-20:]))
+    return Unit(output.text(with_system=True))
 
 
 def read_c(product: Product, modules: list[Module], work: str) -> Program:
@@ -55,10 +42,10 @@ def read_c(product: Product, modules: list[Module], work: str) -> Program:
     plan = Plan(product, work)
     plan.write()
     groups: list[Group] = [each for each in plan.groups if each.name in names or not each.strict]
-    preprocessor, home = Preprocessor(product, work), product.catalog.home
-    return Program([preprocessor.read(path, group.include_dirs, group.native.flags)
+    home = product.catalog.home
+    return Program([unit_of(product, path, group.include_dirs, group.native.flags)
                     for group in groups for path in group.native.sources if path.endswith(".c")]
-                   + [preprocessor.read(os.path.join(home, CORE_TYPES), [home + "/src"], [])])
+                   + [unit_of(product, os.path.join(home, CORE_TYPES), [home + "/src"], [])])
 
 
 def stubs_of(module: Module, program: Program) -> dict[str, str]:

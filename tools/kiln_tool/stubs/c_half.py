@@ -5,7 +5,7 @@ from __future__ import annotations
 import keyword
 import re
 
-from kiln_tool.stubs.c_tree import Node, Unit, applied, flattened, is_null, name_in, string_of
+from kiln_tool.c_tree import Node, Unit, applied, flattened, is_null, name_in, string_of
 from kiln_tool.stubs.inference import Class, Program, joined
 
 PARAMETERS = {"INT": "int", "FLOAT": "float", "BOOL": "object", "STRING": "str", "TEXT": "str",

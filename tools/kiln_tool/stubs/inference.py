@@ -6,8 +6,8 @@ Whatever is not plain from the code is Any, so that a stub may be vague but is n
 
 from __future__ import annotations
 
-from kiln_tool.stubs.c_tree import (Declaration, Node, Unit, applied, flattened, is_null, name_in,
-                                    split, string_of, texts)
+from kiln_tool.c_tree import (Declaration, Node, Unit, applied, flattened, is_null, name_in, split,
+                              string_of, texts)
 
 ANY = ["Any"]
 

@@ -5,3 +5,4 @@ if not target.has_os:  # elsewhere they are a part of `io`
     extends("sys", "stdin", "__stdin__", "reconfigure", "detach", "IOBase", "TextIOBase",
             "BufferedIOBase", "BufferedWriter", "TextIOWrapper", "UnsupportedOperation")
     native("board.c")
+    provides("io_console")

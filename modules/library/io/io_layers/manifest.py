@@ -8,3 +8,4 @@ if not target.has_os:  # elsewhere they are a part of `io`
             "BufferedRWPair", "TextIOWrapper")
     native("board.c", "../layers.c", "../buffered.c", "../buffered_types.c",
            "../text.c", "../text_coding.c", "../text_reading.c")
+    provides("io_layers")

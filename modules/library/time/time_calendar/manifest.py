@@ -4,4 +4,5 @@ extends("time", "struct_time", "gmtime", "localtime", "mktime", "strftime", "str
         "ctime", "timezone", "altzone", "daylight", "tzname", "tzset", "process_time",
         "process_time_ns")
 native("calendar.c", "zones.c" if target.has_os else "utc.c")
+provides("_calendar")
 module("_calendar.py")

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 
-from kiln_tool.errors import Place
-
-TOKEN = re.compile(r"""(?m)^#.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|->|[-+*/&|^!=<>]=|\S""")
+TOKEN = re.compile(
+    r"""(?m)^#.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\w+|->|[-+*/&|^!=<>]=|\S""")
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 DECLARERS = ("KILN_TYPE", "KILN_SUBTYPE", "KILN_EXCEPTION", "KILN_NAMED_TUPLE", "KILN_MODULE")
 
@@ -19,12 +18,13 @@ class Node:
         self.items: list[Node] = []
 
 
-def parse(text: str, path: str) -> list[Node]:
+def parse(text: str) -> list[Node]:
+    """A bracket that has no partner is for the compiler to report."""
     stack = [Node("")]
     for token in TOKEN.findall(text):
         if token in CLOSERS.values():
-            if CLOSERS.get(stack.pop().text) != token:
-                raise Place(path).error(f"a '{token}' has no partner")
+            if len(stack) > 1:
+                stack.pop()
         elif token[0] != "#":
             node = Node(token)
             stack[-1].items.append(node)
@@ -81,18 +81,18 @@ class Declaration:
         self.macro = macro
         self.arguments = [each for each in arguments if each[0].text != "."]
         self.entries = {each[1].text: each[3:] for each in arguments if each[0].text == "."}
-        self.variable = name_in(arguments[0])
+        self.variable = (string_of if macro == "KILN_MODULE" else name_in)(arguments[0])
 
 
 class Unit:
-    def __init__(self, text: str, path: str) -> None:
+    def __init__(self, text: str) -> None:
         self.functions: dict[str, tuple[Node, Node]] = {}  # the parameters and the body
         self.variables: dict[str, list[Node]] = {}  # their initializers
         self.kinds: dict[str, list[Node]] = {}  # what precedes the name of a typedef or a variable
         self.structs: dict[str, Node] = {}  # by tag
         self.declarations: list[Declaration] = []
         statement: list[Node] = []
-        for node in parse(text, path):
+        for node in parse(text):
             words = texts(statement[-2:])
             if node.text == "{" and words[1:] == ["("] and "=" not in texts(statement):
                 self.functions[words[0]] = statement[-1], node
