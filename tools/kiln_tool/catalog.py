@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+import _kiln_host
 from kiln_tool import files
 from kiln_tool.c_source import CSources
 from kiln_tool.errors import BuildError, Place, shown, suggestion
@@ -243,10 +244,12 @@ class Catalog:
         """Whether the product has put another module in the place of a standard one."""
         return name in self._chosen or self.own(name) is not None
 
-    def is_older_name(self, name: str) -> bool:
-        """MicroPython's `ujson` is `json`, unless something else has that name."""
-        return name[0] == "u" and name[1:] in self._standard and not (self.own(name)
-                                                                      or self.foreign(name))
+    def current_name(self, name: str) -> str:
+        """That of the standard module which an older name stands for, unless something has it."""
+        newer = _kiln_host.newer_name(name)
+        if newer and newer in self._standard and not (self.own(name) or self.foreign(name)):
+            return newer
+        return name
 
     def _in_standard(self, name: str) -> Module | None:
         for manifest in self._standard.values():

@@ -461,8 +461,7 @@ class Product:
             return True
         if statement.name.startswith("."):
             return False
-        if self.catalog.is_older_name(statement.name):
-            statement.name = statement.name[1:]
+        statement.name = self.catalog.current_name(statement.name)
         self._cause = statement.place
         top = statement.name.partition(".")[0]
         wanted = self.catalog.own(top) or self.catalog.foreign(top)
