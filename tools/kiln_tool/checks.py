@@ -98,8 +98,8 @@ class Check:
         unreadable = [each for each in self._product.manifests if each.has_unreadable_c]
         if not (self._product.catalog.c_sources.preprocessor.compiler.provisional
                 or statement.conditional or statement.importer.is_standard()):
-            statement.place.warn(f"{self._why_missing(statement)} (the preprocessor failed on the "
-                                 f"C of {shown(unreadable[0].path)})")
+            statement.place.warn(f"'{statement.missing}' was not found, but the preprocessor "
+                                 f"failed on the C of {shown(unreadable[0].path)}")
 
     def _report(self, statement: Import, message: str, is_final: bool = False) -> None:
         """`is_final` is for what no file on sys.path could provide."""
