@@ -170,6 +170,7 @@ enum {
     ALERT_LIMITS = ALERT_ABORT | ALERT_ABORTING | ALERT_DEADLINE | ALERT_STEPS,
 };
 
+// What is used most comes first, where the shortest instructions reach it.
 struct KilnVm {
     Frame *frame; // the running one, or `base_frame`
     atomic_uint alerts;
@@ -177,6 +178,8 @@ struct KilnVm {
     uintptr_t cache_mask; // of byte offsets into `cache`
     Array *arena;         // always has room for one more
     size_t arena_count;
+    Catcher *catcher;
+    KilnCleanup *cleanups;
     Heap heap;
     Roots roots;
 
@@ -186,8 +189,6 @@ struct KilnVm {
     // The most digits in an int's text, or 0. A base that is no power of two takes quadratic time.
     uint32_t int_text_limit;
     uint32_t cache_misses;
-    Catcher *catcher;
-    KilnCleanup *cleanups;
     uintptr_t stack_limit; // the C stack must stay above this address
     _Atomic uintptr_t stack_trap;
     uintptr_t caller; // in a debug build: kiln_port_caller(), when the host last called

@@ -59,7 +59,7 @@ static KilnValue float_floor(KilnVm *vm, void *object, const KilnArg *args) {
 }
 
 static KilnValue float_ceil(KilnVm *vm, void *object, const KilnArg *args) {
-    return kn_int_from_double(vm, ceil(kn_float_value(object)));
+    return kn_int_from_double(vm, -floor(-kn_float_value(object)));
 }
 
 static KilnValue float_round(KilnVm *vm, void *object, const KilnArg *args) {

@@ -26,18 +26,19 @@ KN_NORETURN void kn_refuse_nulls(KilnVm *vm, size_t count);
 
 // The body of a function that returns `expression`. When the host is the caller there is nothing to
 // unwind to, so it catches an error itself, and returns zero.
-#define GUARDED(Type, expression)                                                  \
-    KN_DEBUG(kn_debug_caller(vm));                                                 \
-    if (vm->catcher)                                                               \
-        return expression;                                                         \
-    Catcher catcher;                                                               \
-    kn_catcher_push(vm, &catcher);                                                 \
-    if (KN_SET_JUMP(catcher.jump)) {                                               \
-        kn_fail_to_host(vm, _Generic((Type)0, KilnValue : true, default : false)); \
-        return (Type)0;                                                            \
-    }                                                                              \
-    Type guarded = expression;                                                     \
-    kn_return_to_host(vm, _Generic(guarded, KilnValue : guarded, default : NULL)); \
+#define GUARDED(Type, expression)                                                      \
+    KN_DEBUG(kn_debug_caller(vm));                                                     \
+    Catcher catcher;                                                                   \
+    if (!vm->catcher) {                                                                \
+        kn_catcher_push(vm, &catcher);                                                 \
+        if (KN_SET_JUMP(catcher.jump)) {                                               \
+            kn_fail_to_host(vm, _Generic((Type)0, KilnValue : true, default : false)); \
+            return (Type)0;                                                            \
+        }                                                                              \
+    }                                                                                  \
+    Type guarded = expression;                                                         \
+    if (vm->catcher == &catcher)                                                       \
+        kn_return_to_host(vm, _Generic(guarded, KilnValue : guarded, default : NULL)); \
     return guarded
 
 // What a caller hands over is NULL if the call that was to make it failed.
