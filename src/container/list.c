@@ -14,10 +14,12 @@ static size_t round_capacity(size_t capacity) {
 }
 
 static size_t capacity_of(const List *list) {
+    KN_ASSERT(list->count <= (list->array ? list->array->count : 0));
     return list->array ? list->array->count : 0;
 }
 
 static KN_NOINLINE void reallocate(KilnVm *vm, List *list, size_t capacity) {
+    KN_ASSERT(!kn_is_static(list) && capacity >= list->count);
     size_t mark = kn_arena_mark(vm);
     Array *array = kn_array_new(vm, round_capacity(capacity));
     memcpy(array->items, kn_list_items(list).items, list->count * sizeof(KilnValue));
@@ -34,6 +36,7 @@ static void reserve(KilnVm *vm, List *list, size_t count) {
 
 // Drops the items from `count` on, and gives memory back once three quarters of it lie unused.
 static void truncate_to(KilnVm *vm, List *list, size_t count) {
+    KN_ASSERT(count <= list->count);
     Array *array = list->array;
     while (list->count > count)
         array->items[--list->count] = NULL;
@@ -52,6 +55,7 @@ static void clear(List *list) {
 static void splice(KilnVm *vm, List *list, size_t start, size_t removed, KilnValues added) {
     if (!removed && !added.count)
         return;
+    KN_ASSERT(start <= list->count && removed <= list->count - start);
     size_t count = list->count - removed + added.count, tail = list->count - start - removed;
     reserve(vm, list, count);
     KilnValue *gap = list->array->items + start;

@@ -100,6 +100,9 @@ static KN_NOINLINE KilnValue *search_crowd(KilnVm *vm, const Set *set, SetEntry 
 
 // As search(). It is NULL, too, if the set has no slots.
 static KilnValue *locate(KilnVm *vm, const Set *set, SetEntry entry) {
+    // There is always a slot that has never had an item, at which a search ends.
+    KN_ASSERT(set->count <= set->filled);
+    KN_ASSERT(set->filled <= mask_of(set));
     KilnValue *slot;
     do
         slot = !set->slots ? NULL
@@ -112,6 +115,7 @@ static KilnValue *locate(KilnVm *vm, const Set *set, SetEntry entry) {
 
 // Adds the items of `from`, which may be NULL, to slots that are empty.
 static void place_all(KilnVm *vm, Array *slots, const Array *from) {
+    KN_ASSERT((slots->count & (slots->count - 1)) == 0);
     size_t mask = slots->count - 1;
     uint32_t *seed = seed_of(slots);
     for (size_t i = 0; from && i < from->count;) {
@@ -148,6 +152,7 @@ static Array *slots_new(KilnVm *vm, size_t floor) {
 }
 
 static void move_to(KilnVm *vm, Set *set, Array *slots) {
+    KN_ASSERT(!kn_is_static(set) && set->count < slots->count);
     if (set->slots && kn_is_keyed(*seed_of(set->slots)))
         *seed_of(slots) = kn_new_seed(vm);
     place_all(vm, slots, set->slots);

@@ -124,6 +124,7 @@ static KN_NOINLINE intptr_t search_crowd(KilnVm *vm, const Table *table, KilnVal
 
 // The position of the key. In a pinned table the entry there may not be present.
 static intptr_t find(KilnVm *vm, const Table *table, KilnValue key, uint32_t hash) {
+    KN_ASSERT(kn_table_is_sound(table));
     intptr_t at;
     do {
         const Keys *keys = table->keys;
@@ -164,6 +165,7 @@ static inline const KilnValue *search_for_str(const Table *table, const Str *key
 }
 
 const KilnValue *kn_table_locate_str(const Table *table, const Str *key) {
+    KN_ASSERT(kn_table_is_sound(table));
     const Keys *keys = table->keys;
     if (!keys)
         return NULL;
@@ -189,6 +191,7 @@ static Keys *keys_new(KilnVm *vm, size_t capacity) {
     if (capacity > LARGEST_UNINDEXED)
         for (slots = 16; slots < capacity + capacity / 2;)
             slots *= 2;
+    KN_ASSERT(!slots || slots > capacity);
     size_t size = sizeof(Keys) + capacity * (sizeof(KilnValue) + sizeof(uint32_t)) +
                   slots * kn_keys_index_width(capacity);
     Keys *keys = kn_allocate(vm, &kn_keys_type, size);
@@ -203,6 +206,7 @@ static inline Probe probe_for_entry(KilnVm *vm, const Keys *keys, uint32_t at) {
 }
 
 static inline void set_index(Keys *keys, uint32_t slot, uint32_t number) {
+    KN_ASSERT(slot <= keys->mask);
     void *index = kn_keys_hashes(keys) + keys->capacity;
     switch (kn_keys_index_width(keys->capacity)) {
     case 1: ((uint8_t *)index)[slot] = (uint8_t)number; break;
@@ -243,6 +247,9 @@ void kn_keys_index_afresh(KilnVm *vm, Keys *keys, uint32_t used) {
 
 // `key` is NULL for an entry that has been removed, and keeps its place.
 static void place_key(KilnVm *vm, Keys *keys, uint32_t at, KilnValue key, uint32_t hash) {
+    KN_ASSERT(!is_shared(keys));
+    KN_ASSERT(at < keys->capacity && keys->spare > 0);
+    KN_ASSERT(!keys->keys[at]);
     keys->keys[at] = key;
     kn_keys_hashes(keys)[at] = hash;
     keys->spare--;
@@ -252,6 +259,7 @@ static void place_key(KilnVm *vm, Keys *keys, uint32_t at, KilnValue key, uint32
 }
 
 static void install(KilnVm *vm, Table *table, Table parts) {
+    KN_ASSERT(kn_table_is_sound(&parts));
     *table = parts;
     kn_barrier(vm, table->keys);
     kn_barrier(vm, table->values);
@@ -274,6 +282,7 @@ static void rebuild(KilnVm *vm, Table *table, const Table *from, size_t capacity
             fresh.values->items[fresh.used++] = from->values->items[i];
         }
     }
+    KN_ASSERT(fresh.used - gap == (in_place ? from->used : from->count));
     install(vm, table, fresh);
     kn_arena_reset(vm, mark);
 }
@@ -282,6 +291,7 @@ static void rebuild(KilnVm *vm, Table *table, const Table *from, size_t capacity
 static void own_values(KilnVm *vm, Table *table) {
     if (!is_shared(table->values))
         return;
+    KN_ASSERT(!kn_table_is_pinned(table));
     size_t mark = kn_arena_mark(vm);
     Array *values = kn_array_new(vm, table->keys->capacity);
     memcpy(values->items, table->values->items, table->used * sizeof(KilnValue));
@@ -313,6 +323,7 @@ void kn_table_reserve(KilnVm *vm, Table *table, size_t count) {
 }
 
 void kn_table_trim(KilnVm *vm, Table *table) {
+    KN_ASSERT(!kn_table_is_pinned(table));
     if (table->count)
         rebuild(vm, table, table, table->count, false, 0);
     else
@@ -320,6 +331,7 @@ void kn_table_trim(KilnVm *vm, Table *table) {
 }
 
 void kn_table_copy(KilnVm *vm, Table *table, const Table *from) {
+    KN_ASSERT(!table->count && kn_table_is_sound(from));
     if (!from->count)
         return;
     if (kn_table_is_pinned(table)) {
@@ -342,6 +354,7 @@ void kn_table_share(const Table *table) {
 }
 
 void kn_table_adopt_keys(KilnVm *vm, Table *table, const Keys *keys, size_t used) {
+    KN_ASSERT(!table->count && used <= keys->capacity);
     Array *values = kn_array_new(vm, keys->capacity);
     kn_set_flag(values, TABLE_PINNED, true);
     if (!kn_is_static(keys))
@@ -352,6 +365,7 @@ void kn_table_adopt_keys(KilnVm *vm, Table *table, const Keys *keys, size_t used
 // ---- Changing -----------------------------------------------------------------------------------
 
 void kn_table_set(KilnVm *vm, Table *table, KilnValue key, KilnValue value) {
+    KN_ASSERT(key && value);
     size_t mark = kn_arena_mark(vm);
     kn_hold(vm, key);
     kn_hold(vm, value);
@@ -365,6 +379,7 @@ void kn_table_set(KilnVm *vm, Table *table, KilnValue key, KilnValue value) {
     } else {
         own_values(vm, table);
     }
+    KN_ASSERT(!is_shared(table->values) && (size_t)at < table->values->count);
     table->count += !table->values->items[at];
     table->values->items[at] = value;
     kn_barrier(vm, value);
@@ -373,6 +388,8 @@ void kn_table_set(KilnVm *vm, Table *table, KilnValue key, KilnValue value) {
 
 // Takes a key out of a table that owns its keys, and keeps its front and its back exact.
 static void remove_key(KilnVm *vm, Table *table, uint32_t at) {
+    KN_ASSERT(!is_shared(table->keys) && !kn_table_is_pinned(table));
+    KN_ASSERT(at < table->used && table->keys->keys[at]);
     Keys *keys = table->keys;
     uint32_t *hashes = kn_keys_hashes(keys), front = kn_table_front(table), back = table->used;
     if (keys->mask)
@@ -390,11 +407,13 @@ static void remove_key(KilnVm *vm, Table *table, uint32_t at) {
 }
 
 static KilnValue remove_at(KilnVm *vm, Table *table, size_t at) {
+    KN_ASSERT(table->count > 0 && at < table->used && table->values->items[at]);
     KilnValue value = kn_hold(vm, table->values->items[at]);
     if (!kn_table_is_pinned(table)) {
         own_both(vm, table);
         remove_key(vm, table, (uint32_t)at);
     }
+    KN_ASSERT(!is_shared(table->values));
     table->values->items[at] = NULL;
     table->count--;
     return value;
@@ -406,6 +425,7 @@ KilnValue kn_table_remove(KilnVm *vm, Table *table, KilnValue key) {
 }
 
 void kn_table_pop(KilnVm *vm, Table *table, KilnValue *key, KilnValue *value) {
+    KN_ASSERT(table->count > 0);
     uint32_t at = kn_table_back(table) - 1;
     while (!table->values->items[at])
         at--;
@@ -462,6 +482,7 @@ KilnValue kn_table_move(KilnVm *vm, Table *table, KilnValue key, bool last) {
 
 void kn_table_clear(KilnVm *vm, Table *table) {
     if (kn_table_is_pinned(table)) {
+        KN_ASSERT(!is_shared(table->values));
         memset(table->values->items, 0, table->used * sizeof(KilnValue));
         table->count = 0;
     } else {

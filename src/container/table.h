@@ -2,6 +2,16 @@
 //
 // A key's `__eq__` may change the table in the middle of a lookup, which then starts again. What is
 // read from a table is borrowed. A change allocates first, so one that fails has changed nothing.
+//
+// Entries are added at the end, and one that is removed leaves a gap until the table is rebuilt.
+// That is how a dict keeps its order. Between operations:
+//
+//  1. A table has both of its parts or neither, and each has room for `used` entries.
+//  2. `count` is the number of those entries that have a value.
+//  3. The index, if there is one, leads to every key. It always has an empty slot, at which a
+//     search ends: it has more slots than `capacity`, and each new key uses up one of `spare`.
+//  4. A part that is shared or in ROM is never written to. The values of a pinned table are its
+//     own, so code may store a global there without asking.
 #ifndef KILN_TABLE_H
 #define KILN_TABLE_H
 
@@ -16,6 +26,14 @@ enum {
 
 KN_INLINE bool kn_table_is_pinned(const Table *table) {
     return table->values && kn_has_flag(table->values, TABLE_PINNED);
+}
+
+// For assertions: as much of those invariants as can be seen without a loop.
+KN_INLINE bool kn_table_is_sound(const Table *table) {
+    if (!table->keys || !table->values)
+        return !table->keys && !table->values && !table->used && !table->count;
+    return table->count <= table->used && table->used <= table->keys->capacity &&
+           table->used <= table->values->count;
 }
 
 // NULL when the key is absent.
@@ -72,6 +90,7 @@ KN_INLINE uint32_t kn_table_back(const Table *table) {
 // Steps to the next entry, starting from a `position` of 0. It is safe however the table changes.
 KN_INLINE bool kn_table_next(const Table *table, size_t *position, KilnValue *key,
                              KilnValue *value) {
+    KN_ASSERT(kn_table_is_sound(table));
     if (!*position)
         *position = kn_table_front(table);
     while (*position < table->used) {
@@ -91,6 +110,7 @@ KN_INLINE size_t kn_keys_index_width(size_t capacity) {
 }
 
 KN_INLINE uint32_t kn_keys_index(const Keys *keys, size_t slot) {
+    KN_ASSERT(slot <= keys->mask);
     const void *index = kn_keys_hashes(keys) + keys->capacity;
     switch (kn_keys_index_width(keys->capacity)) {
     case 1: return ((const uint8_t *)index)[slot];

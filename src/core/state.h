@@ -65,11 +65,12 @@ typedef struct Remainder {
 // The marking that is under way: see mark.c.
 typedef struct Marker {
     bool depth_first;
-    bool overflowed; // some gray object is not in the ring
-    bool cramped;    // there is no memory for a larger ring
-    bool unlisted;   // the list of the unguarded is not being kept
-    bool in_arena;   // what is being traced may still be being built, so it counts as unguarded
-    bool verifying;  // kiln_mark() checks in place of marking
+    bool overflowed;  // some gray object is not in the ring
+    bool cramped;     // there is no memory for a larger ring
+    bool unlisted;    // the list of the unguarded is not being kept
+    bool in_arena;    // what is being traced may still be being built, so it counts as unguarded
+    bool verifying;   // kiln_mark() checks in place of marking
+    bool calling_out; // to a `trace` or a `finalize`; only assertions keep it and read it
     uintptr_t *ring;
     uint32_t ring_size, top, gray_count, slice_count;
     size_t marked; // bytes in marked blocks

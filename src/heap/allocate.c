@@ -32,6 +32,7 @@ static uintptr_t size_bits(size_t size) {
 // ---- Free lists ---------------------------------------------------------------------------------
 
 static size_t size_class(size_t size) {
+    KN_ASSERT(size >= HEAP_GRANULE);
     size_t granules = size / HEAP_GRANULE;
     if (granules <= HEAP_EXACT_CLASSES)
         return granules - 1;
@@ -42,6 +43,7 @@ static size_t size_class(size_t size) {
 }
 
 void kn_add_free(Heap *heap, void *start, size_t size) {
+    KN_ASSERT(size && size % HEAP_GRANULE == 0);
     FreeBlock *block = start;
     *block = (FreeBlock){.bits = size_bits(size) | HEAP_SUSPECT};
     if (HEAP_STRESSED && !heap->fixed)
@@ -52,12 +54,14 @@ void kn_add_free(Heap *heap, void *start, size_t size) {
 }
 
 void kn_retire_run(Heap *heap) {
+    KN_ASSERT(heap->next <= heap->end);
     if (heap->next != heap->end)
         kn_add_free(heap, heap->next, (size_t)(heap->end - heap->next));
     heap->next = heap->end = NULL;
 }
 
 void kn_start_run(Heap *heap, void *start, size_t size) {
+    KN_ASSERT(size % HEAP_GRANULE == 0);
     kn_retire_run(heap);
     heap->next = start;
     heap->end = heap->next + size;
@@ -116,6 +120,7 @@ static bool grow(KilnVm *vm, size_t size) {
 }
 
 void kn_release_chunk(KilnVm *vm, Chunk *chunk) {
+    KN_ASSERT(!vm->heap.fixed && chunk->size <= vm->heap.capacity);
     vm->heap.capacity -= chunk->size;
     give_memory(&vm->config, chunk, sizeof(Chunk) + chunk->size);
 }
@@ -185,6 +190,8 @@ static KN_NOINLINE KilnObject *take_large(KilnVm *vm, size_t size) {
 // Only the header is filled in.
 static inline KilnObject *take_block(KilnVm *vm, const void *type, size_t size) {
     Heap *heap = &vm->heap;
+    KN_ASSERT(type && size >= sizeof(KilnObject));
+    KN_ASSERT(!heap->marker.calling_out);
     if (KN_UNLIKELY(size > HEAP_MAX_SIZE))
         return NULL;
     size = round_up(size);
@@ -193,6 +200,7 @@ static inline KilnObject *take_block(KilnVm *vm, const void *type, size_t size) 
     KilnObject *block;
     if (allowed && bin < HEAP_EXACT_CLASSES && heap->free[bin]) {
         block = (KilnObject *)heap->free[bin];
+        KN_ASSERT(kn_block_size(block) == size);
         heap->free[bin] = heap->free[bin]->next;
     } else if (heap->fixed && bin >= HEAP_EXACT_CLASSES) {
         if (!(block = take_large(vm, size)))
@@ -200,6 +208,7 @@ static inline KilnObject *take_block(KilnVm *vm, const void *type, size_t size) 
     } else {
         if ((!allowed || size > (size_t)(heap->end - heap->next)) && !make_room(vm, size))
             return NULL;
+        KN_ASSERT(size <= (size_t)(heap->end - heap->next));
         block = (KilnObject *)heap->next;
         heap->next += size;
     }
@@ -244,6 +253,7 @@ Array *kn_array_new(KilnVm *vm, size_t count) {
 }
 
 void kn_shrink(KilnVm *vm, void *object, size_t size) {
+    KN_ASSERT(size >= sizeof(KilnObject));
     Heap *heap = &vm->heap;
     size = round_up(size);
     if (size >= kn_block_size(object))
@@ -282,6 +292,7 @@ Array *kn_try_untraced_array(KilnVm *vm, size_t count) {
 }
 
 void kn_arena_grow(KilnVm *vm) {
+    KN_ASSERT(vm->arena_count == vm->arena->count);
     Array *arena = kn_try_untraced_array(vm, 2 * vm->arena_count);
     if (!arena) {
         vm->arena_count--;

@@ -3,6 +3,9 @@
 // A chunk is the host's buffer, or one piece from the host's allocator. It is filled edge to edge
 // with blocks, each of which knows its size, so it can be walked. A free block is one that is never
 // marked; a sweep joins each run of unmarked blocks into one.
+//
+// The exception is the current run, from `next` to `end`, which has no header while it is being
+// handed out. So whoever walks a chunk calls kn_retire_run() first.
 #ifndef KILN_CHUNK_H
 #define KILN_CHUNK_H
 
@@ -70,6 +73,12 @@ void kn_complete_marking(KilnVm *vm, bool rescan);
 // Traps if an object that has been traced holds one that is unmarked: a barrier is missing.
 void kn_verify_marking(KilnVm *vm, bool with_stack);
 void kn_abandon_marking(KilnVm *vm);
+
+// Brackets the collector's calls of a type's own code, which must not allocate.
+static inline void kn_note_calling_out(Marker *marker, bool is_so) {
+    if (KILN_OPTION_ASSERT)
+        marker->calling_out = is_so;
+}
 
 static inline bool kn_has_gray(const Marker *marker) {
     return marker->gray_count || marker->slice_count;

@@ -10,6 +10,7 @@ enum { MOST_WORK = 32 };
 enum { SMALL_HEAP_STEPS = 32 };
 
 static void trim(KilnVm *vm, Array *list, size_t used) {
+    KN_ASSERT(!list || list->base.kn_type == &kn_blob_type);
     size_t enough = 2 * used + 14;
     if (list && list->count > enough) {
         list->count = enough;
@@ -20,6 +21,7 @@ static void trim(KilnVm *vm, Array *list, size_t used) {
 // One step of marking or settling. `in_steps` says that the program has run since the start.
 static void advance(KilnVm *vm, size_t budget, bool in_steps) {
     Heap *heap = &vm->heap;
+    KN_ASSERT(heap->marking && !kn_is_sweeping(heap));
     if (!kn_mark_from_roots(vm, budget))
         return;
     kn_complete_marking(vm, in_steps);
@@ -47,6 +49,7 @@ static void advance(KilnVm *vm, size_t budget, bool in_steps) {
 
 // Marking is dropped, because it would keep what has died since it began. Settling cannot be.
 void kn_end_cycle(KilnVm *vm) {
+    KN_ASSERT(!vm->heap.marker.calling_out);
     while (vm->heap.settling.stage)
         advance(vm, SIZE_MAX, true);
     if (vm->heap.marking)

@@ -50,6 +50,8 @@ void kn_watch(KilnVm *vm, void *object, bool in_python) {
                 heap->settling.stage ? heap->settling.room_end : heap->due_count);
     if ((larger = larger_than(vm, heap->watched, heap->watched_count)))
         move_to(larger, &heap->watched, heap->watched_count);
+    KN_ASSERT(heap->watched_count < heap->watched->count);
+    KN_ASSERT(object_of((uintptr_t)object) == object);
     entries(heap)[heap->watched_count++] = (uintptr_t)object | in_python;
 }
 
@@ -59,6 +61,7 @@ void kiln_watch(KilnVm *vm, void *object) {
 
 KilnValue kn_next_due(KilnVm *vm) {
     Heap *heap = &vm->heap;
+    KN_ASSERT(heap->settling.stage == STAGE_NONE);
     return heap->due_count ? kn_hold(vm, heap->due->items[--heap->due_count]) : NULL;
 }
 
@@ -74,6 +77,7 @@ bool kn_condemn_next(KilnVm *vm, Cursor *at) {
     Heap *heap = &vm->heap;
     if (at->index == heap->settling.watched_end)
         return false;
+    KN_ASSERT(at->index < heap->watched_count);
     uintptr_t *entry = &entries(heap)[at->index++];
     KilnObject *object = object_of(*entry);
     if (!(*entry & IN_PYTHON) || kn_has_flag(object, KN_MARKED))
@@ -102,10 +106,13 @@ bool kn_order_next(KilnVm *vm, Cursor *at) {
 }
 
 void kn_make_due(Heap *heap, KilnObject *object) {
+    KN_ASSERT(heap->due_count < heap->due->count);
+    KN_ASSERT(kn_has_flag(object, KN_MARKED));
     heap->due->items[heap->due_count++] = kiln_value(object);
 }
 
 void kn_postpone_due(Heap *heap, KilnObject *object) {
+    KN_ASSERT(heap->settling.postponed > heap->due_count);
     heap->due->items[--heap->settling.postponed] = kiln_value(object);
 }
 
@@ -130,11 +137,15 @@ bool kn_release_next(KilnVm *vm, Cursor *at) {
         heap->watched_count = heap->settling.survivors;
         return false;
     }
+    KN_ASSERT(heap->settling.survivors <= at->index && at->index < heap->watched_count);
     uintptr_t entry = entries(heap)[at->index++];
-    if (entry && kn_has_flag(object_of(entry), KN_MARKED))
+    if (entry && kn_has_flag(object_of(entry), KN_MARKED)) {
         entries(heap)[heap->settling.survivors++] = entry;
-    else if (entry)
+    } else if (entry) {
+        kn_note_calling_out(&heap->marker, true);
         finalize(object_of(entry));
+        kn_note_calling_out(&heap->marker, false);
+    }
     return true;
 }
 

@@ -23,7 +23,16 @@
 //  3. A frame that has not run since it was marked holds nothing white (vm/frame.c).
 //  4. Nothing is swept until marking is complete and every weak list is free of the dead.
 //
-// The stress builds check the first three: see options.h.
+// The stress builds check the first three (see options.h), and assertions check the fourth.
+//
+// The collector runs inside an allocation, and cannot run inside itself. So the code that it calls,
+// a type's `trace` or `finalize`, must not allocate.
+//
+// ROM. A "static" object is const data that a C file or the freezer has declared. All VMs share it,
+// and on a board it is in flash, so nothing ever writes to it, not even to its header. It holds
+// only other static objects, and it is born marked, so the collector never looks inside it. Code
+// that changes an object which may be static asks kn_is_static() first, and then copies it, uses a
+// side table, or leaves it alone.
 #ifndef KILN_HEAP_H
 #define KILN_HEAP_H
 
@@ -75,6 +84,7 @@ KN_INLINE bool kn_has_flag(const void *object, uintptr_t flag) {
 }
 
 KN_INLINE void kn_set_flag(const void *object, uintptr_t flag, bool on) {
+    KN_ASSERT(kn_is_object(object) && !kn_has_flag(object, KN_STATIC));
     KilnObject *header = kn_header(object);
     header->kn_bits = on ? header->kn_bits | flag : header->kn_bits & ~flag;
 }
@@ -83,8 +93,17 @@ KN_INLINE bool kn_is_static(const void *object) {
     return kn_has_flag(object, KN_STATIC);
 }
 
+// A header points to a "kind": a C type, a class or a shape. The last two say what they are with
+// this flag, which they have no other use for, since neither has a buffer to lend.
+enum { KIND_FROM_PYTHON = KN_LENT };
+
+KN_INLINE bool kn_is_c_type(const void *kind) {
+    return !kn_has_flag(kind, KIND_FROM_PYTHON);
+}
+
 // The size of a heap block, which may be more than was asked for.
 KN_INLINE size_t kn_block_size(const void *object) {
+    KN_ASSERT(!kn_is_static(object));
     return ((kn_header(object)->kn_bits & ~HEAP_SUSPECT) >> HEAP_SIZE_SHIFT) * HEAP_GRANULE;
 }
 
@@ -102,6 +121,7 @@ void *kn_try_allocate(KilnVm *vm, const void *type, size_t size);
 // Likewise, but it never collects: it gives up unless a small block is at hand.
 KN_INLINE void *kn_allocate_quickly(KilnVm *vm, const void *type, size_t size) {
     Heap *heap = &vm->heap;
+    KN_ASSERT(size >= sizeof(KilnObject) && !heap->marker.calling_out);
     size_t granules = (size - 1) / HEAP_GRANULE + 1, used = heap->used + granules * HEAP_GRANULE;
     if (!KILN_OPTION_SPEED || HEAP_STRESSED || granules > HEAP_EXACT_CLASSES ||
         KN_UNLIKELY(used > heap->threshold))
@@ -155,8 +175,10 @@ KilnValue kn_weak_target(KilnVm *vm, const struct Weak *weak);
 
 void kn_arena_grow(KilnVm *vm);
 
-// Holds a value and returns it. This may collect, though never the value.
+// Holds a value and returns it. This may collect, though never the value: the arena always has room
+// for one more, so the value goes in first, and the arena grows afterwards.
 KN_INLINE KilnValue kn_hold(KilnVm *vm, KilnValue value) {
+    KN_ASSERT(vm->arena_count < vm->arena->count);
     if (kn_is_object(value)) {
         vm->arena->items[vm->arena_count++] = value;
         if (KN_UNLIKELY(vm->arena_count == vm->arena->count))
@@ -169,7 +191,9 @@ KN_INLINE size_t kn_arena_mark(const KilnVm *vm) {
     return vm->arena_count;
 }
 
+// The arena is only ever cut back. What lies above its top may have been collected.
 KN_INLINE void kn_arena_reset(KilnVm *vm, size_t mark) {
+    KN_ASSERT(mark <= vm->arena_count);
     vm->arena_count = mark;
 }
 

@@ -33,6 +33,7 @@ static inline uintptr_t *ring_entry(const Marker *marker, uint32_t position) {
 }
 
 static void mark_condemned(Marker *marker, KilnObject *object) {
+    KN_ASSERT(kn_has_flag(object, KN_GRAY) && !kn_has_flag(object, KN_MARKED));
     object->kn_bits |= KN_MARKED;
     marker->marked += kn_block_size(object);
 }
@@ -53,6 +54,7 @@ static bool grow_ring(KilnVm *vm) {
         return false;
     for (uint32_t at = marker->top - marker->ring_size; at != marker->top; at++)
         larger[at & (wanted - 1)] = *ring_entry(marker, at);
+    KN_ASSERT((wanted & (wanted - 1)) == 0);
     marker->ring = larger;
     marker->ring_size = (uint32_t)wanted;
     return true;
@@ -60,6 +62,7 @@ static bool grow_ring(KilnVm *vm) {
 
 static void forget_oldest(KilnVm *vm) {
     Marker *marker = &vm->heap.marker;
+    KN_ASSERT(marker->gray_count == marker->ring_size);
     uintptr_t oldest = *ring_entry(marker, marker->top);
     KilnObject *object = (KilnObject *)(oldest & ~(uintptr_t)FINISHED);
     if (!kn_has_flag(object, KN_MARKED)) {
@@ -73,6 +76,7 @@ static void forget_oldest(KilnVm *vm) {
 }
 
 static inline void put_in_ring(Marker *marker, uintptr_t entry) {
+    KN_ASSERT(marker->gray_count < marker->ring_size);
     *ring_entry(marker, marker->top++) = entry;
     marker->gray_count++;
 }
@@ -102,6 +106,7 @@ void kiln_mark(KilnVm *vm, KilnValue value) {
     } else if (color == KN_MARKED || (color != KN_GRAY && !marker->depth_first)) {
         return;
     }
+    KN_ASSERT(vm->heap.marking);
     if (HEAP_STRESSED && marker->verifying)
         __builtin_trap();
     push(vm, (uintptr_t)value);
@@ -112,6 +117,7 @@ void kiln_barrier(KilnVm *vm, KilnValue value) {
 }
 
 void kn_mark_again(KilnVm *vm, const void *object) {
+    KN_ASSERT(vm->heap.marking);
     if (object && (kn_header(object)->kn_bits & (KN_STATIC | KN_MARKED | KN_GRAY)) == KN_MARKED) {
         kn_set_flag(object, KN_GRAY, true);
         push(vm, (uintptr_t)object);
@@ -154,6 +160,7 @@ static bool is_turn_of_slice(const Marker *marker) {
 
 static void mark_slice(KilnVm *vm) {
     Marker *marker = &vm->heap.marker;
+    KN_ASSERT(marker->slice_count > 0 && marker->slice_count <= HEAP_SLICES);
     Remainder *rest = &marker->slices[marker->slice_count - 1];
     size_t count = rest->count < SLICE ? rest->count : SLICE;
     rest->count -= count;
@@ -164,6 +171,7 @@ static void mark_slice(KilnVm *vm) {
 // ---- Tracing ------------------------------------------------------------------------------------
 
 static bool trace_as(KilnVm *vm, KilnObject *object, const KilnType *type, bool is_exposed) {
+    KN_ASSERT(kn_is_c_type(type));
     bool is_promised = type->barriers && !kn_has_flag(object, KN_UNREADY);
     for (; type; type = type->parent) {
         mark_words(vm, object + 1, type->kn_traced);
@@ -178,16 +186,20 @@ static bool trace_as(KilnVm *vm, KilnObject *object, const KilnType *type, bool 
 
 // Marks what an object holds. Returns whether more may be stored in it without a barrier.
 static inline bool trace(KilnVm *vm, KilnObject *object) {
+    KN_ASSERT(kn_has_flag(object, KN_MARKED) && !kn_is_static(object));
     const KilnType *type = object->kn_type;
     if (KILN_OPTION_SPEED && type == &kn_array_type) {
         kiln_mark_values(vm, ((Array *)object)->items, ((Array *)object)->count);
         return false;
     }
     bool has_fields = false;
-    if (!kn_is_static(type) || type->parent ||
+    kn_note_calling_out(&vm->heap.marker, true);
+    if (!kn_is_c_type(type) || type->parent ||
         (type->kn_flags & (TYPE_CORE | TYPE_ATTRIBUTES)) != TYPE_CORE)
         type = kn_trace_extras(vm, object, &has_fields);
-    return type && trace_as(vm, object, type, has_fields);
+    bool is_unguarded = type && trace_as(vm, object, type, has_fields);
+    kn_note_calling_out(&vm->heap.marker, false);
+    return is_unguarded;
 }
 
 static void note_unguarded(KilnVm *vm, KilnObject *object) {
@@ -206,6 +218,7 @@ static void note_unguarded(KilnVm *vm, KilnObject *object) {
 
 static inline void take_gray(KilnVm *vm) {
     Marker *marker = &vm->heap.marker;
+    KN_ASSERT(marker->gray_count > 0);
     marker->gray_count--;
     uintptr_t entry = *ring_entry(marker, --marker->top);
     KilnObject *object = (KilnObject *)(entry & ~(uintptr_t)FINISHED);
@@ -276,6 +289,9 @@ void kn_mark_pending(KilnVm *vm) {
 
 void kn_start_marking(KilnVm *vm, bool in_steps) {
     Heap *heap = &vm->heap;
+    // The last cycle is over, so every block is white.
+    KN_ASSERT(!heap->marking && heap->settling.stage == STAGE_NONE);
+    KN_ASSERT(!kn_is_sweeping(heap));
     Marker *marker = memset(&heap->marker, 0, sizeof *marker);
     marker->ring = marker->own_ring;
     marker->ring_size = HEAP_GRAY_RING;
@@ -323,6 +339,8 @@ static void rescan_unguarded(KilnVm *vm) {
 
 void kn_complete_marking(KilnVm *vm, bool rescan) {
     Heap *heap = &vm->heap;
+    KN_ASSERT(!kn_has_gray(&heap->marker));
+    KN_ASSERT(vm->arena_count <= vm->arena->count);
     const void *untraced[] = {vm->arena, vm->symbols, heap->watched, heap->due};
     mark_words(vm, untraced, KN_COUNT(untraced));
     kn_mark_pending(vm);
@@ -353,6 +371,7 @@ static void unmark(KilnVm *vm, KilnObject *object) {
 }
 
 void kn_abandon_marking(KilnVm *vm) {
+    KN_ASSERT(vm->heap.settling.stage == STAGE_NONE);
     visit_marked(vm, unmark);
     vm->heap.marker.slice_count = 0;
     vm->heap.marker.walked_chunk = NULL;

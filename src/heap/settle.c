@@ -17,6 +17,7 @@ static bool (*const stages[])(KilnVm *vm, Cursor *at) = {
 };
 
 void kn_start_settling(Heap *heap, SettlingStage first) {
+    KN_ASSERT(heap->settling.stage == STAGE_NONE);
     heap->settling = (Settling){.stage = first,
                                 .watched_end = heap->watched_count,
                                 .kept_end = heap->watched_count,
@@ -26,6 +27,7 @@ void kn_start_settling(Heap *heap, SettlingStage first) {
 
 bool kn_settle(KilnVm *vm, size_t budget, SettlingStage last) {
     Settling *settling = &vm->heap.settling;
+    KN_ASSERT(vm->heap.marking && settling->stage != STAGE_NONE);
     kn_mark_newly_watched(vm);
     while (settling->stage <= last) {
         if ((kn_has_gray(&vm->heap.marker) && !kn_mark_gray(vm, &budget)) ||

@@ -24,6 +24,10 @@ static FreeBlock *largest_free(const Heap *heap) {
 
 void kn_start_sweep(KilnVm *vm, bool in_steps) {
     Heap *heap = &vm->heap;
+    // Whatever is unmarked now is dead, and nothing refers to it, not even weakly.
+    KN_ASSERT(!heap->marking && heap->settling.stage == STAGE_NONE);
+    KN_ASSERT(!kn_has_gray(&heap->marker));
+    KN_ASSERT(!kn_is_sweeping(heap));
     kn_retire_run(heap);
     char *reserve = in_steps && heap->fixed ? (char *)largest_free(heap) : NULL;
     heap->sweep = (Sweep){.chunks = heap->chunks,
@@ -57,6 +61,7 @@ static void free_between(Heap *heap, KilnObject *start, KilnObject *end) {
 
 // What has been drawn is in use, though it is not marked. The rest is as any other free block.
 static void pass_reserve(Heap *heap) {
+    KN_ASSERT(heap->sweep.reserve_next < heap->sweep.reserve_end);
     Sweep *sweep = &heap->sweep;
     if (sweep->reserve_next != sweep->reserve) {
         free_between(heap, sweep->dead, sweep->at);
@@ -68,9 +73,12 @@ static void pass_reserve(Heap *heap) {
 
 // Goes on as far as `end`, or the budget. Returns what is left of that.
 static size_t sweep_blocks(Heap *heap, const KilnObject *end, size_t budget) {
+    KN_ASSERT(!heap->marking);
     KilnObject *block = heap->sweep.at, *dead = heap->sweep.dead;
     for (; block < end && budget >= WORK_OF_A_BLOCK; budget -= WORK_OF_A_BLOCK) {
         KilnObject *after = kn_block_after(block);
+        KN_ASSERT(after > block && after <= end);
+        KN_ASSERT(!kn_has_flag(block, KN_GRAY));
         __builtin_prefetch((const void *)((uintptr_t)block + 1024));
         if (kn_has_flag(block, KN_MARKED)) {
             kn_set_flag(block, KN_MARKED, false);

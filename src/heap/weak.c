@@ -39,6 +39,7 @@ bool kn_clear_next_weak(KilnVm *vm, Cursor *at) {
     Weak **link = at->link ? at->link : &vm->heap.weaks, *weak = *link;
     if (!weak)
         return false;
+    KN_ASSERT(weak->target && !kn_is_static(weak->target));
     if (kn_has_flag(weak->target, KN_MARKED)) {
         at->link = &weak->earlier;
         return true;
@@ -66,6 +67,7 @@ KilnValue kn_next_weak_callback(KilnVm *vm) {
     Weak *weak = vm->roots.cleared;
     if (!weak)
         return NULL;
+    KN_ASSERT(!weak->target && weak->on_death);
     KilnValue on_death = weak->on_death;
     vm->roots.cleared = weak->next_cleared;
     weak->on_death = NULL;

@@ -35,6 +35,7 @@ BigInt *kn_bigint_new(KilnVm *vm, size_t count) {
 }
 
 KilnValue kn_bigint_finish(KilnVm *vm, BigInt *big, bool negative) {
+    KN_ASSERT(big->signed_count >= 0);
     size_t room = (size_t)big->signed_count, count = kn_digits_trim(big->digits, room);
     if (count <= 2) {
         uint64_t magnitude = kn_digits_window(big->digits, count, 0);

@@ -40,6 +40,7 @@ void kn_cache_tend(KilnVm *vm) {
     Blob *blob = kn_try_allocate(vm, &kn_blob_type, size);
     if (blob) {
         vm->cache = (CacheEntry *)blob->data;
+        KN_ASSERT((wanted & (wanted - 1)) == 0);
         vm->cache_mask = (wanted - 1) * sizeof(CacheEntry);
     }
 }

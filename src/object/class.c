@@ -12,6 +12,7 @@ KILN_SYMBOLS(__weakref__, mro);
 static KN_TYPE(lineage_type, "lineage", Lineage, 0, .kn_traced = 4, .sealed = true);
 
 Lineage *kn_own_lineage(KilnVm *vm, Class *class) {
+    KN_ASSERT(kn_is_class((const KilnType *)class));
     if (!kn_has_flag(class, CLASS_UNUSUAL)) {
         Lineage usual = kn_lineage((const KilnType *)class);
         Lineage *own = kn_allocate(vm, &lineage_type, sizeof *own);
@@ -265,6 +266,7 @@ KilnValue kn_class_new(KilnVm *vm, const KilnType *metatype, KilnValue name, Kil
                              : parents->count ? parents->items[0]
                                               : kiln_value(&kiln_object_type);
     Class *class = kn_instance_new(vm, winner, sizeof *class);
+    class->base.kn_bits |= KIND_FROM_PYTHON;
     class->name = symbol;
     class->lineage = stored_bases;
     if (mro || native != &kiln_object_type) {
@@ -299,6 +301,8 @@ void kn_class_share(KilnVm *vm, Class *class, const Table *frozen) {
     if (!table->count || table->count != frozen->count || table->used != frozen->used ||
         memcmp(table->keys->keys, frozen->keys->keys, table->used * sizeof(KilnValue)) != 0)
         return;
+    // Parts in ROM need no barrier, and a table copies them before it writes.
+    KN_ASSERT(kn_is_static(frozen->keys) && kn_is_static(frozen->values));
     table->keys = frozen->keys;
     for (size_t i = 0; i < table->used; i++) {
         KilnValue own = table->values->items[i], expected = frozen->values->items[i];

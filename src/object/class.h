@@ -8,6 +8,17 @@
 // attributes in the same order share one. Attributes that the slots have no room for are in an
 // Array in the last word. An instance that outgrows shapes, or whose `__dict__` is asked for,
 // points straight to its class instead, and the last word is its Dict.
+//
+// What the interpreter and the collector rely on:
+//
+//  1. A shape never changes what it says, so a cache may remember a position by the shape's
+//     address. An instance gains an attribute by pointing to a child of its shape.
+//  2. Shapes form a tree. The root has no attributes, and a child has one more than its parent.
+//     All have the root's `type`, `offset` and `capacity`, so an instance never has to move.
+//  3. An instance that has a shape is exactly kn_shape_size() long.
+//  4. Every attribute that its shape names has a value. The first `capacity` are in the slots, and
+//     the rest in the Array. To delete one, the instance gives up its shape, for good.
+//  5. Names are symbols, and so are compared by address.
 #ifndef KILN_CLASS_H
 #define KILN_CLASS_H
 
@@ -66,7 +77,7 @@ typedef struct SlotName {
 extern const KilnType kn_shape_type, kn_slot_name_type;
 
 KN_INLINE Class *kn_class(const KilnType *type) {
-    return (Class *)type;
+    return KN_CHECKED(kn_is_class(type), (Class *)type);
 }
 
 KN_INLINE const KilnType *kn_type_of(KilnValue value) {
@@ -157,6 +168,7 @@ void kn_class_share(KilnVm *vm, Class *class, const Table *frozen);
 // ---- The attributes of an instance --------------------------------------------------------------
 
 KN_INLINE KilnValue *kn_last_word(const void *object) {
+    KN_ASSERT(kn_block_size(object) > sizeof(KilnObject));
     return (KilnValue *)((char *)object + kn_block_size(object)) - 1;
 }
 

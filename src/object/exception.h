@@ -142,6 +142,7 @@ KN_INLINE void kn_catcher_push(KilnVm *vm, Catcher *catcher) {
 }
 
 KN_INLINE void kn_catcher_pop(KilnVm *vm, const Catcher *catcher) {
+    KN_ASSERT(vm->catcher == catcher);
     vm->catcher = catcher->outer;
 }
 

@@ -19,6 +19,7 @@ KN_TYPE(kn_shape_type, "shape", Shape, 0, .kn_traced = 5, .sealed = true);
 _Static_assert(TYPE_ATTRIBUTES == 4, "KILN_TAKES_ATTRIBUTES has its value");
 
 static bool any_ancestor_has(const KilnType *native, unsigned flag) {
+    KN_ASSERT(kn_is_c_type(native));
     for (; native; native = native->parent)
         if (native->kn_flags & flag)
             return true;
@@ -29,7 +30,7 @@ static bool has_last_word(KilnValue value) {
     if (!kn_is_object(value) || kn_is_static(value))
         return false;
     const KilnType *kind = kn_header(value)->kn_type;
-    return !kn_is_static(kind) || any_ancestor_has(kind, TYPE_ATTRIBUTES);
+    return !kn_is_c_type(kind) || any_ancestor_has(kind, TYPE_ATTRIBUTES);
 }
 
 static KilnValue *slots_of(const void *object, const Shape *shape) {
@@ -41,6 +42,7 @@ const KilnType *kn_trace_extras(KilnVm *vm, KilnObject *object, bool *has_fields
     const Shape *shape = kn_is(kiln_value(type), &kn_shape_type) ? (const Shape *)type : NULL;
     kn_mark(vm, kiln_value(type));
     if (shape) {
+        KN_ASSERT(kn_block_size(object) == kn_shape_size(shape));
         // The last word follows the slots.
         for (KilnValue *slot = slots_of(object, shape), *last = kn_last_word(object); slot <= last;)
             kn_mark(vm, *slot++);
@@ -82,9 +84,11 @@ static void plant_shape(KilnVm *vm, const KilnType *type, size_t capacity) {
     capacity = capacity > MOST_SLOTS ? MOST_SLOTS : capacity;
     capacity += (offset + capacity + 1) % 2; // the block would be rounded up anyway
     Shape *shape = kn_allocate(vm, &kn_shape_type, sizeof *shape);
+    shape->base.kn_bits |= KIND_FROM_PYTHON;
     shape->type = type;
     shape->offset = (uint32_t)(offset * sizeof(KilnValue));
     shape->capacity = (uint8_t)capacity;
+    KN_ASSERT(kn_shape_size(shape) % HEAP_GRANULE == 0);
     kn_class(type)->shape = shape;
     kn_barrier(vm, shape);
 }
@@ -105,6 +109,7 @@ static void *allocate_for_class(KilnVm *vm, const KilnType *type) {
     if (!kn_class(type)->shape)
         plant_shape(vm, type, expected_attributes(vm, type));
     const Shape *shape = kn_class(type)->shape;
+    KN_ASSERT(shape->type == type && shape->count == 0);
     return kn_allocate(vm, shape, kn_shape_size(shape));
 }
 
@@ -135,19 +140,25 @@ void kn_raise_unready(KilnVm *vm, KilnValue object) {
 // ---- Shapes -------------------------------------------------------------------------------------
 
 int kn_shape_find(const Shape *shape, const Str *name, Place place) {
+    KN_ASSERT(kn_is_symbol(name));
+    KN_ASSERT(shape->count == (shape->parent ? shape->parent->count + 1 : 0));
     while (shape->count && (shape->name != name || shape->place != place))
         shape = shape->parent;
     return shape->count - 1;
 }
 
 static KilnValue *locate(KilnValue object, const Shape *shape, int position) {
+    KN_ASSERT(kn_shape_of(object) == shape);
+    KN_ASSERT(position >= 0 && position < shape->count);
     if (position < shape->capacity)
         return &slots_of(object, shape)[position];
+    KN_ASSERT((size_t)(position - shape->capacity) < kn_as_array(*kn_last_word(object))->count);
     return &kn_as_array(*kn_last_word(object))->items[position - shape->capacity];
 }
 
 // The shape with one more attribute, or NULL if there must not be one.
 static Shape *extend(KilnVm *vm, Shape *shape, const Str *name, Place place) {
+    KN_ASSERT(shape->count <= MOST_ATTRIBUTES);
     size_t children = 0;
     for (Shape *child = shape->child; child; child = child->sibling, children++)
         if (child->name == name && child->place == place)
@@ -155,6 +166,7 @@ static Shape *extend(KilnVm *vm, Shape *shape, const Str *name, Place place) {
     if (children == MOST_CHILDREN || shape->count == MOST_ATTRIBUTES)
         return NULL;
     Shape *child = kn_allocate(vm, &kn_shape_type, sizeof *child);
+    child->base.kn_bits |= KIND_FROM_PYTHON;
     child->type = shape->type;
     child->parent = shape;
     child->name = name;
@@ -168,17 +180,21 @@ static Shape *extend(KilnVm *vm, Shape *shape, const Str *name, Place place) {
 }
 
 static void set_last_word(KilnVm *vm, KilnValue object, const void *value) {
+    KN_ASSERT(has_last_word(object));
     *kn_last_word(object) = value;
     kn_barrier(vm, value);
 }
 
 static void set_kind(KilnVm *vm, KilnValue object, const void *kind) {
+    KN_ASSERT(!kn_is_static(object) && !kn_is_c_type(kind));
     kn_header(object)->kn_type = kind;
     kn_barrier(vm, kind);
 }
 
 // Makes room for the last attribute of `shape` outside the slots, and gives later instances more.
 static void overflow(KilnVm *vm, KilnValue object, const Shape *shape) {
+    KN_ASSERT(shape->count > shape->capacity);
+    KN_ASSERT(shape->parent == kn_shape_of(object));
     const Array *old = kn_as_array(*kn_last_word(object));
     size_t count = (size_t)(shape->count - shape->capacity);
     if (!old || old->count < count) {

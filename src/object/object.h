@@ -1,8 +1,9 @@
 // Values, types, and the operations that work on any value.
 //
 // private/layout.h draws the value word. An object's header points to its type, or for an instance
-// of a Python class to a Shape that knows the type. A `const KilnType *` is a C type when it is
-// static, and else a Class (object/class.h), of which only the header may be read as a KilnType.
+// of a Python class to a Shape that knows the type. A `const KilnType *` is a C type or, if
+// kn_is_class() says so, a Class (object/class.h), of which only the header may be read as a
+// KilnType.
 //
 // A type's slots and methods get `void *object`: the value itself, so for an int or a float it may
 // not be a pointer. They also serve instances of Python subclasses, whose struct starts the same
@@ -29,11 +30,15 @@ KN_INLINE bool kn_is_small(KilnValue value) {
 
 // `number` must lie between SMALL_MIN and SMALL_MAX, as any size or count does.
 KN_INLINE KilnValue kn_small(intptr_t number) {
+    KN_ASSERT(number >= SMALL_MIN && number <= SMALL_MAX);
     return KN_SMALL(number);
 }
 
+// For a fast path that takes the number first, and uses it only if the value proves to be small.
+#define KN_UNTAG(value) ((intptr_t)(value) >> 1)
+
 KN_INLINE intptr_t kn_small_value(KilnValue value) {
-    return (intptr_t)value >> 1;
+    return KN_CHECKED(kn_is_small(value), KN_UNTAG(value));
 }
 
 // How a 64-bit target tags the bits of a float. The freezer needs that on a computer of any width.
@@ -50,6 +55,7 @@ typedef union FloatBits {
 } FloatBits;
 
 KN_INLINE double kn_tagged_float_value(KilnValue value) {
+    KN_ASSERT(kn_is_tagged_float(value));
     uint64_t word = (uintptr_t)value;
     return (FloatBits){.bits = (word >> 4 | word << 60) - KN_FLOAT_BIAS}.number;
 }
@@ -76,8 +82,9 @@ KN_INLINE bool kn_is_type(KilnValue value) {
     return kn_is_a(value, &kiln_type_type);
 }
 
+// Whether a type was made by Python, and not declared in C.
 KN_INLINE bool kn_is_class(const KilnType *type) {
-    return !kn_is_static(type);
+    return kn_has_flag(type, KIND_FROM_PYTHON);
 }
 
 bool kn_is_subtype(const KilnType *type, const KilnType *base);

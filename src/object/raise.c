@@ -90,6 +90,7 @@ void kiln_finish(KilnVm *vm, KilnCleanup *cleanup) {
 KN_NOINLINE void kn_throw(KilnVm *vm) {
     KN_DEBUG(kn_debug_caller(vm));
     Catcher *catcher = vm->catcher;
+    KN_ASSERT(catcher);
     while (vm->cleanups != catcher->cleanups)
         kiln_finish(vm, vm->cleanups);
     if (catcher->frame)

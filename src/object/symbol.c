@@ -50,6 +50,7 @@ static const Str *search_rom(const char *text, size_t size) {
 
 // Where the symbol is, or else the empty slot where it belongs.
 static KilnValue *probe(Array *table, const char *text, size_t size, uint32_t hash) {
+    KN_ASSERT((table->count & (table->count - 1)) == 0);
     size_t mask = table->count - 1, slot = hash & mask;
     while (table->items[slot] && compare(kn_as_str(table->items[slot]), text, size) != 0)
         slot = (slot + 1) & mask;
@@ -58,6 +59,8 @@ static KilnValue *probe(Array *table, const char *text, size_t size, uint32_t ha
 
 static void insert(const KilnVm *vm, Array *table, KilnValue value) {
     const Str *symbol = kn_as_str(value);
+    KN_ASSERT(kn_is_symbol(symbol));
+    KN_ASSERT(vm->symbol_count < table->count);
     uint32_t seed = vm->symbol_seed;
     *probe(table, symbol->text, symbol->size,
            seed ? kn_keyed_text(symbol->text, symbol->size, seed) : kn_str_hash(symbol)) = value;

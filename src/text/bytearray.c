@@ -22,6 +22,7 @@ static size_t capacity_of(const ByteArray *self) {
 }
 
 static void move_to(KilnVm *vm, ByteArray *self, Blob *blob) {
+    KN_ASSERT(self->size <= kn_block_size(blob) - sizeof(Blob));
     memcpy(blob->data, data_of(self), self->size);
     self->blob = blob;
     self->data = blob->data;
@@ -53,6 +54,7 @@ static void release_excess(KilnVm *vm, ByteArray *self) {
 
 // Has `added` bytes take the place of the `removed` ones at `start`, and returns where they go.
 static char *splice(KilnVm *vm, ByteArray *self, size_t start, size_t removed, size_t added) {
+    KN_ASSERT(start <= self->size && removed <= self->size - start);
     if (added != removed) {
         kiln_check_resize(vm, self);
         size_t kept = self->size - removed;

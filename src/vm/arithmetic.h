@@ -53,7 +53,7 @@ ALWAYS_INLINE bool kn_quick_double(KilnValue value, double *number) {
         *number = kn_tagged_float_value(value);
         return true;
     }
-    *number = (double)kn_small_value(value);
+    *number = (double)KN_UNTAG(value);
     return KN_64_BIT && kn_is_small(value) &&
            (uint64_t)kn_small_value(value) + ((uint64_t)1 << 53) <= (uint64_t)1 << 54;
 }

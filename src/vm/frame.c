@@ -18,6 +18,7 @@ void kn_open_stack(KilnVm *vm) {
 }
 
 Frame *kn_grow_frames(KilnVm *vm) {
+    KN_ASSERT(!vm->frame->spare);
     if (vm->frame->depth >= vm->recursion_limit)
         kn_raise_recursion_error(vm);
     Frame *frame = frame_new(vm);
@@ -69,6 +70,7 @@ Frame *kn_push_frame(KilnVm *vm, const Function *function) {
     frame->module = kn_function_module(vm, function);
     frame->pc = function->code->instructions;
     frame->kind = FRAME_CALL;
+    KN_ASSERT(kn_frame_is_sound(frame));
     return vm->frame = frame;
 }
 
@@ -110,6 +112,7 @@ static void mark_frame(KilnVm *vm, Frame *frame) {
         kiln_mark(vm, frame->view);
     if (!frame->function)
         return;
+    KN_ASSERT(kn_frame_has_room(frame));
     if (frame->limit && frame->limit != kn_host_frame(frame->caller)->limit)
         clear_rest_of_segment(frame->caller);
     const Frame *callee = frame->spare;
@@ -126,6 +129,7 @@ bool kn_mark_stack(KilnVm *vm) {
     if (!vm->frame)
         return true;
     kn_drop_spare_frames(vm);
+    KN_ASSERT(vm->marked_frame->depth <= vm->frame->depth);
     Frame *frame = vm->marked_frame;
     if (frame->caller && !(frame->kind & FRAME_MARKED)) {
         vm->marked_frame = frame->caller;
@@ -176,6 +180,7 @@ KilnValue kn_handled_exception(KilnVm *vm) {
 
 // The cells are made by the first instructions, which a fresh generator has yet to run.
 KilnValue kn_frame_variable(const Frame *frame, size_t reg) {
+    KN_ASSERT(reg < frame->function->code->register_count);
     KilnValue value = frame->registers[reg];
     bool is_cell =
         kn_frame_has_started(frame) && kn_code_has_fact(frame->function->code, FACT_CELL, reg);

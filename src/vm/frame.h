@@ -7,6 +7,16 @@
 //
 // Registers are not cleared by a call or a return. Each collection marks those of every frame and
 // clears the rest of the segments, so a stale register never points at freed memory.
+//
+// The frames in use are those from `vm->frame` down to the base frame, which runs no code. Of each
+// of the others:
+//
+//  1. It is its caller's `spare`, and one deeper. The recursion limit is checked only when a record
+//     is made, so having a spare is leave to call.
+//  2. All of its code's registers fit below `limit`. The interpreter checks that once, at the call,
+//     and trusts the compiler that no instruction names a register beyond them.
+//  3. Whenever anything but the interpreter's loop can look, `pc` is within its code. That is how
+//     an exception finds its handler and its line.
 #ifndef KILN_FRAME_H
 #define KILN_FRAME_H
 
@@ -42,6 +52,22 @@ struct Frame {
     uint32_t kind;
 };
 
+// For assertions. `pc` may be just past the last instruction, while that one is under way.
+static inline bool kn_code_has(const Code *code, const uint32_t *pc) {
+    return pc >= code->instructions && pc <= code->instructions + code->instruction_count;
+}
+
+static inline bool kn_frame_has_room(const Frame *frame) {
+    return frame->kind & FRAME_GENERATOR ? !frame->limit
+                                         : frame->limit && frame->function->code->register_count <=
+                                                               frame->limit - frame->registers;
+}
+
+static inline bool kn_frame_is_sound(const Frame *frame) {
+    return frame->caller->spare == frame && frame->depth == frame->caller->depth + 1 &&
+           kn_frame_has_room(frame) && kn_code_has(frame->function->code, frame->pc);
+}
+
 void kn_open_stack(KilnVm *vm);
 // Lets go of the frame records that are not in use, and of their segments.
 void kn_drop_spare_frames(KilnVm *vm);
@@ -67,6 +93,7 @@ static inline const Frame *kn_host_frame(const Frame *frame) {
 }
 
 static inline size_t kn_frame_position(const Frame *frame) {
+    KN_ASSERT(kn_code_has(frame->function->code, frame->pc));
     return (size_t)(frame->pc - frame->function->code->instructions) - 1;
 }
 

@@ -25,6 +25,7 @@ const char *kn_generator_noun(const Generator *generator) {
 
 KilnValue kn_generator_new(KilnVm *vm, const Frame *frame, size_t count) {
     const Code *code = frame->function->code;
+    KN_ASSERT(count <= code->register_count);
     bool awaits = code->flags & CODE_COROUTINE, both = awaits && (code->flags & CODE_GENERATOR);
     const KilnType *type = both     ? kn_async_generators.type
                            : awaits ? &kn_coroutine_type

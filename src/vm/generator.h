@@ -59,6 +59,10 @@ void kn_check_resumable(KilnVm *vm, const Generator *generator, KilnValue sent);
 // Pushes its frame, in `frame`, which is kn_next_frame().
 static inline void kn_push_generator(KilnVm *vm, Frame *frame, Generator *generator,
                                      KilnValue sent) {
+    KN_ASSERT(generator->state == GENERATOR_FRESH || generator->state == GENERATOR_SUSPENDED);
+    KN_ASSERT(generator->state == GENERATOR_FRESH ||
+              generator->receiver < generator->function->code->register_count);
+    KN_ASSERT(frame == vm->frame->spare);
     if (generator->state == GENERATOR_SUSPENDED)
         generator->registers[kn_receiver(generator)] = sent;
     generator->state = GENERATOR_RUNNING;

@@ -48,16 +48,18 @@
         goto *labels[OPCODE(word)]; \
     } while (0)
 
-#define SLOW(...)                     \
-    do {                              \
-        frame->pc = pc;               \
-        __VA_ARGS__;                  \
-        vm->arena_count = arena_base; \
+#define SLOW(...)                                          \
+    do {                                                   \
+        KN_ASSERT(kn_code_has(frame->function->code, pc)); \
+        frame->pc = pc;                                    \
+        __VA_ARGS__;                                       \
+        vm->arena_count = arena_base;                      \
     } while (0)
 
 // Makes `frame`, which is vm->frame, the one that runs.
-#define LOAD_FRAME() \
-    (pc = frame->pc, R = frame->registers, K = frame->function->code->constants->items)
+#define LOAD_FRAME()                                                            \
+    (KN_ASSERT(frame == vm->frame && kn_frame_is_sound(frame)), pc = frame->pc, \
+     R = frame->registers, K = frame->function->code->constants->items)
 
 // Calls a function for which has_room_for() holds, and whose arguments are in place from `base`.
 #define ENTER(callee, destination, frame_kind)            \
@@ -72,6 +74,7 @@
         next->kind = (frame_kind);                        \
         next->registers = R = base;                       \
         vm->frame = frame = next;                         \
+        KN_ASSERT(kn_frame_has_room(frame));              \
         K = entered->code->constants->items;              \
         pc = entered->code->instructions;                 \
         NEXT();                                           \
@@ -537,7 +540,7 @@ comparison : {
             RB = first;
             JUMP_BY_X();
         }
-        size_t length, position = (size_t)kn_small_value(state[1]);
+        size_t length, position = (size_t)KN_UNTAG(state[1]);
         const KilnValue *items = items_of(first, &length);
         if (items) {
             if (KN_UNLIKELY(position >= length))
@@ -560,7 +563,7 @@ comparison : {
             JUMP_BY_X();
         }
         const KilnType *type = kn_header(first)->kn_type;
-        SLOW(value = KILN_OPTION_SPEED && kn_is_static(type) && type->next
+        SLOW(value = KILN_OPTION_SPEED && kn_is_c_type(type) && type->next
                          ? type->next(vm, (void *)first)
                          : kn_next(vm, first));
         if (!value)

@@ -29,7 +29,7 @@ static inline const KilnValue *items_of(KilnValue value, size_t *count) {
 
 // Turns a small int into a position among `count` items, or returns false.
 static inline bool position_of(KilnValue key, size_t count, size_t *position) {
-    *position = (size_t)kn_small_value(key);
+    *position = (size_t)KN_UNTAG(key);
     return kn_is_small(key) && (KN_LIKELY(*position < count) || (*position += count) < count);
 }
 

@@ -40,6 +40,8 @@ static bool find_handler(KilnVm *vm, Frame *frame) {
     for (const Handler *end = handler + code->handler_count; handler < end; handler++) {
         uint32_t target = handler->target_and_reg >> 8;
         if (target != HANDLER_ACTIVE && position >= handler->start && position < handler->end) {
+            KN_ASSERT(target < code->instruction_count);
+            KN_ASSERT((handler->target_and_reg & 0xFF) < code->register_count);
             frame->registers[handler->target_and_reg & 0xFF] = vm->roots.error;
             frame->pc = code->instructions + target;
             vm->roots.error = NULL;
@@ -66,6 +68,7 @@ static void leave_generator(KilnVm *vm, Generator *generator) {
 bool kn_unwind(KilnVm *vm, bool fresh) {
     for (;; fresh = true) {
         Frame *frame = vm->frame;
+        KN_ASSERT(vm->roots.error && kn_frame_is_sound(frame));
         if (kn_frame_has_started(frame)) {
             if (fresh)
                 kn_add_traceback(vm, frame->function, kn_frame_line(frame));
