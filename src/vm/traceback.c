@@ -2,6 +2,7 @@
 //
 // A frame object is a view, made when it is asked for. That of a running frame follows it for as
 // long as it runs. One that comes from a traceback knows its function and its line, and no more.
+#include "number/number.h"
 #include "object/exception.h"
 #include "vm/generator.h"
 
@@ -66,7 +67,8 @@ static KilnValue get_globals(KilnVm *vm, void *object) {
 
 static KilnValue get_line(KilnVm *vm, void *object) {
     const Frame *frame = frame_of(vm, object);
-    return kn_small((intptr_t)(frame ? kn_frame_line(frame) : kn_as_frame_view(object)->line));
+    return kn_int_new(vm,
+                      (intptr_t)(frame ? kn_frame_line(frame) : kn_as_frame_view(object)->line));
 }
 
 static KilnValue get_locals(KilnVm *vm, void *object) {
