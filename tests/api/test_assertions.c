@@ -53,6 +53,12 @@ static void take_as_str(KilnValue value) {
     (void)kn_as_str(value);
 }
 
+static KilnValue value_of(KilnVm *vm, const char *expression) {
+    KilnValue value = kiln_eval(vm, expression);
+    assert_non_null(value);
+    return value;
+}
+
 static void a_false_assertion_says_where_and_traps(void **state) {
     char message[100];
     (void)snprintf(message, sizeof message,
@@ -68,18 +74,18 @@ static void an_accessor_traps_on_another_layout(void **state) {
     KilnVm *vm = *state;
     const char *others[] = {"(1, 2)", "7", "0.5", "list", "type('Plain', (), {})()"};
     for (size_t i = 0; i < KN_COUNT(others); i++)
-        expect_trap(take_as_list, kiln_eval(vm, others[i]), "the value is a List");
-    expect_trap(take_as_str, kiln_eval(vm, "bytearray(3)"), "the value is a const Str");
+        expect_trap(take_as_list, value_of(vm, others[i]), "the value is a List");
+    expect_trap(take_as_str, value_of(vm, "bytearray(3)"), "the value is a const Str");
 }
 
 static void an_accessor_passes_whatever_is_laid_out_so(void **state) {
     KilnVm *vm = *state;
     RUN(vm, "class Mixin: pass\n"
             "class Stack(Mixin, list): pass");
-    assert_int_equal(kn_as_list(kiln_eval(vm, "Stack('abc')"))->count, 3);
-    assert_int_equal(kn_as_str(kiln_eval(vm, "b'ab'"))->size, 2);
+    assert_int_equal(kn_as_list(value_of(vm, "Stack('abc')"))->count, 3);
+    assert_int_equal(kn_as_str(value_of(vm, "b'ab'"))->size, 2);
     assert_null(kn_as_list(NULL));
-    KilnValue values[] = {kiln_eval(vm, "[1]"), NULL}, *next = values;
+    KilnValue values[] = {value_of(vm, "[1]"), NULL}, *next = values;
     assert_int_equal(kn_as_list(*next++)->count, 1);
     assert_ptr_equal(next, values + 1);
 }
