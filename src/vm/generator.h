@@ -61,7 +61,7 @@ static inline void kn_push_generator(KilnVm *vm, Frame *frame, Generator *genera
                                      KilnValue sent) {
     KN_ASSERT(generator->state == GENERATOR_FRESH || generator->state == GENERATOR_SUSPENDED);
     KN_ASSERT(generator->state == GENERATOR_FRESH ||
-              generator->receiver < generator->function->code->register_count);
+              kn_receiver(generator) < generator->function->code->register_count);
     KN_ASSERT(frame == vm->frame->spare);
     if (generator->state == GENERATOR_SUSPENDED)
         generator->registers[kn_receiver(generator)] = sent;
