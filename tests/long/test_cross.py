@@ -61,7 +61,7 @@ class Cross(Case):
         self.assertEqual(self.call("wine", "app.exe").stdout, "3904355907\n")
         listing = self.call("x86_64-w64-mingw32-objdump", "-p", "app.exe").stdout
         self.assertEqual({line.split()[-1].lower() for line in listing.splitlines()
-                          if "DLL Name" in line}, {"kernel32.dll", "msvcrt.dll"})
+                          if "DLL Name" in line}, {"advapi32.dll", "kernel32.dll", "msvcrt.dll"})
         self.product({"main.py": "print(6 * 7)"})
         self.kiln("build", "app", *ARM, "--static", "-o", "app.arm")
         self.assertEqual(self.call("qemu-aarch64", "app.arm").stdout, "42\n")

@@ -70,7 +70,9 @@ def toolchain_file(target: Target, compiler: str, tight: bool) -> str:
         flags += ["-g", "-Og"] if target.platform.has_os else ["-g"]
     if tight:
         flags += ["-fmerge-all-constants", "-flto-partition=one", "-fno-partial-inlining",
-                  "-fno-move-loop-invariants", "-fno-tree-loop-ivcanon", "-fno-caller-saves"]
+                  "-fno-move-loop-invariants", "-fno-tree-loop-ivcanon", "-fno-caller-saves",
+                  "-fno-ipa-sra", "-fno-thread-jumps", "-fno-tree-tail-merge",
+                  "-fno-expensive-optimizations"]
     settings["CMAKE_C_FLAGS_INIT"] = " ".join(flags)
     return "".join(f"set({name} {quoted(value)})\n" for name, value in settings.items())
 
