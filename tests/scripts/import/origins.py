@@ -1,3 +1,4 @@
+# Not on a board: it imports the packages beside it.
 # What a module can learn of where it came from.
 import math
 import types
