@@ -140,7 +140,7 @@ KilnStatus kiln_protect(KilnVm *vm, void (*body)(KilnVm *vm, void *data), void *
 #define KILN_NEVER UINT64_MAX
 
 typedef enum KilnLife {
-    KILN_WHILE_ACTIVE,    // while there is a periodic or a thread task, as on a host
+    KILN_WHILE_ACTIVE,    // while there is a periodic or a thread task, as on a PC
     KILN_WHILE_LISTENING, // or a task that waits for an event, as on a board
 } KilnLife;
 
