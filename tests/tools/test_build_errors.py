@@ -1,5 +1,6 @@
 """A fault in a product is reported with its file, line and cause, and costs no earlier output."""
 
+import re
 import shutil
 import unittest
 
@@ -47,6 +48,12 @@ class BuildErrors(Case):
             self.fails({"main.py": f"\nfrom {module} import Nope"}, "main.py:2",
                        f"the module '{module}' has no 'Nope'")
         self.fails({"main.py": "from math import sqr"}, "main.py:1", "did you mean 'sqrt'")
+
+    def test_a_name_that_only_a_board_lacks(self):
+        self.product({"main.py": "from io import FileIO, StringIO\nfrom time import sleep, tzset"})
+        message = self.kiln("build", "app", "--board", "mps2-an385", status=1).stderr
+        self.assertEqual(re.findall(r"main.py:(\d): error: '(.*)' needs an operating", message),
+                         [("1", "io.FileIO"), ("2", "time.tzset")])
 
     def test_missing_dependency(self):
         self.fails({"manifest.py": "require('a')", "modules/a/manifest.py": "\nrequire('machin')"},

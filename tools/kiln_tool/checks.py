@@ -130,6 +130,11 @@ class Check:
 
     def _check_standard_member(self, statement: Import, module: Module, member: str) -> None:
         product = self._product
+        if member in module.only_with_os and not product.target.platform.has_os \
+                and not self._may_be_added(module, member):
+            self._report(statement, f"'{module.name}.{member}' needs an operating system, "
+                         "and this target has none", is_final=True)
+            return
         usage = product.usages.get(module.name)
         if (usage and member in usage.report.binds) or any(
                 each.extended == module.name and member in each.extensions

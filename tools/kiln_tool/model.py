@@ -29,6 +29,7 @@ class Module:
         self.c_is_certain = False  # Its file was preprocessed without a fault.
         self.c_hooks: list[str] = []  # the phases that its descriptor names
         self.c_depends: list[str] = []
+        self.only_with_os: list[str] = []  # the members that it lacks on a board
         self.hooks: dict[str, tuple[str, Place]] = {}
 
     def is_standard(self) -> bool:

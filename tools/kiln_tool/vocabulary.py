@@ -124,9 +124,10 @@ class Vocabulary:
 
     def provides(self, name: str | None = None, *, hooks: list[str] | None = None,
                  depends: list[str] | None = None, namespaces: list[str] | None = None,
-                 main: bool = False) -> None:
+                 main: bool = False, only_with_os: str = "") -> None:
         """States what the manifest's C defines, which spares every build from preprocessing it:
-        the module `name`, or none. tests/tools/test_reading_c.py holds it to the truth."""
+        the module `name`, or none. tests/tools/test_reading_c.py holds it to the truth.
+        `only_with_os` has the names that the module lacks on a board, with spaces between."""
         self._manifest.states_its_c = True
         self._manifest.namespaces += namespaces or []
         self._manifest.has_main |= main
@@ -134,6 +135,7 @@ class Vocabulary:
             module = self._module_named(name)
             module.c_source, module.c_is_certain = self._manifest.path, True
             module.c_hooks, module.c_depends = hooks or [], depends or []
+            module.only_with_os = only_with_os.split()
 
     def hooks(self, *, init: str | None = None, start: str | None = None, stop: str | None = None,
               final: str | None = None) -> None:

@@ -11,4 +11,5 @@ if target.has_os:
            "text.c", "text_coding.c", "text_reading.c")
 else:
     native("bare.c")
-provides("io", depends=["sys"] if target.has_os else [])
+provides("io", depends=["sys"] if target.has_os else [],
+         only_with_os="BlockingIOError FileIO open open_code text_encoding")

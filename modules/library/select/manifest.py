@@ -5,4 +5,6 @@ if target.has_os:
     native("select.c", "epoll.c")
 else:
     native("bare.c")
-provides("select")
+provides("select", only_with_os="""epoll EPOLLERR EPOLLET EPOLLHUP EPOLLIN EPOLLONESHOT EPOLLOUT
+    EPOLLPRI EPOLLRDHUP EPOLL_CLOEXEC PIPE_BUF POLLRDBAND POLLRDHUP POLLRDNORM POLLWRBAND
+    POLLWRNORM""")
