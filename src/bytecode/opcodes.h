@@ -16,7 +16,8 @@
 // Registers. The parameters come first: positional, keyword-only, *args, **kwargs. A module's or a
 // class body's code has one, its namespace. Then come the other variables, and then temporaries,
 // which are used as a stack. No register is cleared on entry, so a variable that may be read before
-// it is bound needs a CLEAR at the top and a CHECK before the read.
+// it is bound needs a CLEAR at the top and a CHECK before the read. One that may be unbound during
+// a call needs the CLEAR too, or it would keep garbage alive.
 //
 // Calls. The callee is in R[A] and its arguments follow it. They become the first registers of a
 // Python callee, so a call destroys R[A] and every register above it.

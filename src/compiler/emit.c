@@ -46,6 +46,8 @@ void kn_emit_wide(Emitter *emitter, Opcode opcode, unsigned a, unsigned d) {
     if (opcode > OP_CLEAR && opcode != OP_JUMP && !returns)
         set_line(emitter, kn_source_line(emitter->compiler, emitter->offset));
     kn_emit_extra(emitter, (uint32_t)opcode | a << 8 | d << 16);
+    if (opcode >= OP_CALL && opcode <= OP_CALL_SPREAD)
+        emitter->unbound_at_calls |= emitter->flow.unbound;
     if (returns || opcode == OP_JUMP || opcode == OP_LOOP || opcode == OP_RAISE ||
         opcode == OP_RERAISE)
         emitter->flow = (Flow){0};
@@ -338,15 +340,28 @@ static void write_handlers(const Emitter *emitter, Code *code, uint32_t shift) {
     }
 }
 
+// A register holds what an earlier call left there until its variable is bound. That would keep the
+// object alive, and its finalizer from running, for as long as any call that is made meanwhile. A
+// generator has registers of its own.
+static void clear_what_outlasts_calls(Emitter *emitter) {
+    uint64_t stale = emitter->unbound_at_entry & emitter->unbound_at_calls;
+    if (emitter->scope->flags & (CODE_GENERATOR | CODE_COROUTINE))
+        return;
+    for (unsigned reg = 0; stale; reg++, stale >>= 1)
+        if (stale & 1)
+            kn_clear_on_entry(emitter, reg);
+}
+
 // Only now is it known which variables need a CLEAR, so it goes in front of all that was emitted.
 Code *kn_emitter_finish(Emitter *emitter) {
     KilnVm *vm = emitter->compiler->vm;
     const Scope *scope = emitter->scope;
     const List *constants = emitter->constants;
-    uint32_t shift = emitter->clear_end != 0;
     KilnWriter *facts = &emitter->facts;
     for (unsigned reg = emitter->clear_start; reg < emitter->clear_end; reg++)
         record(facts, FACT_CLEARED, reg);
+    clear_what_outlasts_calls(emitter);
+    uint32_t shift = emitter->clear_end != 0;
     const Tuple *tuple = constants->count
                              ? kn_tuple_of(vm, constants->count, constants->array->items)
                              : &kn_empty_tuple;

@@ -40,7 +40,8 @@ typedef struct Emitter {
     uint32_t offset;     // of the source that the next instruction comes from
     Flow flow;
     uint64_t deletable; // the variables that can become unbound again
-    unsigned top;       // the first free register
+    uint64_t unbound_at_entry, unbound_at_calls;
+    unsigned top; // the first free register
     unsigned register_count;
     unsigned clear_start, clear_end; // the registers to unbind on entry
     uint32_t first_line, line;

@@ -103,6 +103,7 @@ static void prepare_variable(Emitter *emitter, const Variable *variable) {
         emitter->deletable |= kn_flow_bit(variable->reg);
     if (!(variable->flags & VARIABLE_PARAMETER)) {
         emitter->flow.unbound |= kn_flow_bit(variable->reg);
+        emitter->unbound_at_entry |= kn_flow_bit(variable->reg);
         if (is_captured || emitter->scope->introspects)
             kn_clear_on_entry(emitter, variable->reg);
     }
