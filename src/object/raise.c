@@ -140,7 +140,7 @@ void kiln_raise(KilnVm *vm, const KilnType *type, const char *format, ...) {
 
 void kn_raise_briefly(KilnVm *vm, const KilnType *type) {
     kiln_raise(vm, type,
-               "(this image had no room for the reason; the same code on a host gives it)");
+               "(this image had no room for the reason; the same code on a PC gives it)");
 }
 
 typedef struct Failure {

@@ -5,7 +5,7 @@
 
 static size_t exact_bytes;
 
-// The port of a host has no need of this, and leaves it out.
+// The port of a PC has no need of this, and leaves it out.
 int kiln_port_write_bytes(KilnStream stream, const void *data, size_t size) {
     exact_bytes += size;
     return 0;

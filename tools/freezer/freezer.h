@@ -3,7 +3,7 @@
 // It walks from the leaves up, so that everything is defined before it is referred to. Each
 // function returns the C that refers to what it froze. A definition is looked up by its own text
 // before it is written, which merges equal constants, and nothing depends on an address or on the
-// host's word size, so the output is the same wherever it is made.
+// machine's word size, so the output is the same wherever it is made.
 #ifndef KILN_FREEZER_H
 #define KILN_FREEZER_H
 

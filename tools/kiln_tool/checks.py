@@ -21,7 +21,7 @@ def top_of(name: str) -> str:
 
 
 def compiled(name: str) -> object | None:
-    """A standard module as this command has it, which is as it is on a host."""
+    """A standard module as this command has it, which is as it is on a PC."""
     path, sys.path = sys.path, []
     try:
         __import__(name)

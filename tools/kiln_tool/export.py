@@ -19,8 +19,9 @@ LISTING = "files.txt"
 INCLUDE = re.compile(rb'(?m)^([ \t]*#[ \t]*include[ \t]*)([<"])([^>"\r\n]+)[>"]')
 
 # The parts of the core that a library would keep back unless something refers to them.
-OPTIONAL = {"src/compiler/": "compiler", "src/system/run.c": "compiler",
-            "src/vm/match.c": "matcher", "src/vm/async_generator.c": "async_generators"}
+OPTIONAL = {"src/compiler/": "compiler", "src/system/compiling.c": "compiler",
+            "src/system/run.c": "compiler", "src/vm/match.c": "matcher",
+            "src/vm/async_generator.c": "async_generators"}
 
 SECTIONS = """\
 /* Put these among the flash sections of a linker script, or INCLUDE this file there. Add `> FLASH`

@@ -11,7 +11,7 @@ from _kiln_freezer import Use
 from kiln_tool.errors import Place
 from kiln_tool.usage import Usage
 
-# How sure it is that a part is needed. A host links all three kinds. A board links the first, and
+# How sure it is that a part is needed. A PC links all three kinds. A board links the first, and
 # the second too if there is room.
 CERTAIN, POSSIBLE, REMOTE = range(3)
 
@@ -94,7 +94,7 @@ class Program:
         self._has_own_c = has_own_c
 
     def wishes(self, is_host: bool) -> list[Wish]:
-        """A host has `unicode` and `codecs` whatever its code says."""
+        """A PC has `unicode` and `codecs` whatever its code says."""
         found = []
         for usage in self._usages:
             found += self._fetched(usage) + self._powers(usage)

@@ -135,7 +135,7 @@ class Product:
         while count != len(self.manifests) + len(self.modules):
             count = len(self.manifests) + len(self.modules)
             if self.target.platform.has_os:
-                self._complete_the_language(Place(root, deed="implied, on a host, by"))
+                self._complete_the_language(Place(root, deed="implied, on a PC, by"))
             if self.has_standard("compiler"):
                 self._scan_quoted_code()
             self._extend(Place(root, deed="implied, with the compiler, by"),

@@ -1,5 +1,5 @@
 // The raw mode, in which tools such as mpremote and Thonny send code. They match these bytes
-// exactly: docs/repl.md has the protocol.
+// exactly.
 #include "session.h"
 
 // A tool may have two windows under way, and a port buffers 256 bytes.

@@ -1,1 +1,0 @@
-/usr/lib/python3.11/numbers.py
