@@ -95,10 +95,10 @@ def pause_row(rounds: int) -> Row:
 def shape_rows(rounds: int) -> list[Row]:
     """Whatever a large heap is made of, it stalls little longer than one of plain instances."""
     def stall(shape: str) -> float:
-        command = [builds.GENERATOR, FOLDER / "stalls.py", shape, "300000"]
+        command: list[str | Path] = [builds.GENERATOR, FOLDER / "stalls.py", shape, "300000"]
         return min(float(speed.run_once(command)[1]) for _ in range(rounds))
 
-    shapes = speed.run_once([builds.GENERATOR, FOLDER / "stalls.py"])[1].split()
+    shapes = speed.run_once([builds.GENERATOR, FOLDER / "stalls.py"])[1].decode().split()
     stalls = {shape: stall(shape) for shape in shapes}
     return [at_most(f"Stall over that of instances: {shape} ({longest:.2f} ms)",
                     longest / stalls["instances"], 3) for shape, longest in stalls.items()]

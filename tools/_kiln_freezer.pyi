@@ -6,7 +6,7 @@ class Use:
     # Use gave, or "operator", which is `**` under the name "pow"
     kind: str
     name: str
-    owner: Use | None  # what gave the object that has the attribute, or the value bound or copied
+    owner: "Use | None"  # what gave the object that has the attribute, or the value bound or copied
     # If it is called there and then: for each, a constant, the Use that gave it, or Ellipsis.
     arguments: tuple[object, ...] | None
     keywords: tuple[str, ...] | None  # the names of the last arguments

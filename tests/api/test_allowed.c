@@ -76,12 +76,12 @@ static void a_script_cannot_choose_where_submodules_come_from(void **state) {
         KILN_NAMES("math", "json", "plugin", "single"),
         KILN_NAMES("import math; math.__path__ = ['closed']; import math.settings",
                    "import math; math.__path__ = ['closed']; from math import settings",
-                   "import math; math.__path__ = ['closed']; __package__ = 'math'\n"
-                   "from . import settings",
+                   ("import math; math.__path__ = ['closed']; __package__ = 'math'\n"
+                    "from . import settings"),
                    "import math.settings",
                    "import json; json.__path__.append('closed'); import json.settings",
-                   "import json; json.__spec__.submodule_search_locations[0] = 'closed'\n"
-                   "import json.settings",
+                   ("import json; json.__spec__.submodule_search_locations[0] = 'closed'\n"
+                    "import json.settings"),
                    "import plugin; plugin.__path__[0] = 'closed'; import plugin.settings",
                    "import plugin.deep as d; d.__path__ = ['closed']; import plugin.deep.settings",
                    "import single; single.__path__ = ['closed']; import single.settings",
@@ -96,8 +96,8 @@ static void other_names_need_leave_however_they_are_spelled(void **state) {
                                "import test_allowed", "__package__ = 'vault'; from . import key",
                                "__import__('key', {'__package__': 'vault'}, None, ['Key'], 1)",
                                "import sys, math; sys.modules['gc'] = math; import gc",
-                               "import sys, math; math.__path__ = ['closed']\n"
-                               "sys.modules['absent'] = math; import absent.settings"));
+                               ("import sys, math; math.__path__ = ['closed']\n"
+                                "sys.modules['absent'] = math; import absent.settings")));
     expect_refusals(KILN_NAMES("math"),
                     KILN_NAMES("import math; math.__name__ = 'vault'; from math import key"));
 }
