@@ -90,11 +90,10 @@ static void a_sleep_is_cut_short(void **state) {
     expect_to_end(vm, "import time; time.sleep(10**6)", &kiln_over_budget);
 }
 
+// ThreadSanitizer lets no child of a process that has threads start one.
+#ifndef __SANITIZE_THREAD__
 // Its alarm is still set from before the fork, so nothing but the fork has it set again.
 static void a_budget_holds_in_a_forked_child(void **state) {
-#ifdef __SANITIZE_THREAD__
-    skip(); // which lets no child of a process with threads start one
-#endif
     KilnVm *vm = *state;
     assert_int_equal(kiln_set_budget(vm, 0, UINT64_C(40) * MILLISECOND), KILN_OK);
     pid_t child = fork();
@@ -108,6 +107,7 @@ static void a_budget_holds_in_a_forked_child(void **state) {
     assert_int_equal(status, 0);
     expect_to_end(vm, "while True: pass", &kiln_over_budget);
 }
+#endif
 
 static void a_script_cannot_hold_up_the_report_or_the_close(void **state) {
     KilnVm *vm;
@@ -203,7 +203,9 @@ int main(void) {
         cmocka_unit_test(nothing_outlasts_its_time),
         IN_A_VM(each_call_has_a_whole_budget),
         IN_A_VM(a_sleep_is_cut_short),
+#ifndef __SANITIZE_THREAD__
         IN_A_VM(a_budget_holds_in_a_forked_child),
+#endif
         cmocka_unit_test(a_script_cannot_hold_up_the_report_or_the_close),
         IN_A_VM(another_thread_aborts_it),
         cmocka_unit_test(memory_and_depth_are_bounded),

@@ -29,6 +29,10 @@ class OnBoards(Case):
         self.assertEqual([case.get("name") for case in cases if len(case)],
                          ["test_fails", "test_hangs"])
 
+    def test_a_product_chooses_its_emulator(self):
+        self.write({"app/manifest.py": "firmware(emulator=['echo', 'my own'])", "app/main.py": ""})
+        self.assertRegex(self.kiln("run", "app", *BOARD).stdout, "^my own .* -kernel .*elf$")
+
     def test_sizes_add_up_to_the_image(self):
         report = json.loads(self.kiln("size", "app", *BOARD, "--json").stdout)
         self.kiln("build", "app", *BOARD, "-o", "out.bin")

@@ -115,9 +115,8 @@ class Builder:
         files.write(os.path.join(os.path.dirname(cmake.work), name),
                     files.read(os.path.join(cmake.binary, name)))
 
-    def build(self, output: str, static: bool) -> bool:
+    def build(self, product: Product, output: str, static: bool) -> bool:
         """Returns whether the output changed. A failure leaves it as it was."""
-        product = self.read_product()
         outputs = [output]
         if self.target.is_firmware and output.lower().endswith(".elf"):
             outputs += [output[:-len(".elf")] + suffix for suffix in IMAGE_FORMATS]
@@ -136,11 +135,11 @@ class Builder:
         programs.output_of([objcopy, "-O", IMAGE_FORMATS[suffix], self.executable, image])
         return image
 
-    def launcher(self, has_prompt: bool = False) -> list[str]:
+    def launcher(self, product: Product) -> list[str]:
         """What goes before the path of an executable, or of an image, to run it here."""
         triple = self.target.triple
         if self.target.is_firmware:
-            words = firmware.emulator_command(self.target, has_prompt)
+            words = firmware.emulator_command(product)
         elif self.target.platform.system == "windows":
             words = ["wine"]
             os.environ.setdefault("WINEDEBUG", "-all")

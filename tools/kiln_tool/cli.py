@@ -54,7 +54,7 @@ def build_command(words: list[str]) -> None:
     given = COMMANDS["build"].parse(words, 0, 1)
     builder = builder_for(given, logged=True)
     output = given.output or builder.default_output
-    changed = builder.build(output, given.static)
+    changed = builder.build(builder.read_product(), output, given.static)
     if not given.quiet:
         print(f"Built {shown(output)}" if changed else f"{shown(output)} is up to date")
 
@@ -63,15 +63,14 @@ def run_command(words: list[str]) -> None:
     split = words.index("--") if "--" in words else len(words)
     given = COMMANDS["run"].parse(words[:split], 0, 1)
     builder = builder_for(given)
-    launcher, program = builder.launcher(), builder.default_output
+    product = builder.read_product(emulated=builder.target.is_firmware)
+    launcher, program = builder.launcher(product), builder.default_output
     if builder.target.is_firmware:
-        product = builder.read_product(emulated=True)
-        launcher = builder.launcher(product.has_standard("repl"))
         builder.link(product)
         program = program.removesuffix(".elf") + ".emulated.elf"
         files.write(program, files.read(builder.executable))
     else:
-        builder.build(program, given.static)
+        builder.build(product, program, given.static)
     sys.stdout.flush()
     _kiln_host.become(launcher + [program] + words[split + 1:])
 

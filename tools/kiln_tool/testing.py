@@ -92,14 +92,15 @@ class TrialBuilder(Builder):
 
 def run_suite(builder: Builder, subject: str, seconds: float) -> Suite:
     suite = Suite(os.path.basename(subject))
-    launcher = builder.launcher()
     builder = TrialBuilder(builder, subject)
     try:
-        builder.link(builder.read_product())
+        product = builder.read_product()
+        builder.link(product)
     except BuildError as error:
         suite.judge("error", "it could not be built: " + error.plain())
     else:
-        suite.finish(programs.call(launcher + [builder.executable], suite.hear, seconds), seconds)
+        command = builder.launcher(product) + [builder.executable]
+        suite.finish(programs.call(command, suite.hear, seconds), seconds)
     return suite
 
 
