@@ -27,7 +27,7 @@
 
 // Three ways to end an instruction: going on, jumping, and jumping if a test holds by the word X,
 // which `pc` has passed. For speed each instruction has copies of its own, whose indirect jumps are
-// predicted apart. In a build for size they are labels, which costs a small processor nothing.
+// predicted apart. In a build for size they are labels, which costs a small processor little.
 #if KILN_OPTION_SPEED
 #define NEXT() DISPATCH()
 #define JUMP(distance) ATTEND_AND_JUMP(distance)
