@@ -139,8 +139,7 @@ void kiln_raise(KilnVm *vm, const KilnType *type, const char *format, ...) {
 }
 
 void kn_raise_briefly(KilnVm *vm, const KilnType *type) {
-    kiln_raise(vm, type,
-               "(this image had no room for the reason; the same code on a PC gives it)");
+    kiln_raise(vm, type, "(this image had no room for the reason; the same code on a PC gives it)");
 }
 
 typedef struct Failure {
