@@ -71,56 +71,50 @@ void kiln_clear_error(KilnVm *vm) {
     end_chain(vm);
 }
 
-// Replaces an exception with its description.
+static KilnValue written(KilnVm *vm, KilnValue exception, void (*write)(KilnWriter *, KilnValue)) {
+    KilnWriter out;
+    kn_hold(vm, exception);
+    kiln_writer_open(vm, &out);
+    write(&out, exception);
+    return kiln_value(kn_str_copy(vm, out.data, out.size));
+}
+
+// These two replace an exception with a text, and keep that for a host.
 static void describe(KilnVm *vm, void *data) {
     KilnValue *value = data;
-    KilnWriter out;
-    kn_hold(vm, *value);
-    kiln_writer_open(vm, &out);
-    kn_write_exception(&out, *value);
-    *value = kiln_value(kn_str_copy(vm, out.data, out.size));
+    *value = written(vm, *value, kn_write_exception);
+    if (!vm->catcher->outer)
+        vm->roots.error_text = *value;
 }
 
-const char *kiln_error_text(KilnVm *vm) {
-    KilnValue error = vm->roots.error, text = error;
-    if (!error)
-        return NULL;
-    size_t mark = kn_arena_mark(vm);
-    end_chain(vm);
-    if (kiln_protect(vm, describe, &text) != KILN_OK)
-        return kn_native_of(vm->roots.error)->name;
-    vm->roots.error = error;
-    if (!vm->catcher) {
-        vm->roots.error_text = text;
-        kn_arena_reset(vm, mark);
-    }
-    return kn_as_str(text)->text;
-}
-
-// Replaces an exception with its traceback. That is held aside, for which no VM needs a root.
+// A traceback is held aside, so that a VM needs no root for it.
 static void describe_wholly(KilnVm *vm, void *data) {
     static const KilnObject key = KILN_STATIC(kiln_object_type);
     KilnValue *value = data;
-    KilnWriter out;
-    kn_hold(vm, *value);
-    kiln_writer_open(vm, &out);
-    kn_write_traceback(&out, *value);
-    *value = kiln_value(kn_str_copy(vm, out.data, out.size));
+    *value = written(vm, *value, kn_write_traceback);
     kn_set_aside(vm, &key, *value);
 }
 
-const char *kiln_error_traceback(KilnVm *vm) {
+static const char *error_as_text(KilnVm *vm, void (*replace)(KilnVm *, void *)) {
     KilnValue error = vm->roots.error, text = error;
     if (!error)
         return NULL;
     size_t mark = kn_arena_mark(vm);
     end_chain(vm);
-    if (kiln_protect(vm, describe_wholly, &text) != KILN_OK)
+    if (kiln_protect(vm, replace, &text) != KILN_OK)
         return kn_native_of(vm->roots.error)->name;
     vm->roots.error = error;
     if (!vm->catcher)
         kn_arena_reset(vm, mark);
     return kn_as_str(text)->text;
+}
+
+const char *kiln_error_text(KilnVm *vm) {
+    return error_as_text(vm, describe);
+}
+
+const char *kiln_error_traceback(KilnVm *vm) {
+    return error_as_text(vm, describe_wholly);
 }
 
 // ---- Reporting ----------------------------------------------------------------------------------

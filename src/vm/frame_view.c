@@ -20,17 +20,23 @@ static size_t variable_count(const Code *code) {
 static size_t view_size(const Function *function) {
     return sizeof(FrameView) + variable_count(function->code) * sizeof(KilnValue);
 }
+#else
+#define view_size(function) sizeof(FrameView)
+#endif
 
 KilnValue kn_frame_view_new(KilnVm *vm, const Function *function, uint32_t line,
                             const void *generator) {
     FrameView *view = kn_allocate(vm, &kn_frame_type, view_size(function));
     view->function = function;
     view->generator = generator;
-    view->pc = function->code->instructions;
     view->line = line;
+#if KILN_OPTION_TRACING
+    view->pc = function->code->instructions;
+#endif
     return kiln_value(view);
 }
 
+#if KILN_OPTION_TRACING
 FrameView *kn_try_view(KilnVm *vm, Frame *frame) {
     FrameView *view = kn_view_in(frame);
     if (view)
@@ -94,15 +100,6 @@ static bool has_view(const Frame *frame, const void *view) {
     return kn_view_in(frame) == view;
 }
 #else
-KilnValue kn_frame_view_new(KilnVm *vm, const Function *function, uint32_t line,
-                            const void *generator) {
-    FrameView *view = kn_allocate(vm, &kn_frame_type, sizeof *view);
-    view->function = function;
-    view->generator = generator;
-    view->line = line;
-    return kiln_value(view);
-}
-
 static KilnValue view_of(KilnVm *vm, Frame *frame) {
     if (!frame->function)
         return NULL;
