@@ -174,6 +174,7 @@ typedef struct Heap {
     size_t limit;         // the most that it may be
     size_t step;          // the bytes that the collector may look at in one pause
     size_t most_garbage;  // the most to allocate before the collector has work to do
+    size_t leeway;        // bytes of large blocks that this cycle may yet let off their steps
     bool fixed;           // the one chunk is the host's buffer
     bool paused;          // collect only when memory runs out
     bool marking;         // the write barrier is on

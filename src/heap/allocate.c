@@ -112,11 +112,12 @@ static bool take_chunk(KilnVm *vm, size_t size) {
     return chunk != NULL;
 }
 
-// Grows the heap by half, within bounds, and by at least `size`.
+// Grows the heap by half, within bounds, and by at least `size`. More blocks of that size are likely
+// to follow, so none of the chunk is left over that only smaller ones could use.
 static bool grow(KilnVm *vm, size_t size) {
     size_t step = round_up(vm->heap.capacity / 2);
     step = step < SMALLEST_CHUNK ? SMALLEST_CHUNK : step > LARGEST_CHUNK ? LARGEST_CHUNK : step;
-    return take_chunk(vm, HEAP_STRESSED || size > step ? size : step);
+    return take_chunk(vm, HEAP_STRESSED || size > step ? size : step - step % size);
 }
 
 void kn_release_chunk(KilnVm *vm, Chunk *chunk) {
@@ -134,6 +135,7 @@ void kn_set_threshold(Heap *heap) {
     garbage = heap->fixed && quarter < garbage ? quarter : garbage;
     garbage = heap->most_garbage < garbage ? heap->most_garbage : garbage;
     kn_move_threshold(heap, heap->paused ? SIZE_MAX : heap->used + garbage);
+    heap->leeway = heap->used / 4;
 }
 
 // ---- Blocks -------------------------------------------------------------------------------------
@@ -153,7 +155,7 @@ static bool find_or_sweep(KilnVm *vm, size_t size) {
 static KN_NOINLINE bool make_room(KilnVm *vm, size_t size) {
     Heap *heap = &vm->heap;
     if (vm->arena && (COLLECTS_ALWAYS || heap->used + size > heap->threshold))
-        kn_collect_step(vm);
+        kn_collect_for(vm, size);
     if ((!(HEAP_STRESSED && !heap->fixed) && find_or_sweep(vm, size)) || grow(vm, size))
         return true;
     for (int thorough = 0; vm->arena && thorough <= 1; thorough++) {

@@ -44,8 +44,8 @@ static inline void kn_move_threshold(Heap *heap, size_t threshold) {
 #endif
 }
 
-// collect.c. The work that is due when the threshold has been reached.
-void kn_collect_step(KilnVm *vm);
+// collect.c. The work that is due when a block of this size would pass the threshold.
+void kn_collect_for(KilnVm *vm, size_t size);
 // Leaves no cycle under way, and nothing marked.
 void kn_end_cycle(KilnVm *vm);
 

@@ -93,7 +93,7 @@ static void take_verified_step(KilnVm *vm) {
     }
 }
 
-void kn_collect_step(KilnVm *vm) {
+static void take_step(KilnVm *vm) {
     Heap *heap = &vm->heap;
     if (KILN_OPTION_STRESS == 2) {
         take_verified_step(vm);
@@ -122,12 +122,28 @@ void kn_collect_step(KilnVm *vm) {
     advance(vm, is_overdue ? SIZE_MAX : budget, true);
 }
 
+// A step pays for a stride of allocation. A larger block is let off the rest, so that a list which
+// doubles is no cause for a long pause. But a heap that can grow would then do so without bound, in
+// a program that makes little else. So once the leeway is spent, a block pays in full.
+void kn_collect_for(KilnVm *vm, size_t size) {
+    Heap *heap = &vm->heap;
+    size_t owed = HEAP_STRESSED || heap->fixed ? 0 : size / (heap->step / PACE);
+    if (owed && size <= heap->leeway) {
+        heap->leeway -= size;
+        owed = 0;
+    }
+    do
+        take_step(vm);
+    while (owed-- > 1 && heap->used + size > heap->threshold &&
+           (heap->marking || kn_is_sweeping(heap)));
+}
+
 bool kn_collect_while_idle(KilnVm *vm) {
     Heap *heap = &vm->heap;
     if (HEAP_STRESSED || heap->paused || !(heap->marking || kn_is_sweeping(heap)))
         return false;
     if (heap->marking)
-        kn_collect_step(vm);
+        take_step(vm);
     else
         kn_sweep(vm, heap->step, false);
     return true;
@@ -139,7 +155,7 @@ bool kn_hurry_collector(KilnVm *vm) {
     if (heap->wanted && (is_small || HEAP_STRESSED))
         kn_collect(vm, false);
     else if (heap->wanted || heap->marking)
-        kn_collect_step(vm);
+        take_step(vm);
     return !HEAP_STRESSED && (heap->wanted || heap->marking);
 }
 

@@ -8,7 +8,7 @@ static const char busy_program[] = "words = {str(n) * 3: [n, n / 7] for n in ran
                                    "loop = Loop(); loop.self = loop";
 
 typedef struct Account {
-    size_t bytes, blocks, calls, failing_call;
+    size_t bytes, most_bytes, blocks, calls, failing_call;
 } Account;
 
 static void *allocate(void *context, size_t size) {
@@ -16,6 +16,8 @@ static void *allocate(void *context, size_t size) {
     if (++account->calls == account->failing_call)
         return NULL;
     account->bytes += size;
+    if (account->bytes > account->most_bytes)
+        account->most_bytes = account->bytes;
     account->blocks++;
     return malloc(size);
 }
@@ -42,6 +44,19 @@ static void closing_returns_every_byte(void **state) {
     assert_int_equal(kiln_close(vm), KILN_OK);
     assert_int_equal(account.bytes, 0);
     assert_int_equal(account.blocks, 0);
+}
+
+static void large_garbage_does_not_outrun_the_collector(void **state) {
+    Account account = {0};
+    KilnConfig config = accounted(&account);
+    config.collector_step = 1024;
+    KilnVm *vm;
+    assert_int_equal(kiln_open(&vm, &config), KILN_OK);
+    RUN(vm, busy_program);
+    RUN(vm, "for _ in range(60): block = bytearray(200_000)\n"
+            "for _ in range(60): block = [None] * 25_000");
+    assert_in_range(account.most_bytes, 200000, 2500000);
+    assert_int_equal(kiln_close(vm), KILN_OK);
 }
 
 static void opening_without_memory_fails_cleanly(void **state) {
@@ -346,6 +361,7 @@ static void what_is_not_linked_says_so(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(closing_returns_every_byte),
+        cmocka_unit_test(large_garbage_does_not_outrun_the_collector),
         cmocka_unit_test(opening_without_memory_fails_cleanly),
         cmocka_unit_test(a_vm_lives_in_a_fixed_buffer),
         IN_A_VM(two_vms_share_nothing),
