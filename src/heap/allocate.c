@@ -112,8 +112,8 @@ static bool take_chunk(KilnVm *vm, size_t size) {
     return chunk != NULL;
 }
 
-// Grows the heap by half, within bounds, and by at least `size`. More blocks of that size are likely
-// to follow, so none of the chunk is left over that only smaller ones could use.
+// Grows the heap by half, within bounds, and by at least `size`. More blocks of that size are
+// likely to follow, so none of the chunk is left over that only smaller ones could use.
 static bool grow(KilnVm *vm, size_t size) {
     size_t step = round_up(vm->heap.capacity / 2);
     step = step < SMALLEST_CHUNK ? SMALLEST_CHUNK : step > LARGEST_CHUNK ? LARGEST_CHUNK : step;
