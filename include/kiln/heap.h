@@ -14,6 +14,7 @@ extern "C" {
 #endif
 
 // The bytes of an object with its storage, such as a list's array, but not the objects in that.
+// NULL has none.
 size_t kiln_size_of(KilnValue value);
 
 // The types whose instances take the most, with their storage. `rows` is from 1 to 30.

@@ -45,6 +45,8 @@ static size_t built_in_storage(KilnValue object, size_t own) {
 size_t kiln_size_of(KilnValue value) {
     if (!kn_is_object(value))
         return sizeof(KilnValue);
+    if (!value)
+        return 0;
     size_t own = kn_is_static(value) ? kn_layout(kn_type_of(value))->size : kn_block_size(value);
     size_t attributes = kn_shape_of(value) ? bytes_if(&kn_array_type, *kn_last_word(value)) : 0;
     return own + attributes + built_in_storage(value, own) + memory_in_fields(value);

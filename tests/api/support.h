@@ -35,6 +35,15 @@ static inline const char *failure(KilnVm *vm, const char *statements) {
 #define RUN(vm, statements) assert_string_equal(failure(vm, statements), "")
 #define EXPECT(vm, expression, text) assert_string_equal(shown(vm, expression), text)
 
+// A case whose body runs where errors raise. `error` is what it must end with, or "".
+#define NATIVE_CASE(name, error)                                                      \
+    static void name##_body(KilnVm *vm, void *data);                                  \
+    static void name(void **state) {                                                  \
+        KilnStatus status = kiln_protect(*state, name##_body, NULL);                  \
+        assert_string_equal(status == KILN_OK ? "" : kiln_error_text(*state), error); \
+    }                                                                                 \
+    static void name##_body(KilnVm *vm, void *data)
+
 static inline void discard(void *context, KilnStream stream, const char *text, size_t size) {
 }
 

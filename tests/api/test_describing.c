@@ -54,9 +54,16 @@ static void signatures_are_those_declared(void **state) {
     EXPECT_SIGNATURE("Mine(1).prime", "(seconds=3)");
     EXPECT_SIGNATURE("Pump.find", "(name=\"a, 'b'\")");
     EXPECT_SIGNATURE("Pump.count", "()");
+}
+
+NATIVE_CASE(only_what_is_declared_in_c_is_described, "") {
     assert_null(kiln_parameters_of(vm, kiln_int(vm, 1)));
     assert_null(kiln_parameters_of(vm, kiln_eval(vm, "lambda x: x")));
     assert_null(kiln_parameters_of(vm, kiln_eval(vm, "[].__len__")));
+    KilnValue made = kiln_function(vm, "made", KILN_NATIVE(same, KILN_INT("x")), NULL, NULL);
+    assert_null(kiln_docstring_of(vm, made));
+    assert_string_equal(kiln_to_string(vm, kiln_repr(vm, kiln_parameters_of(vm, made))),
+                        "[('x',)]");
 }
 
 static void docstrings_go_with_their_members(void **state) {
@@ -69,15 +76,12 @@ static void docstrings_go_with_their_members(void **state) {
            "('How many.', 'In litres.', 'Far down.')");
     EXPECT(vm, "[name for name in dir(pumps) if name[:2] != '__']",
            "['Pump', 'deep', 'every', 'late']");
-    KilnValue made = kiln_function(vm, "made", KILN_NATIVE(same, KILN_INT("x")), NULL, NULL);
-    assert_null(kiln_docstring_of(vm, made));
-    assert_string_equal(kiln_to_string(vm, kiln_repr(vm, kiln_parameters_of(vm, made))),
-                        "[('x',)]");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_A_VM(signatures_are_those_declared),
+        IN_A_VM(only_what_is_declared_in_c_is_described),
         IN_A_VM(docstrings_go_with_their_members),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,15 +10,6 @@ KILN_SYMBOLS(size, __len__, __absent__);
 
 #define SAME(value, text) assert_string_equal(kiln_to_string(vm, kiln_repr(vm, value)), text)
 
-// A case whose body runs where errors raise. `error` is what it must end with, or "".
-#define NATIVE_CASE(name, error)                                                      \
-    static void name##_body(KilnVm *vm, void *data);                                  \
-    static void name(void **state) {                                                  \
-        KilnStatus status = kiln_protect(*state, name##_body, NULL);                  \
-        assert_string_equal(status == KILN_OK ? "" : kiln_error_text(*state), error); \
-    }                                                                                 \
-    static void name##_body(KilnVm *vm, void *data)
-
 // ---- Values -------------------------------------------------------------------------------------
 
 NATIVE_CASE(attributes_are_stored_and_deleted,
@@ -259,8 +250,8 @@ static void a_dialect_belongs_to_one_vm(void **state) {
     assert_null(kiln_eval(strict, "bytearray([257])"));
     assert_non_null(strstr(kiln_error_text(strict), kiln_dialect_hint(true)));
     assert_string_equal(kiln_dialect_hint(false), "");
-    kiln_close(strict);
     kiln_close(lenient);
+    kiln_close(strict);
 }
 
 // ---- Tasks --------------------------------------------------------------------------------------

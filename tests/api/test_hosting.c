@@ -114,11 +114,13 @@ static void data_is_released_once_if_there_is_no_room(void **state) {
     memset(all, 0, sizeof all);
     KilnVm *vm;
     assert_int_equal(kiln_open(&vm, &(KilnConfig){.memory_limit = 96 << 10}), KILN_OK);
+    size_t mark = kiln_arena_save(vm);
     int made = 0;
     while (make_scale(vm, &all[made], 0))
         assert_true(++made < MOST);
     assert_true(kiln_is_instance(kiln_error(vm), &kiln_memory_error));
     assert_int_equal(all[made].releases, 1);
+    kiln_arena_restore(vm, mark);
     kiln_close(vm);
     for (int i = 0; i <= made; i++)
         assert_int_equal(all[i].releases, 1);

@@ -71,6 +71,8 @@ static bool still_works(KilnVm *vm) {
     trial.failing_call = SIZE_MAX / 2;
     // The test's own budget may be too small for this, yet its script may need one to be closed.
     kiln_set_budget(vm, vm->roots.budget ? ENOUGH_STEPS : 0, 0);
+    if (vm->alerts & ALERT_ABORT) // which was meant for work that has failed to start
+        kiln_run(vm, "while True: pass");
     KilnValue words = kiln_call_method(vm, kiln_string(vm, "still at work"), "split", 0, NULL);
     bool works = kiln_length(vm, words) == 3;
     trial.failing_call = failing_call;

@@ -14,7 +14,8 @@ EVERY = 1000000
 # A few of its programs allocate without end, so only so many of each VM's allocations fail.
 MOST = {"test_limits": 600}
 # These open no VM, or open it on a thread, which cannot fork, or spend their time waiting.
-LEFT_OUT = "test_blocking", "test_gpiochip", "test_imx", "test_littlefs", "test_threads"
+LEFT_OUT = """test_big_sectors test_blocking test_gpiochip test_imx test_littlefs
+    test_threads""".split()
 # Each trial is a fork, which takes the longer the more freed memory the sanitizer holds back.
 ASAN_OPTIONS = ENVIRONMENT["ASAN_OPTIONS"] + ":quarantine_size_mb=8"
 # These catch no exception so broadly that a MemoryError would go unseen.
