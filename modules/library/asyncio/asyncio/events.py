@@ -5,6 +5,9 @@ its own lines, and so all that they do to it is to append to `_ready`.
 
 A failure that nobody has asked for is reported when its future is collected. So while there is one,
 the loop has the collector look for it: at once, and then after other work, at growing intervals.
+
+If memory runs out while it wakes a task, that task may never run again. So the MemoryError ends the
+loop, and run() does not wait for the tasks that are left.
 """
 
 from __future__ import annotations
@@ -16,7 +19,7 @@ from time import monotonic
 import kiln
 
 from . import state
-from .futures import Future
+from .futures import Future, release
 from .tasks import Task, ensure_future, iscoroutine
 
 TYPE_CHECKING = False
@@ -206,6 +209,9 @@ class EventLoop:
             except (SystemExit, KeyboardInterrupt):
                 raise
             except BaseException:
+                if isinstance(sys.exception(), MemoryError) and (
+                        function is not Handle._run or argument._callback is release):
+                    raise
                 self.call_exception_handler({
                     "message": "Exception in callback", "exception": sys.exception(),
                     "handle": argument if function is Handle._run else function})
@@ -382,11 +388,14 @@ def run(main: Any, *, debug: bool | None = None) -> Any:
         raise ValueError(f"a coroutine was expected, got {main!r}")
     loop = state.current = EventLoop()
     loop.set_debug(bool(debug))
+    task = None
     try:
-        return loop.run_until_complete(main)
+        task = ensure_future(main, loop=loop)
+        return loop.run_until_complete(task)
     finally:
         try:
-            _cancel_all(loop, sys.exception())
+            if task and task.done() or not isinstance(sys.exception(), MemoryError):
+                _cancel_all(loop, sys.exception())
         finally:
             state.current = None
             loop.close()

@@ -101,11 +101,10 @@ class Future:
         raise self.exception()
 
     def _settle(self, state: int) -> None:
+        """If memory runs out, it is still pending."""
+        self._loop._ready += [(callback, self) for callback in self._callbacks]
+        self._callbacks.clear()
         self._state = state
-        callbacks, self._callbacks = self._callbacks, []
-        ready = self._loop._ready
-        for callback in callbacks:
-            ready.append((callback, self))
 
     def cancel(self, msg: Any = None) -> bool:
         self._mark_seen()

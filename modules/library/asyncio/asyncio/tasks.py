@@ -35,8 +35,9 @@ class Task(Future):
             _made += 1
         self._name = _made if name is None else str(name)
         self._next_step = self._step, None
-        self._loop._tasks[self] = None
+        # If memory runs out between the two, nothing waits for a task that never starts.
         self._loop._ready.append(self._next_step)
+        self._loop._tasks[self] = None
 
     def _details(self) -> str:
         return f" name={self.get_name()!r} coro={self._coro!r}{super()._details()}"
@@ -115,7 +116,7 @@ class Task(Future):
         self._step(future._cancellation() if future._state == CANCELLED else future.exception())
 
     def _end(self, outcome: BaseException) -> None:
-        del self._loop._tasks[self]
+        self._loop._tasks.pop(self, None)
         if isinstance(outcome, CancelledError):
             Future.cancel(self, outcome.args[0] if outcome.args else None)
         elif not isinstance(outcome, StopIteration):
