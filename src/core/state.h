@@ -242,6 +242,7 @@ enum {
 struct KilnVm {
     Frame *frame; // the running one, or `base_frame`
     atomic_uint alerts;
+    uint32_t cache_factor; // of the cache's hash
     CacheEntry *cache;
     uintptr_t cache_mask; // of byte offsets into `cache`
     Array *arena;         // always has room for one more
@@ -256,7 +257,7 @@ struct KilnVm {
     uint32_t recursion_limit;
     // The most digits in an int's text, or 0. A base that is no power of two takes quadratic time.
     uint32_t int_text_limit;
-    uint32_t cache_misses;
+    uint32_t cache_misses; // may start below zero
     uintptr_t stack_limit; // the C stack must stay above this address
     _Atomic uintptr_t stack_trap;
     uintptr_t caller; // in a debug build: kiln_port_caller(), when the host last called

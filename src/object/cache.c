@@ -5,6 +5,8 @@
 #include <string.h>
 
 enum { FIRST_ENTRIES = KN_64_BIT ? 128 : 16, MOST_ENTRIES = 2048, HEAP_SHARE = 32 };
+// Another hash loses every entry, so it is tried only after this many more misses for each.
+enum { PATIENCE = 6 };
 
 // Stands in for the cache of a VM that has none. It matches nothing.
 static const CacheEntry no_cache;
@@ -27,7 +29,8 @@ void kn_cache_store(KilnVm *vm, const void *key, const Str *name, CacheQuestion 
 // The cache doubles when its entries have been displaced twice over, up to a share of a fixed heap.
 static KN_APART void enlarge(KilnVm *vm) {
     size_t count = entry_count(vm);
-    vm->cache_misses = 0;
+    vm->cache_misses = (uint32_t) - (PATIENCE * count);
+    vm->cache_factor = (vm->cache_factor + 0x9E3779B1U) | 1;
     size_t wanted = count ? 2 * count : FIRST_ENTRIES;
     size_t allowed =
         vm->heap.fixed ? vm->heap.capacity / HEAP_SHARE / sizeof(CacheEntry) : SIZE_MAX;
@@ -40,13 +43,15 @@ static KN_APART void enlarge(KilnVm *vm) {
     Blob *blob = kn_try_allocate(vm, &kn_blob_type, size);
     if (blob) {
         vm->cache = (CacheEntry *)blob->data;
+        vm->cache_misses = 0;
         KN_ASSERT((wanted & (wanted - 1)) == 0);
         vm->cache_mask = (wanted - 1) * sizeof(CacheEntry);
     }
 }
 
 void kn_cache_tend(KilnVm *vm) {
-    if (KN_UNLIKELY(vm->cache_misses > 2 * (vm->cache_mask / sizeof(CacheEntry)) + 16))
+    int32_t most = 2 * (int32_t)(vm->cache_mask / sizeof(CacheEntry)) + 16;
+    if (KN_UNLIKELY((int32_t)vm->cache_misses > most))
         enlarge(vm);
 }
 

@@ -2,7 +2,9 @@
 //
 // It holds its pointers weakly, so it is emptied before every sweep. When a class changes, it
 // forgets at least all that depends on that class.
-// A VM has none until it has missed a few times, and then one that suits the size of its heap.
+// A VM has none until it has missed a few times, and then one that suits the size of its heap. Two
+// busy entries may fall in one place, by the luck of their addresses. So a cache that cannot grow
+// and keeps missing tries another hash.
 #ifndef KILN_CACHE_H
 #define KILN_CACHE_H
 
@@ -57,7 +59,7 @@ typedef struct Site {
 KN_TINY CacheEntry *kn_cache_entry(const KilnVm *vm, const void *key, uintptr_t question) {
     // The high bits of the product depend on every bit of both addresses. Keys lie close together,
     // and so do symbols, so the shift keeps the differences of the two from cancelling.
-    uint32_t hash = (uint32_t)((uintptr_t)key ^ question << 11) * 0x9E3779B1U;
+    uint32_t hash = (uint32_t)((uintptr_t)key ^ question << 11) * vm->cache_factor;
     return (CacheEntry *)((char *)vm->cache + (hash >> 16 & vm->cache_mask));
 }
 
