@@ -38,7 +38,7 @@
 bool KILN_OPTION_SPOILER(const void *code, int guard);
 #define HOLDS(condition) ((condition) && !KILN_OPTION_SPOILER(code, __COUNTER__))
 #else
-#define HOLDS(condition) KN_LIKELY(condition)
+#define HOLDS(condition) KN_ALL_BUT_SURE(condition)
 #endif
 
 // A translation has these variables, besides its numbers. S has its module's sites.

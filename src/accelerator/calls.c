@@ -248,22 +248,30 @@ bool kn_compare_at(KilnVm *vm, KilnOperator op, KilnValue left, KilnValue right)
 
 // ---- Loops --------------------------------------------------------------------------------------
 
+// The generator's frame has been pushed.
+static KN_NOINLINE KilnValue interpret_to_yield(KilnVm *vm, Site *tally, Generator *generator) {
+    charge(tally, COST_OF_AN_INTERPRETER);
+    KilnValue item = kn_execute(vm, false);
+    return generator->state == GENERATOR_FINISHED ? NULL : item;
+}
+
 ALWAYS_INLINE KilnValue resume(KilnVm *vm, Site *tally, Generator *generator) {
     Frame *frame = kn_next_frame(vm);
+    const uint32_t *pc = generator->pc;
     kn_push_generator(vm, frame, generator, KILN_NONE);
-    unsigned entry = kn_entry_at(frame->pc);
-    Translated *run = entry ? direct_translation(vm, tally) : NULL;
-    frame->pc += run != NULL;
-    KilnValue item = run ? run(vm, frame, entry) : NULL;
-    if (KN_LIKELY(item)) {
-        if (generator->state == GENERATOR_RUNNING)
-            kn_finish_generator(generator);
-        vm->frame = frame->caller;
-    } else {
-        charge(tally, COST_OF_AN_INTERPRETER);
-        item = kn_execute(vm, false);
-    }
-    return generator->state == GENERATOR_FINISHED ? NULL : item;
+    bool has_entry = OPCODE(*pc) == OP_ACCELERATE;
+    const Translation *translation = has_entry ? translation_to_run(frame) : NULL;
+    if (KN_UNLIKELY(!translation || !translation->is_direct || kn_is_metered(vm)))
+        return interpret_to_yield(vm, tally, generator);
+    frame->pc = pc + 1;
+    KilnValue item = translation->run(vm, frame, ARG_D(*pc));
+    if (KN_UNLIKELY(!item))
+        return interpret_to_yield(vm, tally, generator);
+    vm->frame = frame->caller;
+    if (KN_LIKELY(generator->state == GENERATOR_SUSPENDED))
+        return item;
+    kn_finish_generator(generator);
+    return NULL;
 }
 
 static KN_NOINLINE KilnValue next_of_other(KilnVm *vm, KilnValue *state) {

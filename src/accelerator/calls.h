@@ -8,8 +8,12 @@
 
 // ---- Entering and leaving -----------------------------------------------------------------------
 
+// To GCC, what is likely happens nine times in ten. A loop with a dozen such ways out would seem to
+// turn once or twice, and be laid out to suit.
+#define KN_ALL_BUT_SURE(condition) __builtin_expect_with_probability(!!(condition), 1, 0.9999)
+
 ALWAYS_INLINE bool kn_is_alerted(const KilnVm *vm) {
-    return KN_UNLIKELY(atomic_load_explicit(&vm->alerts, memory_order_relaxed));
+    return !KN_ALL_BUT_SURE(!atomic_load_explicit(&vm->alerts, memory_order_relaxed));
 }
 
 // A budget of steps and the virtual clock count safe points, of which a translation has fewer than

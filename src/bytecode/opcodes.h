@@ -193,9 +193,4 @@ typedef enum Test { TEST_IS = 32, TEST_IS_NOT, TEST_IN, TEST_NOT_IN } Test;
 #define ARG_J(word) ((int32_t)(word) >> 16)
 #define ARG_L(word) ((int32_t)(word) >> 8)
 
-// The entry of a translation that this instruction leads to, or 0 if it is no ACCELERATE.
-static inline unsigned kn_entry_at(const uint32_t *pc) {
-    return OPCODE(*pc) == OP_ACCELERATE ? ARG_D(*pc) : 0;
-}
-
 #endif

@@ -3,6 +3,7 @@
     functions.py   bytecode, its loops and its live registers
     guessing.py    what each register holds, with atoms.py, outside.py, hints.py and classes.py
     training.py    the same from a run, and what is hot
+    ranges.py      the steps and the lengths of loops over range()
     choosing.py    what to translate; and plans.py, where control goes into it
     writer.py      the C, with arithmetic.py, complexes.py, objects.py, items.py, calls.py
                    and flow.py

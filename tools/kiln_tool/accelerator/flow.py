@@ -7,6 +7,7 @@ from kiln_tool.accelerator.arithmetic import a_word, describe
 from kiln_tool.accelerator.atoms import SEQUENCES, evidence, sole
 from kiln_tool.accelerator.functions import Instruction
 from kiln_tool.accelerator.items import ITEMS, take
+from kiln_tool.accelerator.ranges import BRIEF, head_of
 from kiln_tool.accelerator.writer import INTS, Writer
 
 
@@ -27,11 +28,14 @@ def start_range(out: Writer, at: Instruction) -> None:
     given = [a_small(out, each) for each in operands]
     start, stop, step = (["0"] * (at.b == 1) + given + ["1"])[:3]
     out.guard(f"({out.scratch('n')} = kn_range_length({start}, {stop}, {step})) >= 0")
+    head = head_of(out.function, at)
+    if head in out.plan.brief:
+        out.guard(f"n <= {BRIEF}")
+        out.brief.add(head)
     for register, number in (at.a, start), (at.a + 2, step), (at.a + 1, "n"):
         out.set_number(register, "small", number)
         out.emit(f"R[{register}] = KN_SMALL(0);" * (register > at.a))
-    instructions = out.function.instructions
-    out.jump(instructions[instructions[at.end].end].target)
+    out.jump(head)
 
 
 def start_loop(out: Writer, at: Instruction) -> None:

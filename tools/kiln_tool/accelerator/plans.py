@@ -6,6 +6,7 @@ from bisect import bisect_right
 
 from kiln_tool.accelerator.functions import COROUTINE, GENERATOR, Function, Instruction
 from kiln_tool.accelerator.guessing import Guesser
+from kiln_tool.accelerator.ranges import Ranges
 
 # These are always left to the interpreter.
 UNTRANSLATED = ("SEND", "YIELD_FROM", "RERAISE", "GET_NAME", "SET_NAME", "FIND_NAME")
@@ -57,8 +58,14 @@ class Plan:
                               or function.having("SEND"))
         self.gain = len(function.order)
         self._resumptions = self._choose_resumptions()
+        ranges = Ranges(function)
+        self.steps = ranges.steps
+        # These have no entry, so the translation has started them itself if it is in one.
+        self.brief = {head for head in ranges.brief
+                      if self._resumptions.isdisjoint(function.loops[head])}
         heads = [head for head, loop in function.loops.items()
-                 if len(loop) >= WORTH_REENTERING or only_loops and function.depth_of(head) == 1]
+                 if len(loop) >= WORTH_REENTERING and head not in self.brief
+                 or only_loops and function.depth_of(head) == 1]
         self._positions = sorted({*self._resumptions, *heads})
         self.entries = {position: number for number, position in enumerate(self._positions, 1)}
 

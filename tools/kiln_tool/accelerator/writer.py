@@ -93,6 +93,7 @@ class Writer:
         self.subscript = ""  # the C of a slice that was made for the next instruction alone
         self.goes_on = True  # to the next instruction
         self.layouts: dict[Instruction, tuple[list[int], set[int], bool] | None] = {}  # a memo
+        self._in_runtime: set[int] = set()  # the positions that may spend any time there
         self._is_final = False
         self._begin()
 
@@ -103,6 +104,7 @@ class Writer:
         self.c_variables: dict[str, str] = {}
         self.slow: dict[int, str] = {}  # by position: why it takes the interpreter's own way
         self.calls = False
+        self.brief: set[int] = set()  # the heads of loops that are sure to make few turns
         self._spills: dict[str, str] = {}
         self._text: list[str] = []
 
@@ -118,7 +120,14 @@ class Writer:
         for position in sorted({0, *self.plan.entries, *heads} & {*self._starts}):
             self.at, self.state = self.function.instructions[position], State(self._variables)
             self._conform(position)
+            self._expect_steps(position)
             self.entering[position] = self._take() + f"goto at_{position};"
+
+    def _expect_steps(self, position: int) -> None:
+        """So the C compiler sees that a step is the same constant on every way into its loop."""
+        for head, (register, step) in self.plan.steps.items():
+            if position in self.function.loops[head] and self.known(register) == "small":
+                self.guard(f"{self.variable(register, 'small')} == {step}", self._miss(position))
 
     def _write_blocks(self) -> bool:
         """Returns whether the state of any has changed."""
@@ -175,6 +184,7 @@ class Writer:
         if runs_python:
             self.state.layouts.clear()
         self.calls |= "tally" in statement
+        self._in_runtime.add(self.at.position)
         return f"SLOW({self.end()}, {statement});"
 
     def would(self, write: Callable[[], bool]) -> bool:
@@ -386,7 +396,8 @@ class Writer:
             loop = self.function.loops[target]
             if self.function.depth_of(target) == 1 or len(loop) > 10:
                 self.credit(len(loop))
-            self.emit(f"if (kn_is_alerted(vm)) goto {self._attend(target)};")
+            if target not in self.brief or not loop.isdisjoint(self._in_runtime):
+                self.emit(f"if (kn_is_alerted(vm)) goto {self._attend(target)};")
         self.emit(f"goto at_{target};")
 
     def _attend(self, head: int) -> str:
