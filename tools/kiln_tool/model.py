@@ -1,4 +1,4 @@
-"""What manifests describe. vocabulary.py fills these in, and product.py chooses among them."""
+"""What manifests describe. vocabulary.py fills these in, and linker.py chooses among them."""
 
 from __future__ import annotations
 
