@@ -94,7 +94,7 @@ ASSERTS = {"tests/test_asserts.py": """
         except AssertionError as error:
             assert error.args == () and "never" not in calls
     """}
-EXPLANATIONS = ["""
+EXPLANATIONS = ['(most recent call last):\n      File "tests/', """
         assert counted(2) + 2 == counted(5)
     It compared: 4 == 5
 """, """

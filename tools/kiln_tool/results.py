@@ -7,6 +7,7 @@ import time
 from kiln_tool import assertions
 
 MARK = "\x1ekiln "
+OWN_FRAME = '  File "__main__.py", line '  # the runner's, in a traceback
 VERDICTS = ["passed", "skipped", "failure", "error"]  # from best to worst
 MOST_LINES = 1000  # of one test's output, of which the last are kept
 
@@ -45,7 +46,7 @@ class Suite:
 
     def hear(self, line: str) -> None:
         text, mark, report = line.partition(MARK)
-        if text or not mark:
+        if (text or not mark) and not text.startswith(OWN_FRAME):
             self._current.lines.append(text)
             del self._current.lines[:MOST_LINES * (len(self._current.lines) > 2 * MOST_LINES)]
         word, _, detail = report.partition(" ")
