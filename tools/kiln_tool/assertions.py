@@ -21,8 +21,7 @@ def is_whole(statement: list[str]) -> bool:
 
 def statement_at(path: str, number: int) -> list[str]:
     """The lines of the statement that starts on a line, without its indentation."""
-    text = files.read(path).decode("utf-8", "replace").removeprefix("\ufeff")
-    lines = re.split(r"\r\n|\r|\n", text)[number - 1:][:MOST_LINES] or [""]
+    lines = files.source_lines(files.read(path))[number - 1:][:MOST_LINES] or [""]
     indent = lines[0][:len(lines[0]) - len(lines[0].lstrip())]
     lines = [line.removeprefix(indent) for line in lines]
     return next((lines[:end] for end in range(1, len(lines) + 1) if is_whole(lines[:end])),

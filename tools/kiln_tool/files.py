@@ -19,6 +19,12 @@ def read(path: str) -> bytes:
         return file.read()
 
 
+def source_lines(source: bytes) -> list[str]:
+    """As the compiler counts them, to be shown. A str would be split at a form feed too."""
+    return [line.decode("utf-8", "replace")
+            for line in source.removeprefix(b"\xef\xbb\xbf").splitlines()]
+
+
 def digest(text: str) -> str:
     """A file's name that stands for any text."""
     return hashlib.new("sha256", os.fsencode(text)).hexdigest()[:16]

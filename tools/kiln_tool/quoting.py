@@ -33,8 +33,8 @@ class Sources:
         place = PLACE.fullmatch(line)
         if not place or place[2] not in self._paths:
             return b""
-        lines = files.read(self._paths[place[2]]).removeprefix(b"\xef\xbb\xbf").splitlines()
-        text = b"".join(lines[int(place[3]) - 1:int(place[3])]).strip()
+        lines = files.source_lines(files.read(self._paths[place[2]]))
+        text = "".join(lines[int(place[3]) - 1:int(place[3])]).encode().strip()
         return place[1] + b"    " + text + place[4] if text else b""
 
 

@@ -122,7 +122,7 @@ class Accelerator:
             if not verdict.why:
                 unit.plans[function] = Plan(unit, function, only_loops,
                                             self._keeps_variables(function))
-        source_lines = subject.text.decode(errors="replace").replace("\r\n", "\n").split("\n")
+        source_lines = files.source_lines(subject.text)
         for function, plan in unit.plans.items():
             writer = Writer(plan, RULES)
             writer.run()

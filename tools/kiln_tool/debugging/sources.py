@@ -50,8 +50,7 @@ class Source:
             self._data = files.read(path)
         except OSError as error:
             raise DebugError(f"cannot read '{shown(path)}': {error.strerror}") from None
-        text = self._data.decode("utf-8", "replace").removeprefix("\ufeff")
-        self.lines = re.split(r"\r\n?|\n", text.removesuffix("\n").removesuffix("\r"))
+        self.lines = files.source_lines(self._data)
         self._functions: list[tuple[CodeType, set[int]]] = []
 
     def line(self, number: int) -> str:
