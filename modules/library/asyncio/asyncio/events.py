@@ -195,6 +195,7 @@ class EventLoop:
 
     def _run_until_stopped(self) -> None:
         function: Any
+        argument: Any
         ready = self._ready
         while True:
             done = 0
