@@ -105,7 +105,7 @@ static void load_input(Program *program) {
 
 static void add_folders(KilnVm *vm, KilnValue path, const char *list) {
     const char *here = search.working;
-    for (const char *next = list; *list && next; next = strchr(next, ':'), next += next != NULL) {
+    for (const char *next = *list ? list : NULL; next;) {
         int size = (int)strcspn(next, ":");
         KilnWriter folder;
         kiln_writer_open(vm, &folder);
@@ -113,6 +113,7 @@ static void add_folders(KilnVm *vm, KilnValue path, const char *list) {
             kiln_write_format(&folder, size ? "%s/" : "%s", here);
         kiln_write(&folder, next, (size_t)size);
         kiln_append(vm, path, kiln_writer_str(&folder));
+        next = next[size] ? next + size + 1 : NULL;
     }
 }
 
