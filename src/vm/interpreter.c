@@ -584,7 +584,7 @@ comparison : {
         JUMP_BY_X();
     }
     CASE(UNPACK) {
-        size_t length;
+        size_t length = 0;
         const KilnValue *items = items_of(RB, &length);
         if (KN_LIKELY(items && length == ARG_C(word))) {
             for (size_t i = 0; i < length; i++)
