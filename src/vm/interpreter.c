@@ -52,7 +52,8 @@
 
 // Hides where a variable's value came from. A compiler would otherwise keep the old `pc` and the
 // opcode in registers of their own, in case they were wanted, at a cost to every instruction.
-#if KILN_OPTION_QUICK
+// Not with clang, whose version 14 then loses `pc` if it optimises at link time.
+#if KILN_OPTION_QUICK && !defined(__clang__)
 #define OPAQUE(variable) __asm__ volatile("" : "+r"(variable))
 #else
 #define OPAQUE(variable) ((void)0)
