@@ -127,7 +127,7 @@ static void take_step(KilnVm *vm) {
 // a program that makes little else. So once the leeway is spent, a block pays in full.
 void kn_collect_for(KilnVm *vm, size_t size) {
     Heap *heap = &vm->heap;
-    size_t owed = HEAP_STRESSED || heap->fixed ? 0 : size / (heap->step / PACE);
+    size_t owed = KILN_OPTION_STRESS == 1 || heap->fixed ? 0 : size / (heap->step / PACE);
     if (owed && size <= heap->leeway) {
         heap->leeway -= size;
         owed = 0;
