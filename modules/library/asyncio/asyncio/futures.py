@@ -101,10 +101,12 @@ class Future:
         raise self.exception()
 
     def _settle(self, state: int) -> None:
-        """If memory runs out, it is still pending."""
-        self._loop._ready += [(callback, self) for callback in self._callbacks]
-        self._callbacks.clear()
-        self._state = state
+        callbacks, self._callbacks, self._state = self._callbacks, [], state
+        try:
+            self._loop._ready += [(callback, self) for callback in callbacks]
+        except MemoryError:
+            self._callbacks, self._state = callbacks, PENDING
+            raise
 
     def cancel(self, msg: Any = None) -> bool:
         self._mark_seen()
