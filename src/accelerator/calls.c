@@ -259,12 +259,11 @@ ALWAYS_INLINE KilnValue resume(KilnVm *vm, Site *tally, Generator *generator) {
     Frame *frame = kn_next_frame(vm);
     const uint32_t *pc = generator->pc;
     kn_push_generator(vm, frame, generator, KILN_NONE);
-    bool has_entry = OPCODE(*pc) == OP_ACCELERATE;
-    const Translation *translation = has_entry ? translation_to_run(frame) : NULL;
+    const Translation *translation = kn_is_entry(pc) ? translation_to_run(frame) : NULL;
     if (KN_UNLIKELY(!translation || !translation->is_direct || kn_is_metered(vm)))
         return interpret_to_yield(vm, tally, generator);
     frame->pc = pc + 1;
-    KilnValue item = translation->run(vm, frame, ARG_D(*pc));
+    KilnValue item = translation->run(vm, frame, kn_entry_at(pc));
     if (KN_UNLIKELY(!item))
         return interpret_to_yield(vm, tally, generator);
     vm->frame = frame->caller;

@@ -24,6 +24,7 @@
 #ifndef KILN_OPCODES_H
 #define KILN_OPCODES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // In the order of KilnOperator.
@@ -192,5 +193,14 @@ typedef enum Test { TEST_IS = 32, TEST_IS_NOT, TEST_IN, TEST_NOT_IN } Test;
 #define ARG_D(word) ((word) >> 16)
 #define ARG_J(word) ((int32_t)(word) >> 16)
 #define ARG_L(word) ((int32_t)(word) >> 8)
+
+// Whether an instruction is an ACCELERATE, and then the entry of a translation that it leads to.
+static inline bool kn_is_entry(const uint32_t *pc) {
+    return OPCODE(*pc) == OP_ACCELERATE;
+}
+
+static inline unsigned kn_entry_at(const uint32_t *pc) {
+    return ARG_D(*pc);
+}
 
 #endif
