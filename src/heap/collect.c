@@ -124,10 +124,12 @@ static void take_step(KilnVm *vm) {
 
 // A step pays for a stride of allocation. A larger block is let off the rest, so that a list which
 // doubles is no cause for a long pause. But a heap that can grow would then do so without bound, in
-// a program that makes little else. So once the leeway is spent, a block pays in full.
+// a program that makes little else. So once the leeway is spent, a block pays for twice the
+// work of marking as many values as it could hold.
 void kn_collect_for(KilnVm *vm, size_t size) {
+    enum { RATE = 2 * WORK_OF_A_BLOCK / sizeof(KilnValue) };
     Heap *heap = &vm->heap;
-    size_t owed = KILN_OPTION_STRESS == 1 || heap->fixed ? 0 : size / (heap->step / PACE);
+    size_t owed = KILN_OPTION_STRESS == 1 || heap->fixed ? 0 : size / (heap->step / RATE);
     if (owed && size <= heap->leeway) {
         heap->leeway -= size;
         owed = 0;
