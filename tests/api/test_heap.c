@@ -53,6 +53,7 @@ static void a_size_has_storage_but_no_items(void **state) {
                     100 * sizeof(KilnValue), 200 * sizeof(KilnValue));
     assert_in_range(kiln_size_of(kiln_eval(vm, "bytearray(5000)")), 5000, 5200);
     assert_int_equal(kiln_size_of(kiln_int(vm, 1)), sizeof(KilnValue));
+    assert_int_equal(kiln_size_of(NULL), 0);
 }
 
 int main(void) {
